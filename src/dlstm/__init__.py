@@ -1,0 +1,1 @@
+"""Sentence similarity: D-LSTM and iUBC as a reproducible workflow."""

@@ -1,0 +1,1 @@
+"""Errors, file writing and the base of all settings: what every other part needs."""

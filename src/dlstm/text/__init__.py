@@ -1,0 +1,1 @@
+"""Sentences to tokens, parses, masks and word vectors."""

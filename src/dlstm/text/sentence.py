@@ -1,0 +1,55 @@
+"""A parsed sentence in Universal Dependencies, and its subject/predicate/object mask."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from dlstm.common.files import atomic
+
+ROOT = -1
+SUBJECTS = frozenset({"nsubj", "csubj"})
+OBJECTS = frozenset({"obj", "iobj"})
+
+
+@dataclass(frozen=True)
+class Sentence:
+    tokens: list[str]
+    lemmas: list[str]
+    tags: list[str]  # Penn Treebank
+    heads: list[int]  # index of each token's head, or ROOT
+    relations: list[str]
+
+    def relation(self, index: int) -> str:
+        """The relation to the head, without its subtype."""
+        return self.relations[index].partition(":")[0]
+
+    @property
+    def roles(self) -> list[str | None]:
+        """Both ends of each subject and object arc. A clause that is an argument counts as one."""
+        roles: list[str | None] = [None] * len(self.tokens)
+        for index, head in enumerate(self.heads):
+            relation = self.relation(index)
+            if head != ROOT and relation in SUBJECTS | OBJECTS:
+                roles[index] = "subject" if relation in SUBJECTS else "object"
+                roles[head] = roles[head] or "predicate"
+        return roles
+
+    @property
+    def mask(self) -> list[bool]:
+        """The paper's v_d."""
+        return [role is not None for role in self.roles]
+
+
+def write_parses(path: Path, parses: Mapping[str, Sentence]) -> None:
+    rows = [{"text": text, **vars(parse), "mask": parse.mask} for text, parse in parses.items()]
+    with atomic(path) as partial:
+        pq.write_table(pa.Table.from_pylist(rows), partial)
+
+
+def read_parses(path: Path) -> dict[str, Sentence]:
+    names = [field.name for field in fields(Sentence)]
+    rows = pq.ParquetFile(path).read(["text", *names]).to_pylist()
+    return {row["text"]: Sentence(*(row[name] for name in names)) for row in rows}

@@ -1,0 +1,86 @@
+"""Frozen word vectors for a vocabulary, from spaCy, gensim's downloads or a file."""
+
+import logging
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from dlstm.common.errors import DlstmError
+from dlstm.common.tensors import Array
+from dlstm.text.settings import VectorSettings
+from dlstm.text.spacy_model import load_spacy
+from dlstm.text.vector_files import stream_vectors
+
+TRACKED_FOLDER = "vectors"  # a dependency of the stages that read vectors
+
+log = logging.getLogger(__name__)
+
+
+def vector_file(settings: VectorSettings) -> Path:
+    """The file behind a `gensim` or `file` source, downloaded if need be."""
+    if settings.source == "file":
+        path = Path(settings.name).expanduser()
+        if not path.absolute().is_relative_to(Path(TRACKED_FOLDER).absolute()):
+            log.warning("DVC will not notice if %s changes; put or link it in %s/", path, TRACKED_FOLDER)
+        return path
+
+    import gensim.downloader
+
+    cached = Path(gensim.downloader.BASE_DIR, settings.name, f"{settings.name}.gz")
+    if cached.is_file():  # gensim asks the network for its index even when it has the file
+        return cached
+    try:
+        return Path(gensim.downloader.load(settings.name, return_path=True))
+    except Exception as error:  # gensim raises a bare Exception for a wrong checksum
+        raise DlstmError(
+            f"gensim could not download {settings.name!r}: {error}. Check the name and the network, or "
+            "download the file yourself and name it with `source: file`."
+        ) from error
+
+
+def spellings(word: str) -> tuple[str, str]:
+    """A word is looked up as written, then in lower case."""
+    return word, word.lower()
+
+
+def spacy_rows(model: str, words: Iterable[str]) -> dict[str, Array]:
+    vocabulary = load_spacy(model).vocab
+    if not vocabulary.vectors_length:
+        raise DlstmError(f"The spaCy model {model} has no word vectors. Use en_core_web_lg or a vector file.")
+    return {word: np.asarray(vocabulary.get_vector(word)) for word in words if vocabulary.has_vector(word)}
+
+
+def select(rows: Mapping[str, Array], words: Iterable[str], length: float | None) -> dict[str, Array]:
+    """The vector of each word that has one, scaled to `length`."""
+    vectors = {}
+    for word in words:
+        row = next((rows[form] for form in spellings(word) if form in rows and rows[form].any()), None)
+        if row is not None:
+            vectors[word] = (row if length is None else row * (length / np.linalg.norm(row))).astype(
+                np.float32
+            )
+    return vectors
+
+
+def load_vectors(settings: VectorSettings, words: Collection[str]) -> dict[str, Array]:
+    forms = {form for word in words for form in spellings(word)}
+    if settings.source == "spacy":
+        rows = spacy_rows(settings.name, forms)
+    else:
+        rows = {}
+        for word, row in stream_vectors(vector_file(settings), forms.__contains__):
+            rows.setdefault(word, row)  # as in gensim, the first of two equal words wins
+    vectors = select(rows, words, settings.length)
+    if not vectors:
+        raise DlstmError(f"{settings.name} has no vector for any word of the corpus. Choose English vectors.")
+    return vectors
+
+
+def coverage(sentences: Iterable[list[str]], vectors: Mapping[str, Array]) -> dict[str, float]:
+    """The share of running words, and of distinct words, that have a vector."""
+    tokens = [token for sentence in sentences for token in sentence]
+    return {
+        name: sum(word in vectors for word in words) / len(words)
+        for name, words in (("tokens", tokens), ("types", set(tokens)))
+    }
