@@ -1,0 +1,61 @@
+"""What the benchmarks share: the data, the clock and the command line."""
+
+import argparse
+import json
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import torch
+from threadpoolctl import threadpool_limits
+
+from dlstm.common.errors import DlstmError
+from dlstm.corpora.download import MIRROR_VARIABLE, fetch_all, pinned_sources
+from dlstm.corpora.pairs import Pair
+from dlstm.corpora.semeval import SICK_FILES, read_sick
+
+PROJECT = Path(__file__).resolve().parents[1]
+
+
+def sick_pairs(split: str) -> list[Pair]:
+    for mirror in (PROJECT / "data/raw/relatedness", PROJECT.parent / "shared/data"):
+        if mirror.is_dir():
+            os.environ.setdefault(MIRROR_VARIABLE, str(mirror))
+    name = f"sick/{SICK_FILES[split]}"
+    with tempfile.TemporaryDirectory() as scratch:
+        fetch_all(pinned_sources("relatedness", [name]), Path(scratch, "raw"), timeout=30, retries=2)
+        return read_sick(Path(scratch, "raw", name))
+
+
+def median_seconds(tasks: Mapping[str, Callable[[], object]], repeats: int) -> dict[str, float]:
+    """On one thread, after a warm-up. The tasks take turns, so that a busy moment slows them all."""
+    torch.set_num_threads(1)
+    for task in tasks.values():
+        task()
+    times: dict[str, list[float]] = {name: [] for name in tasks}
+    with threadpool_limits(1):  # after the warm-up, which loads the BLAS libraries
+        for _ in range(repeats):
+            for name, task in tasks.items():
+                start = time.perf_counter()
+                task()
+                times[name].append(time.perf_counter() - start)
+    return {f"{name}_seconds": statistics.median(seconds) for name, seconds in times.items()}
+
+
+def run_benchmark(measure: Callable[[int], dict[str, float]], description: str, repeats: int) -> None:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--repeats", type=int, default=repeats, help="timed runs, of which the median counts")
+    arguments = parser.parse_args()
+    try:
+        figures = {name: round(value, 4) for name, value in measure(arguments.repeats).items()}
+    except DlstmError as error:
+        parser.exit(2, f"{error}\n")
+    print(
+        json.dumps(figures)
+        if arguments.json
+        else "\n".join(f"{name}: {value}" for name, value in figures.items())
+    )

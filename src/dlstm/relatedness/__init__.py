@@ -1,0 +1,1 @@
+"""The dependency-based Siamese LSTM of Zhu et al. 2018."""

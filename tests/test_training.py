@@ -1,0 +1,211 @@
+"""The kernel and the batched model against plain torch: nn.LSTM, autograd and torch.optim."""
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import pearsonr
+
+from dlstm.common.device import choose_device
+from dlstm.common.errors import DlstmError
+from dlstm.relatedness import kernel
+from dlstm.relatedness.dataset import Dataset, Sentences
+from dlstm.relatedness.kernel_trainer import KernelTrainer
+from dlstm.relatedness.network import DLSTM, pad, similarity
+from dlstm.relatedness.schedule import draw_schedule
+from dlstm.relatedness.settings import NetworkSettings, TrainingSettings
+from dlstm.relatedness.torch_trainer import TorchTrainer
+from dlstm.relatedness.training import train
+from dlstm.relatedness.weights import Checkpoint, initial_weights
+
+INPUT = 7
+
+
+def random_data(seed, pairs=11):
+    """Few words, so that prefixes are shared; an unknown word, a one-word sentence and an empty mask."""
+    random = np.random.default_rng(seed)
+    tokens = [["a"], *(list(random.choice(list("abcd?"), random.integers(1, 8))) for _ in range(2 * pairs))]
+    masks = [random.random(len(words)) < 0.4 for words in tokens]
+    masks[1][:] = False
+    vectors = {word: random.normal(size=INPUT) for word in "abcd"}
+    chosen = np.arange(2 * pairs, dtype=np.int32).reshape(-1, 2)
+    chosen[-1] = 2  # a sentence paired with itself
+    return Dataset(Sentences.build(tokens, masks, vectors, INPUT), chosen, random.random(pairs, np.float32))
+
+
+def start(seeds, hidden=5):
+    return initial_weights(INPUT, NetworkSettings(hidden_size=hidden, init_std=0.3, forget_bias=1.0), seeds)
+
+
+def as_matrix(model, part=lambda parameter: parameter):
+    lstm = model.lstm
+    blocks = [part(lstm.weight_ih_l0).T, part(lstm.weight_hh_l0).T, part(lstm.bias_ih_l0)[None]]
+    return torch.cat(blocks).detach().numpy()
+
+
+def torch_encode(model, data, chosen, noise=None, shift=0):
+    words, mask, lengths = pad(data.sentences, chosen)
+    vectors = data.sentences.vectors[words] * (1 if noise is None else noise[(words + shift) % len(noise)])
+    return model(*map(torch.tensor, (vectors, mask, lengths)))
+
+
+def torch_loss(model, data, batch, noise=None, shift=0):
+    encoded = torch_encode(model, data, data.pairs[batch].ravel(), noise, shift)
+    return torch.nn.functional.mse_loss(
+        similarity(encoded[0::2], encoded[1::2]), torch.tensor(data.targets[batch])
+    )
+
+
+def torch_train(weights, alpha, data, settings, schedules):
+    model = DLSTM(weights, alpha)
+    lstm = model.lstm
+    matrices = [lstm.weight_ih_l0, lstm.weight_hh_l0]
+    if settings.optimizer == "adam":
+        groups = [{"params": matrices}, {"params": [lstm.bias_ih_l0], "weight_decay": 0}]
+        optimizer = torch.optim.AdamW(
+            groups, settings.learning_rate, eps=settings.epsilon, weight_decay=settings.weight_decay
+        )
+    else:
+        optimizer = torch.optim.Adadelta(
+            [*matrices, lstm.bias_ih_l0], settings.learning_rate, settings.rho, settings.epsilon
+        )
+    for order, noise, shifts in schedules:
+        for number, shift in enumerate(shifts):
+            optimizer.zero_grad()
+            batch = order[number * settings.batch_size :][: settings.batch_size]
+            torch_loss(model, data, batch, noise, shift).backward()
+            torch.nn.utils.clip_grad_norm_(model.parameters(), settings.clip_norm)
+            optimizer.step()
+    return as_matrix(model)
+
+
+def test_reference_follows_the_papers_worked_example():
+    """v = h_6 + α (h_2 + h_4) / 2 for the mask (0, 1, 0, 1, 0, 0), with h from equations 2-7."""
+    weights = start([1])[0].astype(float)
+    words = np.random.default_rng(0).normal(size=(6, INPUT))
+    state, memory, states = np.zeros(5), np.zeros(5), []
+    for word in words:
+        i, f, candidate, o = np.split(np.concatenate([word, state, [1]]) @ weights, 4)
+        memory = np.tanh(candidate) / (1 + np.exp(-i)) + memory / (1 + np.exp(-f))
+        state = np.tanh(memory) / (1 + np.exp(-o))
+        states.append(state)
+    found = DLSTM(weights, 0.5)(
+        torch.tensor(words[None]).float(), torch.tensor([[0, 1, 0, 1, 0, 0]]), torch.tensor([6])
+    )
+    np.testing.assert_allclose(found[0].detach(), states[5] + 0.5 * (states[1] + states[3]) / 2, atol=1e-6)
+
+
+def test_initial_weights_are_the_papers():
+    weights = initial_weights(300, NetworkSettings(), [1, 2])
+    assert weights.shape == (2, 351, 200)
+    assert weights[:, :-1].std() == pytest.approx(0.02, rel=0.02)
+    assert (weights[:, -1, 50:100] == 2.5).all()
+    assert not np.array_equal(weights[0], weights[1])
+
+
+@given(seed=st.integers(0, 10**6), alpha=st.sampled_from([0, 0.3, 1]), hidden=st.sampled_from([1, 5, 50]))
+def test_kernel_outputs_and_gradients_match_autograd(seed, alpha, hidden):
+    data, weights = random_data(seed), start([seed], hidden)[0]
+    if hidden == 50:
+        weights /= 8  # or exp(-L1) and its gradient vanish
+    model = DLSTM(weights, alpha)
+    expected = torch_encode(model, data, np.arange(len(data.sentences.starts) - 1)).detach()
+    np.testing.assert_allclose(
+        kernel.encode(weights, data.sentences, alpha, batch_size=9), expected, atol=1e-5
+    )
+
+    gradient, no_noise = np.empty_like(weights), np.ones((1, INPUT), np.float32)
+    pooling = data.sentences.pooling(alpha)
+    loss = kernel.batch_gradient(
+        weights, data.sentences, pooling, data.pairs, data.targets, no_noise, 0, gradient
+    )
+    expected_loss = torch_loss(model, data, slice(None))
+    expected_loss.backward()
+    assert loss == pytest.approx(expected_loss.item(), abs=1e-5)
+    assert np.abs(gradient).max() > 1e-4
+    np.testing.assert_allclose(
+        gradient, as_matrix(model, lambda parameter: parameter.grad), atol=2e-6, rtol=1e-3
+    )
+
+
+RECIPES = {
+    "paper": TrainingSettings(epochs=3, batch_size=4),
+    "clipped": TrainingSettings(epochs=3, batch_size=4, clip_norm=0.01, rho=0.9),
+    "adam": TrainingSettings(
+        epochs=3,
+        batch_size=4,
+        optimizer="adam",
+        learning_rate=0.003,
+        weight_decay=0.5,
+        dropout=0.3,
+        clip_norm=0.1,
+    ),
+}
+NEEDS_CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+@pytest.mark.parametrize("backend", ["kernel", "cpu", pytest.param("cuda", marks=NEEDS_CUDA)])
+def test_seeds_trained_together_equal_plain_torch_one_by_one(backend, recipe):
+    data, settings, weights = random_data(1), RECIPES[recipe], start([1, 2, 3])
+    random = np.random.default_rng(0)
+    schedules = [[draw_schedule(random, data, settings) for _ in weights] for _ in range(settings.epochs)]
+    if backend == "kernel":
+        trainer = KernelTrainer(weights, 0.5, data, settings)
+    else:
+        trainer = TorchTrainer(weights, 0.5, data, settings, backend)
+    for epoch in schedules:
+        trainer.run_epoch(epoch)
+    for model, own_schedules in enumerate(zip(*schedules, strict=True)):
+        expected = torch_train(weights[model], 0.5, data, settings, own_schedules)
+        assert np.abs(expected - weights[model]).max() > 1e-3
+        np.testing.assert_allclose(trainer.weights[model], expected, atol=1e-5)
+
+
+def run(seeds=(1, 2), keep_best=True, **settings):
+    checkpoint = Checkpoint(start(seeds), 0.5, list(seeds), [0] * len(seeds))
+    return train(
+        checkpoint,
+        random_data(1),
+        random_data(2),
+        TrainingSettings(batch_size=2, **settings),
+        "cpu",
+        keep_best,
+    )
+
+
+def test_each_seed_keeps_its_best_epoch_on_development_data():
+    result, dev = run(epochs=12), random_data(2)
+    assert result.checkpoint.epochs == list(result.dev_pearson.argmax(1) + 1) != [12, 12]
+    for predicted, curve in zip(
+        kernel.predict_scores(result.checkpoint, dev, (1, 5)), result.dev_pearson, strict=True
+    ):
+        assert pearsonr(predicted, dev.targets).statistic == pytest.approx(curve.max(), abs=1e-6)
+    assert (result.losses[:, -1] < result.losses[:, 0]).all()
+
+
+def test_a_seed_does_not_depend_on_the_others():
+    assert np.array_equal(
+        run((1, 2), epochs=2).checkpoint.weights[1], run((2,), epochs=2).checkpoint.weights[0]
+    )
+
+
+def test_averaging_is_the_mean_of_the_epochs_at_first():
+    first, second = (run(epochs=epochs, keep_best=False).checkpoint.weights for epochs in (1, 2))
+    averaged = run(epochs=2, averaging=0.9, keep_best=False).checkpoint.weights
+    np.testing.assert_allclose(averaged, (first + second) / 2, atol=1e-6)
+
+
+def test_a_diverging_run_stops():
+    with pytest.raises(DlstmError, match=r"diverged \(NaN\) in epoch 1.*learning_rate"):
+        run(epochs=2, optimizer="adam", learning_rate=1e38)
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
+def test_an_unusable_gpu_is_reported(monkeypatch, caplog):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
+    assert choose_device("auto") == "cpu"
+    assert "has a GPU that torch cannot use" in caplog.text
+    with pytest.raises(DlstmError, match="'cuda' cannot be used"):
+        choose_device("cuda")
