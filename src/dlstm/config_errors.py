@@ -1,0 +1,70 @@
+"""Pydantic's findings in plain words: the key, the value, and what is allowed."""
+
+import difflib
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+Schema = dict[str, Any]
+
+BOUNDS = {
+    "minimum": "at least",
+    "exclusiveMinimum": "above",
+    "maximum": "at most",
+    "exclusiveMaximum": "below",
+}
+KINDS = {
+    "integer": "a whole number",
+    "number": "a number",
+    "string": "text",
+    "boolean": "true or false",
+    "null": "null",
+    "object": "a section of keys and values",
+}
+
+
+def explain(error: ValidationError, model: type[BaseModel]) -> str:
+    root = model.model_json_schema()
+    lines = []
+    for problem in error.errors():
+        location = problem["loc"]
+        key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
+        if problem["type"] in ("extra_forbidden", "invalid_key"):
+            allowed = list(_schema_at(root, location[:-1])["properties"])
+            close = difflib.get_close_matches(str(location[-1]), allowed, 1)
+            hint = f" Did you mean {close[0]}?" if close else ""
+            message = f"unknown key.{hint} Allowed: {', '.join(allowed)}"
+        elif problem["type"] == "value_error":
+            message = str(problem["ctx"]["error"])
+        else:
+            found = "it is missing" if problem["type"] == "missing" else f"got {problem['input']!r}"
+            message = f"must be {_describe(root, _schema_at(root, location))}; {found}"
+        lines.append(f"  {key}: {message}" if key else f"  {message}")
+    return "\n".join(lines)
+
+
+def _resolved(root: Schema, schema: Schema) -> Schema:
+    found: Schema = root["$defs"][schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+    return found
+
+
+def _schema_at(root: Schema, location: Sequence[str | int]) -> Schema:
+    schema = root
+    for part in location:
+        schema = _resolved(root, schema.get("anyOf", [schema])[0])  # of `X | None`, the X
+        schema = _resolved(root, schema["items"] if isinstance(part, int) else schema["properties"][part])
+    return schema
+
+
+def _describe(root: Schema, schema: Schema) -> str:
+    schema = _resolved(root, schema)
+    if "anyOf" in schema:
+        return ", or ".join(_describe(root, option) for option in schema["anyOf"])
+    if "enum" in schema:
+        return "one of " + ", ".join(map(str, schema["enum"]))
+    if schema["type"] == "array":
+        size = f" of at least {schema['minItems']}" if "minItems" in schema else ""
+        return f"a list{size}, each {_describe(root, schema['items'])}"
+    bounds = " and ".join(f"{words} {schema[name]}" for name, words in BOUNDS.items() if name in schema)
+    return f"{KINDS[schema['type']]} {bounds}".strip()

@@ -1,0 +1,1 @@
+"""Runs the stages of dvc.yaml for Snakemake, and records them in DVC."""

@@ -1,0 +1,136 @@
+"""Every use of DVC's private API, which is why pyproject.toml pins DVC exactly.
+
+DVC is not thread-safe: make and use a `DvcProject` on one thread. Only `write_locks` may be called from another.
+"""
+
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import networkx
+from dvc.dependency import ParamsDependency
+from dvc.exceptions import DvcException
+from dvc.lock import LockError
+from dvc.repo import Repo
+from dvc.stage import PipelineStage
+from dvc.stage.cache import RunCacheNotFoundError
+from dvc.stage.serialize import to_lockfile
+from dvc.utils.serialize import dump_yaml, parse_yaml_for_update
+from scmrepo.exceptions import SCMError
+
+from dlstm.common.errors import DlstmError
+from dlstm.common.files import atomic
+from dlstm.scheduling.ticket import Task
+
+
+@dataclass(frozen=True)
+class Node:
+    task: Task
+    upstream: list[str]
+    meta: dict[str, Any]
+    pipeline: str  # the folder of its dvc.yaml; "." for the main one
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except LockError as error:
+        raise DlstmError(
+            "Another run of snakemake or dvc is working in this folder. Wait for it to end, or stop it."
+        ) from error
+    except (DvcException, SCMError) as error:
+        raise DlstmError(f"DVC: {error}" + (f": {error.__cause__}" if error.__cause__ else "")) from error
+
+
+class DvcProject:
+    """Holds DVC's lock until the process ends. The kernel frees it if the process is killed."""
+
+    @_plain_errors()
+    def __init__(self) -> None:
+        self._repo = Repo(".")
+        self._repo.lock.lock()
+        graph = self._repo.index.graph  # edges point upstream
+        ordered = [stage for stage in networkx.dfs_postorder_nodes(graph) if isinstance(stage, PipelineStage)]
+        self._stages = {stage.name: stage for stage in ordered}
+        if len(self._stages) != len(ordered):
+            raise DlstmError("Two dvc.yaml files have a stage of the same name. Rename one.")
+        self._unwritten: dict[Path, dict[str, Any]] = defaultdict(dict)
+        self._writing = threading.Lock()
+        self.nodes = {  # each after its upstream
+            stage.name: Node(
+                _as_task(stage),
+                [parent.name for parent in graph[stage] if isinstance(parent, PipelineStage)],
+                dict(stage.meta or {}),
+                os.path.relpath(Path(stage.path).parent),
+            )
+            for stage in ordered
+        }
+
+    @_plain_errors()
+    def is_stale(self, name: str) -> bool:
+        """Also refuses if `dvc repro` is running the stage: it frees the project's lock meanwhile."""
+        stage = self._stages[name]
+        return bool(stage.changed()) and not stage.frozen
+
+    @_plain_errors()
+    def restore(self, name: str) -> bool:
+        """Put back the outputs of an earlier run on the same inputs, if the cache has them."""
+        stage = self._stages[name]
+        stage.remove_outs(ignore_remove=False, force=False)
+        try:
+            self._repo.stage_cache.restore(stage)
+        except RunCacheNotFoundError:
+            return False
+        return True
+
+    @_plain_errors()
+    def record(self, name: str, confirm: Callable[[], None]) -> None:
+        """Cache the outputs. `confirm` runs once DVC has hashed the inputs, and may veto by raising."""
+        stage = self._stages[name]
+        with self._repo.scm_context(quiet=True):
+            stage.save(run_cache=False)
+            confirm()
+            stage.commit()
+        # As under `dvc repro`, a stage with an uncached output gets no entry in the run cache.
+        is_restorable = all(out.use_cache or out.is_metric or out.is_plot for out in stage.outs)
+        if is_restorable:
+            self._repo.stage_cache.save(stage)
+        with self._writing:
+            self._unwritten[Path(stage.path).with_suffix(".lock")].update(to_lockfile(stage))
+        if not is_restorable:  # only dvc.lock keeps it through a kill
+            self.write_locks()
+
+    def write_locks(self) -> None:
+        """DVC's own writer overwrites in place, so a kill could leave half a dvc.lock."""
+        with self._writing:
+            while self._unwritten:
+                path, entries = self._unwritten.popitem()
+                content = parse_yaml_for_update(path.read_text(), path) if path.exists() else {}
+                old = content.get("stages") or {}
+                if all(old.get(name) == entry for name, entry in entries.items()):
+                    continue
+                merged = {**old, **entries}
+                order = [name for name in self._stages if name in merged]  # not the order of finishing
+                with atomic(path) as partial:
+                    dump_yaml(
+                        partial,
+                        {"schema": "2.0", "stages": {name: merged[name] for name in [*order, *merged]}},
+                    )
+
+
+def _as_task(stage: Any) -> Task:
+    params = [dep for dep in stage.deps if isinstance(dep, ParamsDependency)]
+    return Task(
+        name=stage.name,
+        commands=stage.cmd if isinstance(stage.cmd, list) else [stage.cmd],
+        folder=os.path.relpath(stage.wdir),
+        deps=[os.path.relpath(dep.fs_path) for dep in stage.deps if dep not in params],
+        params={os.path.relpath(dep.fs_path): list(dep.params) for dep in params},
+        outs=[os.path.relpath(out.fs_path) for out in stage.outs],
+    )

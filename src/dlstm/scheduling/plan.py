@@ -1,0 +1,55 @@
+"""The stages that one run may have to do, as the Snakefile sees them."""
+
+from dataclasses import asdict, dataclass
+
+from dlstm.common.files import read_json, write_json
+from dlstm.scheduling.ticket import STATE, log_path
+
+PLAN_FILE = STATE / "plan.json"
+MARKERS = STATE / "markers"
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    reason: str
+    upstream: list[str]  # only those that are steps too
+    threads: int
+    priority: int
+    job: dict[str, int | str]  # cluster resources; empty for a stage that runs on this host
+
+    @property
+    def log(self) -> str:
+        return str(log_path(self.name))
+
+    @property
+    def message(self) -> str:
+        return f"{self.name} ({self.reason}), log: {self.log}"
+
+
+@dataclass(frozen=True)
+class Plan:
+    run_id: str
+    steps: list[Step]
+
+    @property
+    def local_steps(self) -> list[Step]:
+        return [step for step in self.steps if not step.job]
+
+    @property
+    def cluster_steps(self) -> list[Step]:
+        return [step for step in self.steps if step.job]
+
+    def marker(self, stage: str, state: str = "done") -> str:
+        return str(MARKERS / self.run_id / f"{stage}.{state}")
+
+    def upstream_markers(self, step: Step) -> list[str]:
+        return [self.marker(stage) for stage in step.upstream]
+
+    def save(self) -> None:
+        write_json(PLAN_FILE, asdict(self))
+
+    @classmethod
+    def load(cls) -> "Plan":
+        fields = read_json(PLAN_FILE)
+        return cls(fields["run_id"], [Step(**step) for step in fields["steps"]])

@@ -1,0 +1,95 @@
+"""What the user asked Snakemake for, in terms of stages."""
+
+import contextlib
+import difflib
+import io
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from dlstm.common.errors import DlstmError
+from dlstm.scheduling.dvc_project import Node
+
+LOOK_ONLY_FLAGS = (
+    "dryrun",
+    "dag",
+    "rulegraph",
+    "filegraph",
+    "d3dag",
+    "list_rules",
+    "list_target_rules",
+    "summary",
+    "lint",
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    targets: list[str]
+    forced: list[str]
+    force_all: bool
+    look_only: bool
+    executor: str
+
+    @classmethod
+    def from_command_line(cls) -> "Request":
+        """Snakemake reads the Snakefile before it tells it any of this, so parse the arguments again."""
+        from snakemake.cli import parse_args
+
+        with contextlib.redirect_stderr(io.StringIO()):  # it would announce the profiles a second time
+            _, arguments = parse_args(sys.argv[1:])
+        targets = list(arguments.targets or []) or ["all"]
+        return cls(
+            targets=targets,
+            forced=[*(arguments.forcerun or []), *(targets if arguments.force else [])],
+            force_all=arguments.forceall,
+            look_only=arguments.executor == "dryrun"
+            or any(getattr(arguments, flag, None) for flag in LOOK_ONLY_FLAGS),
+            executor=arguments.executor or "local",
+        )
+
+    @property
+    def submits(self) -> bool:
+        return self.executor not in ("local", "touch") and not self.look_only
+
+
+def named_groups(nodes: Mapping[str, Node]) -> dict[str, list[str]]:
+    """`all`, each further pipeline by its folder's name, each foreach or matrix group, and each stage."""
+    groups: dict[str, list[str]] = {"all": []}
+    for name, node in nodes.items():
+        for group in dict.fromkeys(
+            ["all" if node.pipeline == "." else node.pipeline, name.partition("@")[0], name]
+        ):
+            groups.setdefault(group, []).append(name)
+    return groups
+
+
+def stages_of(target: str, nodes: Mapping[str, Node]) -> list[str]:
+    """The stages that a name stands for, or that write a file or into a folder."""
+    groups = named_groups(nodes)
+    if target in groups:
+        return groups[target]
+    path = Path(os.path.relpath(target))
+    writers = [
+        name
+        for name, node in nodes.items()
+        if any(path.is_relative_to(out) or Path(out).is_relative_to(path) for out in node.task.outs)
+    ]
+    if not writers:
+        close = difflib.get_close_matches(target, groups, 3)
+        hint = f" Did you mean {' or '.join(close)}?" if close else ""
+        raise DlstmError(
+            f"{target} is neither a stage nor an output of one.{hint} `dvc stage list` shows them."
+        )
+    return [name for name in writers if nodes[name].pipeline == "."] or writers  # opt-in stages stay opt-in
+
+
+def with_upstream(stages: Iterable[str], nodes: Mapping[str, Node]) -> list[str]:
+    """In the order of `nodes`, which puts each stage after its upstream."""
+    wanted = set(stages)
+    for name in reversed(list(nodes)):
+        if name in wanted:
+            wanted.update(nodes[name].upstream)
+    return [name for name in nodes if name in wanted]

@@ -1,0 +1,158 @@
+"""One run of Snakemake: plan the stale stages, then skip, restore or run and record each."""
+
+import atexit
+import shutil
+import sys
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from snakemake.logging import logger
+from snakemake_interface_common.exceptions import WorkflowError
+
+from dlstm.common.errors import DlstmError
+from dlstm.common.files import remove, write_text
+from dlstm.config import load_params
+from dlstm.scheduling.dvc_project import DvcProject
+from dlstm.scheduling.plan import MARKERS, Plan, Step
+from dlstm.scheduling.request import Request, named_groups, stages_of, with_upstream
+from dlstm.scheduling.ticket import STATE, Ticket, log_path, sole_writer
+
+# Writing dvc.lock takes a second or more. Until then a finished stage is safe in DVC's run cache.
+SECONDS_BETWEEN_LOCK_WRITES = 120
+
+T = TypeVar("T")
+
+
+@contextmanager
+def _as_workflow_error() -> Iterator[None]:
+    try:
+        yield
+    except DlstmError as error:
+        raise WorkflowError(str(error)) from None
+
+
+class Session:
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._dvc_thread = ThreadPoolExecutor(1)
+        self._project = self._call(DvcProject)
+        self._nodes = self._project.nodes
+        self._pending: dict[str, Ticket] = {}
+        self._written_at = time.monotonic()
+
+        self._targets = {name: stages_of(name, self._nodes) for name in [*request.targets, *request.forced]}
+        wanted = with_upstream((stage for stages in self._targets.values() for stage in stages), self._nodes)
+        self._forced = set(
+            wanted if request.force_all else (s for name in request.forced for s in self._targets[name])
+        )
+        self.plan = self._make_plan(wanted)
+        if not request.look_only:
+            remove(MARKERS)
+            remove(STATE / "tickets")  # voids the jobs that a killed run left in the queue
+            self.plan.save()
+            atexit.register(self._project.write_locks)
+
+    def aliases(self) -> dict[str, list[str]]:
+        """Each name that can be asked for and is not a step itself, with the markers that it waits for."""
+        steps = {step.name for step in self.plan.steps}
+        return {
+            name: [self.plan.marker(stage) for stage in stages if stage in steps]
+            for name, stages in (named_groups(self._nodes) | self._targets).items()
+            if name not in steps
+        }
+
+    def is_pending(self, stage: str) -> bool:
+        return stage in self._pending
+
+    @_as_workflow_error()
+    def begin(self, stage: str) -> None:
+        """Settle the stage without running it if possible. If not, leave it pending with a ticket."""
+        if stage in self._pending:  # a retry
+            return
+        forced = stage in self._forced
+        with sole_writer(stage):
+            if not forced and not self._call(self._project.is_stale, stage):
+                logger.info(f"{stage}: its inputs came out unchanged, nothing to do")
+                return
+            task = self._nodes[stage].task
+            ticket = Ticket(task, task.fingerprint())
+            if not forced and ticket.is_fulfilled():
+                logger.info(f"{stage}: finished by an earlier run")
+                self._record(ticket)
+            elif not forced and self._call(self._project.restore, stage):
+                logger.info(f"{stage}: restored from the cache")
+                write_text(log_path(stage), "Restored from the cache.\n")
+                self._record(ticket)
+            else:
+                ticket.receipt.unlink(missing_ok=True)
+                ticket.save()
+                self._pending[stage] = ticket
+
+    @_as_workflow_error()
+    def finish(self, stage: str) -> None:
+        if ticket := self._pending.get(stage):
+            if not ticket.is_fulfilled():
+                raise DlstmError(
+                    f"The outputs of {stage} changed after it ran, so they are not recorded. Run again."
+                )
+            self._record(ticket)
+
+    @_as_workflow_error()
+    def run_here(self, stage: str, threads: int) -> None:
+        self.begin(stage)
+        if ticket := self._pending.get(stage):
+            ticket.execute(threads)
+            self.finish(stage)
+
+    def _make_plan(self, wanted: list[str]) -> Plan:
+        # Every stage is checked, wanted or not: that is also how a running `dvc repro` is noticed.
+        stale = {name for name in self._nodes if self._call(self._project.is_stale, name)}
+        chain_lengths = dict.fromkeys(wanted, 0)  # the longest chain of stages that wait for each
+        for name in reversed(wanted):
+            for parent in self._nodes[name].upstream:
+                chain_lengths[parent] = max(chain_lengths[parent], chain_lengths[name] + 1)
+        steps: dict[str, Step] = {}
+        for name in wanted:
+            node = self._nodes[name]
+            upstream = [parent for parent in node.upstream if parent in steps]
+            if name in self._forced or name in stale or upstream:
+                reason = (
+                    "forced" if name in self._forced else "stale" if name in stale else "if its inputs change"
+                )
+                job = dict(node.meta.get("job", {})) if self._request.submits else {}
+                steps[name] = Step(
+                    name, reason, upstream, node.meta.get("threads", 1), chain_lengths[name], job
+                )
+        return Plan(uuid.uuid4().hex[:8], list(steps.values()))
+
+    def _record(self, ticket: Ticket) -> None:
+        self._call(self._project.record, ticket.task.name, ticket.refuse_if_inputs_changed)
+        ticket.receipt.unlink(missing_ok=True)
+        if time.monotonic() - self._written_at > SECONDS_BETWEEN_LOCK_WRITES:
+            self._written_at = time.monotonic()
+            self._project.write_locks()
+
+    def _call(self, function: Callable[..., T], *arguments: Any) -> T:
+        return self._dvc_thread.submit(function, *arguments).result()
+
+
+def open_session() -> Session:
+    """Exits with a plain message if the run cannot start."""
+    try:
+        request = Request.from_command_line()
+        if request.submits and request.executor == "slurm" and not shutil.which("sbatch"):
+            raise DlstmError(
+                "sbatch was not found, so this host cannot submit to Slurm. "
+                "Use a login node, or leave out `--profile slurm`."
+            )
+        if Path("workflow/scripts").is_dir():  # the stages that params.yaml is written for
+            load_params()
+        return Session(request)
+    except DlstmError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

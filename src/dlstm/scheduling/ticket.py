@@ -1,0 +1,173 @@
+"""Run one stage without DVC, on any node: `python -m dlstm.scheduling.ticket STAGE THREADS`.
+
+A ticket says what to run and on which inputs. A run that succeeds on those very inputs leaves a
+receipt, and only outputs that match a receipt are recorded.
+"""
+
+import fcntl
+import hashlib
+import os
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from dlstm.common.errors import DlstmError
+from dlstm.common.files import PARTIAL_SUFFIX, read_json, remove, sha256, write_json
+
+STATE = Path(".snakemake/dvc")
+LARGE_BYTES = 64 * 2**20  # a larger input, such as a vector file, is known by its size and time
+LOG_TAIL_LINES = 20
+
+
+def log_path(stage: str) -> Path:
+    return Path("logs", f"{stage}.log")
+
+
+@dataclass(frozen=True)
+class Task:
+    """A stage as plain data. Paths are relative to the project."""
+
+    name: str
+    commands: list[str]
+    folder: str
+    deps: list[str]
+    params: dict[str, list[str]]  # file to dotted keys; no keys means the whole file
+    outs: list[str]
+
+    def fingerprint(self) -> str:
+        """Changes whenever the command, an input or a param does."""
+        files = [
+            [str(path), _stamp(path) if path.stat().st_size > LARGE_BYTES else sha256(path)]
+            for path in _files(self.deps)
+        ]
+        values = [_param_values(Path(file), keys) for file, keys in self.params.items()]
+        return hashlib.sha256(repr([self.commands, files, values]).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Ticket:
+    task: Task
+    fingerprint: str
+
+    def save(self) -> None:
+        write_json(STATE / "tickets" / self.task.name, asdict(self))
+
+    @classmethod
+    def load(cls, stage: str) -> "Ticket":
+        fields = read_json(STATE / "tickets" / stage)
+        return cls(Task(**fields["task"]), fields["fingerprint"])
+
+    @property
+    def receipt(self) -> Path:
+        return STATE / "receipts" / self.task.name
+
+    def is_fulfilled(self) -> bool:
+        return self.receipt.exists() and read_json(self.receipt) == self._evidence()
+
+    def refuse_if_inputs_changed(self) -> None:
+        if self.task.fingerprint() != self.fingerprint:
+            raise DlstmError(
+                f"A param or an input of {self.task.name} changed during the run, "
+                "so its outputs are not recorded. Run again."
+            )
+
+    def execute(self, threads: int) -> None:
+        task, log = self.task, log_path(self.task.name)
+        with sole_writer(task.name) as lock:
+            if self.is_fulfilled():  # by a job that a killed run left in the queue
+                return
+            self.refuse_if_inputs_changed()
+            self.receipt.unlink(missing_ok=True)
+            for out in task.outs:
+                remove(Path(out))
+            log.parent.mkdir(parents=True, exist_ok=True)
+            environment = {**os.environ, "DLSTM_THREADS": str(threads)}
+            with log.open("w") as stream:
+                for command in task.commands:
+                    print(f"$ {command}", file=stream, flush=True)
+                    # The child inherits the lock, and holds it even if this process is killed.
+                    status = subprocess.call(
+                        command,
+                        shell=True,
+                        cwd=task.folder,
+                        env=environment,
+                        stdin=subprocess.DEVNULL,
+                        stdout=stream,
+                        stderr=stream,
+                        pass_fds=[lock.fileno()],
+                    )
+                    if status:
+                        tail = "\n".join(log.read_text(errors="replace").splitlines()[-LOG_TAIL_LINES:])
+                        raise DlstmError(
+                            f"{task.name} failed with exit status {status}. Its log, {log}, ends:\n{tail}"
+                        )
+            self.refuse_if_inputs_changed()
+            if missing := [out for out in task.outs if not Path(out).exists()]:
+                raise DlstmError(f"{task.name} did not write {', '.join(missing)}. See its log, {log}.")
+            write_json(self.receipt, self._evidence())
+
+    def _evidence(self) -> dict[str, object]:
+        return {
+            "fingerprint": self.fingerprint,
+            "outs": {str(path): _stamp(path) for path in _files(self.task.outs)},
+        }
+
+
+@contextmanager
+def sole_writer(stage: str) -> Iterator[IO[str]]:
+    """Waits for a process that outlived a killed run and is still writing this stage's outputs."""
+    path = STATE / "writers" / stage
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            print(f"Waiting for {stage}, which an earlier run left running", file=sys.stderr, flush=True)
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield lock
+
+
+def _files(paths: Iterable[str]) -> list[Path]:
+    found = (
+        file for path in map(Path, paths) for file in ([path, *sorted(path.rglob("*"))]) if file.is_file()
+    )
+    return [
+        file
+        for file in found
+        if not any(part == "__pycache__" or part.endswith(PARTIAL_SUFFIX) for part in file.parts)
+    ]
+
+
+def _stamp(path: Path) -> list[int]:
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns]
+
+
+def _param_values(file: Path, keys: list[str]) -> list[Any]:
+    try:
+        everything = YAML(typ="safe").load(file.read_bytes())
+    except (OSError, YAMLError) as error:
+        raise DlstmError(f"Cannot read {file}: {error}") from error
+    values = []
+    for key in keys:
+        value = everything
+        for part in key.split("."):
+            value = value.get(part) if isinstance(value, dict) else None
+        values.append(value)
+    return values or [everything]
+
+
+if __name__ == "__main__":
+    try:
+        Ticket.load(sys.argv[1]).execute(threads=int(sys.argv[2]))
+    except DlstmError as error:
+        with log_path(sys.argv[1]).open("a") as stream:  # the log is what Snakemake shows of a failed job
+            print(str(error).partition(" Its log")[0], file=stream)
+        sys.exit(str(error))

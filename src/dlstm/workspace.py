@@ -1,0 +1,138 @@
+"""A workflow folder of its own, as `dlstm init` makes it.
+
+The folder gets a copy of the workflow files and of the package's source. It thus keeps giving the
+same results whichever dlstm is installed later, until it is refreshed on purpose.
+"""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Mapping, MutableMapping
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from dlstm.common.errors import DlstmError
+from dlstm.common.files import atomic, read_json, remove, write_json, write_text
+
+FORMAT_VERSION = 1
+MANIFEST = "dlstm-workflow.json"
+PACKAGE = Path(__file__).parent
+# A wheel carries the workflow files inside the package; a checkout has them at its root.
+TEMPLATE = PACKAGE / "_template" if (PACKAGE / "_template").is_dir() else PACKAGE.parents[1]
+CODE = ["Snakefile", "workflow/launch", "workflow/rules", "workflow/scripts", "workflow/profiles/default"]
+# Users edit these, so a refresh leaves them alone.
+STARTING_FILES = [
+    ".dvc/config",
+    ".dvc/.gitignore",
+    ".dvcignore",
+    ".gitattributes",
+    ".gitignore",
+    "vectors/README.md",
+    "workflow/profiles/slurm",
+]
+LINKS = {"slurm": "workflow/profiles/slurm", "profiles": "workflow/profiles"}
+
+SAMPLE_PARAMS = {
+    "corpus": "sample",
+    "alphas": [0.0, 0.5],
+    "seeds": [1, 2],
+    "pretrain.epochs": 5,
+    "train.epochs": 30,
+    "train.batch_size": 8,
+    "compare.resamples": 500,
+    "tables.drop_worst": 2,
+}
+
+
+def create(
+    folder: Path, overrides: Mapping[str, object], add_inputs: Callable[[Path], None] | None = None
+) -> None:
+    """`overrides` maps dotted keys of params.yaml to values."""
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise DlstmError(
+            f"{folder} exists and is not empty. Name a new folder, or add --refresh to bring a workflow folder's code up to date."
+        )
+    params = _read_yaml(TEMPLATE / "params.yaml")
+    for key, value in overrides.items():
+        _set(params, key, value)
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)  # in place, since it may be the shell's working folder
+    try:
+        for name in STARTING_FILES:
+            _copy(TEMPLATE / name, folder / name)
+        for name, target in LINKS.items():
+            (folder / name).symlink_to(target)
+        if add_inputs:
+            add_inputs(folder)
+        _write_code(folder, params)
+        if shutil.which("git"):  # `dvc metrics diff` compares with a commit
+            subprocess.run(["git", "init", "--quiet", str(folder.resolve())], check=True, capture_output=True)
+        else:
+            write_text(folder / ".dvc/config.local", "[core]\n    no_scm = true\n")
+    except BaseException:
+        for path in [folder] if is_new else list(folder.iterdir()):
+            remove(path)
+        raise
+
+
+def refresh(folder: Path) -> None:
+    """Replace the code and dvc.yaml. Params, inputs, results and the cache stay; new params are added."""
+    if not (folder / MANIFEST).is_file():
+        raise DlstmError(f"{folder} was not made by `dlstm init`: it has no {MANIFEST}. Leave out --refresh.")
+    if (version := read_json(folder / MANIFEST)["format_version"]) > FORMAT_VERSION:
+        raise DlstmError(f"{folder} has format {version}, newer than this dlstm. Upgrade dlstm.")
+    params = _read_yaml(folder / "params.yaml")
+    for key, value in _read_yaml(TEMPLATE / "params.yaml").items():
+        params.setdefault(key, value)
+    _write_code(folder, params)
+
+
+def _write_code(folder: Path, params: Mapping[str, Any]) -> None:
+    for name in CODE:
+        _copy(TEMPLATE / name, folder / name)
+    _copy(PACKAGE, folder / "src/dlstm")
+    _write_yaml(folder / "params.yaml", params)
+    _write_yaml(folder / "dvc.yaml", _read_yaml(TEMPLATE / "dvc.yaml"))
+    write_text(folder / ".dlstm-python", sys.executable + "\n")
+    write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION})
+
+
+def _copy(source: Path, destination: Path) -> None:
+    with atomic(destination) as partial:
+        if source.is_dir():
+            # With their times, by which Numba knows that its compiled kernel still fits the source.
+            shutil.copytree(source, partial, ignore=shutil.ignore_patterns("*.pyc", "_template", "shipped"))
+        else:
+            shutil.copyfile(source, partial)
+
+
+def _set(params: MutableMapping[str, Any], key: str, value: object) -> None:
+    *sections, name = key.split(".")
+    for section in sections:
+        params = params[section]
+    if isinstance(value, list) and isinstance(params.get(name), list):
+        params[name].clear()  # the list that was read knows its one-line layout
+        params[name].extend(value)
+    else:
+        params[name] = value
+
+
+def _yaml() -> YAML:
+    yaml = YAML()  # keeps comments
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.width = 200
+    yaml.representer.add_representer(
+        type(None), lambda representer, _: representer.represent_scalar("tag:yaml.org,2002:null", "null")
+    )
+    return yaml
+
+
+def _read_yaml(path: Path) -> Any:
+    return _yaml().load(path.read_bytes())
+
+
+def _write_yaml(path: Path, content: object) -> None:
+    with atomic(path) as partial:
+        _yaml().dump(content, partial)

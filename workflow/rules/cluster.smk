@@ -1,0 +1,67 @@
+"""Training stages under a cluster profile: check, submit if need be, record.
+
+Whether a stage needs a job is known only once its inputs exist, so the check is a checkpoint.
+"""
+
+
+def job_if_needed(stage):
+    def inputs(wildcards):
+        getattr(checkpoints, f"check-{stage}").get()
+        return plan.marker(stage, "ran") if session.is_pending(stage) else []
+
+    return inputs
+
+
+for step in plan.cluster_steps:
+
+    rule:
+        name:
+            step.name
+        input:
+            plan.marker(step.name, "checked"),
+        output:
+            touch(plan.marker(step.name, "ran")),
+        log:
+            step.log,
+        params:
+            python=sys.executable,
+            stage=step.name,
+        threads: step.threads
+        resources:
+            **step.job,
+        message:
+            step.message
+        shell:
+            "PYTHONPATH=src {params.python:q} -m dlstm.scheduling.ticket {params.stage:q} {threads}"
+
+    if not workflow.remote_exec:
+
+        checkpoint:
+            name:
+                f"check-{step.name}"
+            input:
+                plan.upstream_markers(step),
+            output:
+                touch(plan.marker(step.name, "checked")),
+            params:
+                stage=step.name,
+            localrule: True
+            message:
+                f"Checking whether {step.name} needs a job"
+            run:
+                session.begin(params.stage)
+
+        rule:
+            name:
+                f"record-{step.name}"
+            input:
+                job_if_needed(step.name),
+            output:
+                touch(plan.marker(step.name)),
+            params:
+                stage=step.name,
+            localrule: True
+            message:
+                f"Recording {step.name}"
+            run:
+                session.finish(params.stage)
