@@ -1,0 +1,45 @@
+"""What the aligners know about each token of a sentence."""
+
+import re
+
+import numpy as np
+
+from dlstm.common.tensors import Array
+from dlstm.text.sentence import Sentence
+from dlstm.text.stems import stem
+from dlstm.text.word_vectors import WordVectors
+
+FUNCTION_TAGS = frozenset(
+    {"CC", "DT", "EX", "IN", "MD", "PDT", "POS", "PRP$", "RP", "TO", "WDT", "WP", "WP$", "WRB"}
+)
+
+
+def bare(token: str) -> str:
+    """Without the punctuation that answers-students leaves attached: `path.` is one token there."""
+    return re.sub(r"(?<=\w)[.,;:!?)\"]+$|^[(\"]+(?=\w)", "", token)
+
+
+class Words:
+    """One sentence; each attribute has one entry per token."""
+
+    def __init__(self, parse: Sentence, vectors: WordVectors) -> None:
+        self.parse = parse
+        self.forms = np.array([token.lower() for token in parse.tokens])
+        self.lemmas = np.array([lemma.lower() for lemma in parse.lemmas])
+        self.stems = np.array([stem(form) for form in self.forms.tolist()])
+        self.is_word = np.array([any(map(str.isalnum, token)) for token in parse.tokens])
+        is_function = [
+            (tag in FUNCTION_TAGS and parse.relation(index) not in ("nsubj", "obj", "conj"))
+            or parse.relation(index) in ("aux", "cop")
+            for index, tag in enumerate(parse.tags)
+        ]
+        self.is_content = self.is_word & ~np.array(is_function)
+        self.vectors = vectors.directions(parse.tokens)
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+
+def same_root(first: Words, second: Words) -> Array:
+    """(first, second) bool: the same stem or the same lemma."""
+    return np.asarray((first.stems[:, None] == second.stems) | (first.lemmas[:, None] == second.lemmas))

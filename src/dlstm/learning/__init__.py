@@ -1,0 +1,1 @@
+"""Small learners that the stronger models share. All are stored without pickles."""

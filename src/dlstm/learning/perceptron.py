@@ -1,0 +1,104 @@
+"""A one-hidden-layer classifier over word vectors, whose hundreds of weak dimensions trees use poorly."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.special import softmax
+
+from dlstm.common.tensors import Array, load_tensors, save_tensors
+from dlstm.learning.settings import PerceptronSettings
+
+# The scale of each kind of input against the others: standardised numbers, unit vectors, their products.
+NUMBER_SCALE, VECTOR_SCALE, PRODUCT_SCALE = 0.3, 3.0, 20.0
+BATCH_SIZE = 128
+
+
+def pair_inputs(first: Array, second: Array) -> Array:
+    """Two vectors of length 1 at most, as inputs."""
+    return np.concatenate([first * VECTOR_SCALE, second * VECTOR_SCALE, first * second * PRODUCT_SCALE], -1)
+
+
+def _inputs(numbers: Array, vectors: Array, mean: Array, deviation: Array) -> Array:
+    standardised = np.clip((np.nan_to_num(numbers) - mean) / deviation, -4, 4)
+    return np.column_stack([standardised * NUMBER_SCALE, vectors]).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Perceptron:
+    mean: Array
+    deviation: Array
+    hidden_weight: Array
+    hidden_bias: Array
+    output_weight: Array
+    output_bias: Array
+
+    @classmethod
+    def fit(
+        cls,
+        numbers: Array,
+        vectors: Array,
+        targets: Array,
+        classes: int,
+        settings: PerceptronSettings,
+        seed: int,
+    ) -> "Perceptron":
+        import torch  # prediction needs none of it
+
+        mean, deviation = np.nan_to_num(numbers).mean(0), np.nan_to_num(numbers).std(0) + 1e-6
+        inputs, labels = (
+            torch.from_numpy(_inputs(numbers, vectors, mean, deviation)),
+            torch.from_numpy(targets),
+        )
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(seed)
+            network = torch.nn.Sequential(
+                torch.nn.Dropout(settings.dropout),
+                torch.nn.Linear(inputs.shape[1], settings.hidden_size),
+                torch.nn.ReLU(),
+                torch.nn.Dropout(settings.dropout),
+                torch.nn.Linear(settings.hidden_size, classes),
+            )
+            optimizer = torch.optim.AdamW(
+                network.parameters(), settings.learning_rate, weight_decay=0.1, fused=True
+            )
+            decay = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0.05, settings.epochs)
+            for _ in range(settings.epochs):
+                for batch in torch.randperm(len(inputs)).split(BATCH_SIZE):
+                    optimizer.zero_grad()
+                    torch.nn.functional.cross_entropy(network(inputs[batch]), labels[batch]).backward()
+                    optimizer.step()
+                decay.step()
+        return cls(mean, deviation, *(parameter.detach().numpy() for parameter in network.parameters()))
+
+    @classmethod
+    def cross_fit(
+        cls,
+        numbers: Array,
+        vectors: Array,
+        targets: Array,
+        classes: int,
+        folds: Array,
+        settings: PerceptronSettings,
+        seed: int,
+    ) -> tuple["Perceptron", Array]:
+        """As `Lexicon.cross_fit`."""
+        held_out = np.zeros((len(targets), classes))
+        for fold in np.unique(folds):
+            inside = folds == fold
+            model = cls.fit(numbers[~inside], vectors[~inside], targets[~inside], classes, settings, seed)
+            held_out[inside] = model.predict(numbers[inside], vectors[inside])
+        return cls.fit(numbers, vectors, targets, classes, settings, seed), held_out
+
+    def predict(self, numbers: Array, vectors: Array) -> Array:
+        hidden = (
+            _inputs(numbers, vectors, self.mean, self.deviation) @ self.hidden_weight.T + self.hidden_bias
+        )
+        return np.asarray(softmax(np.maximum(hidden, 0) @ self.output_weight.T + self.output_bias, axis=1))
+
+    def save(self, path: Path) -> None:
+        save_tensors(path, vars(self))
+
+    @classmethod
+    def load(cls, path: Path) -> "Perceptron":
+        return cls(**load_tensors(path)[0])

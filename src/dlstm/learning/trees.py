@@ -1,0 +1,124 @@
+"""Gradient-boosted trees. LightGBM grows them; they are kept and applied as plain arrays.
+
+So a stored model does not depend on LightGBM's format, and scoring does not wait for its import.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from dlstm.common.tensors import Array, load_tensors, save_tensors
+from dlstm.learning.settings import TreeSettings
+
+Objective = Literal["binary", "multiclass", "regression"]
+LEAF = -1
+ROWS_AT_ONCE = 512
+
+
+@dataclass(frozen=True)
+class Trees:
+    objective: Objective
+    roots: Array  # (rounds, outputs), indices of nodes
+    features: Array  # (nodes,) the feature that a node tests, or LEAF
+    values: Array  # (nodes,) its threshold, or a leaf's output
+    children: Array  # (nodes, 3): for a feature at most the threshold, above it, and NaN
+
+    @classmethod
+    def fit(
+        cls,
+        features: Array,
+        targets: Array,
+        objective: Objective,
+        settings: TreeSettings,
+        seed: int,
+        classes: int = 1,
+    ) -> "Trees":
+        import lightgbm
+
+        options = {
+            "objective": objective,
+            "num_class": classes,
+            "num_leaves": settings.leaves,
+            "learning_rate": settings.learning_rate,
+            "min_data_in_leaf": settings.min_leaf,
+            "feature_fraction": settings.feature_share,
+            "lambda_l2": 1.0,
+            "max_bin": 63,
+            "feature_pre_filter": False,
+            "seed": seed % 2**31,
+            "deterministic": True,
+            "force_col_wise": True,
+            "num_threads": 1,
+            "verbosity": -1,
+        }
+        booster = lightgbm.train(options, lightgbm.Dataset(features, targets), settings.rounds)
+        nodes: list[tuple[int, float, list[int]]] = []
+
+        def add(node: dict[str, Any]) -> int:
+            if "leaf_value" in node:
+                nodes.append((LEAF, node["leaf_value"], [0, 0, 0]))
+            else:
+                left, right = add(node["left_child"]), add(node["right_child"])
+                # Where training saw no NaN, LightGBM reads one as 0.
+                nan_goes_left = (
+                    node["default_left"] if node["missing_type"] == "NaN" else node["threshold"] >= 0
+                )
+                nodes.append(
+                    (
+                        node["split_feature"],
+                        node["threshold"],
+                        [left, right, left if nan_goes_left else right],
+                    )
+                )
+            return len(nodes) - 1
+
+        roots = np.array(
+            [add(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]], np.int32
+        )
+        tested, values, children = zip(*nodes, strict=True)
+        return cls(
+            objective,
+            roots.reshape(-1, classes),
+            np.array(tested, np.int16),
+            np.array(values),
+            np.array(children, np.int32),
+        )
+
+    def predict(self, features: Array) -> Array:
+        """Probabilities of the second class or of all classes, or values."""
+        totals = np.concatenate(
+            [
+                self._sums(features[start : start + ROWS_AT_ONCE])
+                for start in range(0, len(features), ROWS_AT_ONCE)
+            ]
+        )
+        if self.objective == "multiclass":
+            return np.asarray(softmax(totals, axis=1))
+        return np.asarray(expit(totals[:, 0]) if self.objective == "binary" else totals[:, 0])
+
+    def _sums(self, features: Array) -> Array:
+        nodes = np.tile(self.roots.ravel(), len(features))  # where each row is in each tree
+        moving = np.flatnonzero(self.features[nodes] != LEAF)
+        while len(moving):
+            current = nodes[moving]
+            tested = features[moving // self.roots.size, self.features[current]]
+            nodes[moving] = reached = self.children[
+                current, (tested > self.values[current]) + 2 * np.isnan(tested)
+            ]
+            moving = moving[self.features[reached] != LEAF]
+        return np.asarray(self.values[nodes].reshape(-1, *self.roots.shape).sum(1))
+
+    def save(self, path: Path) -> None:
+        save_tensors(
+            path,
+            {name: array for name, array in vars(self).items() if name != "objective"},
+            objective=self.objective,
+        )
+
+    @classmethod
+    def load(cls, path: Path) -> "Trees":
+        arrays, header = load_tensors(path)
+        return cls(header["objective"], **arrays)
