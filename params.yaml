@@ -14,6 +14,23 @@ download:
   timeout: 30  # seconds without an answer
   retries: 2  # further rounds over a file's URLs
 
+own:  # your own pairs; `dlstm init DIR --data FILE` fills this in
+  train: null  # files in inputs/
+  dev: null  # null takes dev_share of the training pairs, unless a split column marks some
+  test: null
+  first: null  # columns, by name or by number in quotes; null finds them by their usual names
+  second: null
+  score: null
+  label: null
+  split: null
+  header: null
+  delimiter: null
+  sheet: null
+  score_range: null  # [lowest, highest]; null is the range of your scores
+  dev_share: 0.15
+  test_share: 0.15
+  seed: 1
+
 parse:
   backend: spacy  # spacy, or stanza: the paper's Stanford parser today (`dlstm download --stanza`)
   spacy_model: en_core_web_lg
@@ -62,14 +79,95 @@ entailment:  # the SVM's grid, searched on the development set
   c: [1, 4, 16]
   gamma: [1, 4, 8]  # times 1 / features, on standardised features
 
+tuned:  # the same network with a better recipe; this is the model that is exported
+  alpha: 0.35
+  vector_scale: 2.0  # on top of embeddings.length
+  calibration_bins: 15  # of a rising curve fitted on the development set; 0 turns it off
+  network:
+    hidden_size: 50
+    init_std: 0.02
+    forget_bias: 5.0
+  training:  # the keys of `train`
+    epochs: 90
+    batch_size: 32
+    optimizer: adam
+    learning_rate: 3e-3
+    epsilon: 1e-8
+    clip_norm: 1.0
+    weight_decay: 0.3
+    dropout: 0.15
+    averaging: 0.95
+
+head:  # the entailment classifier of `tuned`
+  folds: 5  # the trees learn from the other two learners' held-out predictions
+  lexicon_c: 0.3  # inverse regularisation of the model over words
+  perceptron: {hidden_size: 128, epochs: 25, learning_rate: 2e-3, dropout: 0.25}
+  trees: {rounds: 200, leaves: 8, learning_rate: 0.04, min_leaf: 20, feature_share: 0.3}
+
+ists:
+  datasets: [2015-headlines, 2015-images, 2016-headlines, 2016-images, 2016-answers-students]
+  # Both take the keys of `embeddings`. The paper aligns with word2vec and labels with GloVe:
+  # joint_vectors: {source: gensim, name: glove-wiki-gigaword-300, length: null}
+  align_vectors: {source: spacy, name: en_core_web_lg, length: 1.0}
+  joint_vectors: {source: spacy, name: en_core_web_lg, length: null}
+
+align:
+  paraphrase_cosine: 0.7  # from here on, the word aligner takes two words for paraphrases
+  tuning_rounds: 2  # of the search for weights and thresholds, on each training set
+
+joint:
+  memory_size: 150
+  hidden_size: 50
+  rnn_activation: sigmoid  # or tanh; run 1 only
+  epochs: 12
+  batch_size: 25
+  learning_rate: 0.05  # Adagrad
+  regularization: 1e-4
+  score_weight: 0.25  # of the regressor's loss, against 1 for the classifier's
+
+curves:  # Fig 2
+  dataset: 2015-images
+  folds: 10
+  epochs: 20
+
+best:  # the learned aligner; it reads ists.joint_vectors
+  folds: 4
+  paraphrase_cosine: 0.7
+  lexicon_c: 0.5
+  joint_epochs: 6
+  main_threshold: 0.45  # the probability from which two chunks are linked
+  satellite_threshold: 0.45
+  perceptron: {hidden_size: 128, epochs: 12, learning_rate: 2e-3, dropout: 0.25}
+  chunk_trees: {rounds: 200, leaves: 24, learning_rate: 0.08, min_leaf: 20, feature_share: 0.3}
+  link_trees: {rounds: 200, leaves: 40, learning_rate: 0.07, min_leaf: 20, feature_share: 0.3}
+  label_trees: {rounds: 150, leaves: 16, learning_rate: 0.05, min_leaf: 20, feature_share: 0.15}
+
 compare:
   resamples: 5000
   confidence: 0.95
   seed: 1
-
-tables:
   drop_worst: 50  # the paper's check of how stable the metrics are
 
 figures:
   dpi: 150
   curve_alphas: [0.2, 0.5]  # drawn beside MaLSTM in Fig 4
+
+# The rest is for the opt-in stages: ./run extensions
+
+transformer:
+  encoder: sentence-transformers/all-MiniLM-L6-v2  # any Hugging Face encoder with safetensors weights
+  alphas: [0.0, 0.5]
+  seeds: [1, 2]
+  training:
+    pooling: mean  # or cls
+    epochs: 3
+    batch_size: 32
+    learning_rate: 1e-4  # AdamW; it rises over the `warmup` share of the steps, then falls to 0
+    head_learning_rate: 2e-3
+    warmup: 0.1
+    entailment_weight: 0.03  # of the cross-entropy, against 1 for the squared error on [0, 1]
+    encoder_dropout: false  # its noise harms a regression on cosines
+    bfloat16: auto  # where the hardware has it, or never
+
+ablations:
+  planted_pairs: 500  # test pairs in the contaminated run's pre-training data

@@ -33,10 +33,11 @@ def sick_pairs(split: str) -> list[Pair]:
 def median_seconds(tasks: Mapping[str, Callable[[], object]], repeats: int) -> dict[str, float]:
     """On one thread, after a warm-up. The tasks take turns, so that a busy moment slows them all."""
     torch.set_num_threads(1)
-    for task in tasks.values():
-        task()
+    with threadpool_limits(1):
+        for task in tasks.values():
+            task()
     times: dict[str, list[float]] = {name: [] for name in tasks}
-    with threadpool_limits(1):  # after the warm-up, which loads the BLAS libraries
+    with threadpool_limits(1):  # again: the warm-up may have loaded another BLAS
         for _ in range(repeats):
             for name, task in tasks.items():
                 start = time.perf_counter()

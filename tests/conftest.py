@@ -1,9 +1,16 @@
+import json
 import os
+import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from hypothesis import settings
 from imports import ROOT
+from toy import ENVIRONMENT, SUBMIT, Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
@@ -22,3 +29,73 @@ def parser():
     from dlstm.text.parsers import SpacyParser
 
     return SpacyParser("en_core_web_lg")
+
+
+@pytest.fixture(scope="session")
+def model():
+    import dlstm
+
+    return dlstm.load()
+
+
+def lacking(reason):
+    """CI installs the system's programs, so there a missing one is a failure."""
+    (pytest.fail if os.environ.get("DLSTM_REQUIRE_SYSTEM_TESTS") else pytest.skip)(reason)
+
+
+@pytest.fixture
+def in_browser(tmp_path):
+    """Open a page in headless Chromium, and return what a JavaScript expression gives there."""
+    chromium = (
+        shutil.which("chromium")
+        or shutil.which("chromium-browser")
+        or lacking("needs Chromium: apt-get install chromium")
+    )
+
+    def evaluate(page, expression):
+        probe = (
+            "<script>onload = () => document.body.replaceChildren('RESULT' + "
+            f"encodeURIComponent(JSON.stringify({expression})))</script>"
+        )
+        (tmp_path / "probe.html").write_text(page.read_text() + probe)
+        flags = (
+            "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+            "--disable-component-update --disable-sync --dump-dom"
+        )
+        flags += " --no-sandbox" if os.geteuid() == 0 else ""
+        command = [
+            chromium,
+            *flags.split(),
+            f"--user-data-dir={tmp_path / 'profile'}",
+            (tmp_path / "probe.html").as_uri(),
+        ]
+        dom = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
+        return json.loads(unquote(re.search("RESULT([^<]*)</body>", dom)[1]))
+
+    return evaluate
+
+
+def has_slurm():
+    return bool(shutil.which("slurmctld", path=f"{os.environ['PATH']}:/usr/sbin")) and os.geteuid() == 0
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """The environment of a process inside workflow/one-node-slurm."""
+    if not has_slurm():
+        lacking("needs root and Slurm: apt-get install slurmctld slurmd slurm-client munge")
+    stay = "import json, os, sys; print(json.dumps(dict(os.environ)), flush=True); sys.stdin.read()"
+    command = [ROOT / "workflow/one-node-slurm", sys.executable, "-c", stay]
+    with subprocess.Popen(command, env=ENVIRONMENT, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        yield json.loads(process.stdout.readline())
+
+
+@pytest.fixture(scope="session")
+def sample(request, tmp_path_factory):
+    """The sample workflow, run once for all tests: through Slurm where that is installed."""
+    project = Project(
+        tmp_path_factory.mktemp("sample"), request.getfixturevalue("cluster") if has_slurm() else ENVIRONMENT
+    )
+    project.run("dlstm init . --sample")
+    project.run(SUBMIT if has_slurm() else "snakemake --cores 2")
+    return project

@@ -17,13 +17,18 @@ from pydantic import (
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from dlstm.alignment.best.settings import BestSettings
+from dlstm.alignment.settings import AlignSettings, CurveSettings, IstsSettings, JointSettings
 from dlstm.common.errors import DlstmError
-from dlstm.common.section import Distinct, Fraction, NotEmpty, Section, Seed
+from dlstm.common.section import Count, Distinct, Fraction, NotEmpty, Section, Seed
 from dlstm.config_errors import explain
+from dlstm.corpora.own_settings import OwnSettings
 from dlstm.corpora.settings import Corpus, DownloadSettings
 from dlstm.relatedness.settings import Device, EntailmentSettings, NetworkSettings, TrainingSettings
-from dlstm.report.settings import CompareSettings, FigureSettings, TableSettings
+from dlstm.relatedness.tuned.settings import HeadSettings, TunedSettings
+from dlstm.report.settings import CompareSettings, FigureSettings
 from dlstm.text.settings import ParserSettings, VectorSettings
+from dlstm.transformer.settings import FineTuningSettings
 
 PARAMS_FILE = Path("params.yaml")
 
@@ -36,33 +41,65 @@ def _as_written(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
 
 def _with_baseline(alphas: list[float]) -> list[float]:
     if 0 not in alphas or len(alphas) < 2:
-        raise ValueError("list 0.0, which is the MaLSTM baseline, and at least one value above it")
+        raise ValueError("list 0.0, the baseline without a mask, and at least one value above it")
     return alphas
+
+
+Alphas = Annotated[
+    list[Annotated[Fraction, WrapValidator(_as_written)]], Distinct, AfterValidator(_with_baseline)
+]
+Seeds = Annotated[list[Seed], NotEmpty, Distinct]
+
+
+class TransformerSettings(Section):
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    alphas: Alphas = [0.0, 0.5]
+    seeds: Seeds = [1, 2]
+    training: FineTuningSettings = FineTuningSettings()
+
+
+class AblationSettings(Section):
+    planted_pairs: Count = 500
 
 
 class Params(Section):
     corpus: Corpus
-    alphas: Annotated[
-        list[Annotated[Fraction, WrapValidator(_as_written)]], Distinct, AfterValidator(_with_baseline)
-    ]
+    alphas: Alphas
     starts: Annotated[list[Literal["pretrained", "scratch"]], NotEmpty, Distinct]
-    seeds: Annotated[list[Seed], NotEmpty, Distinct]
+    seeds: Seeds
     device: Device
     download: DownloadSettings
+    own: OwnSettings
     parse: ParserSettings
     embeddings: VectorSettings
     initialize: NetworkSettings
     pretrain: TrainingSettings
     train: TrainingSettings
     entailment: EntailmentSettings
+    tuned: TunedSettings
+    head: HeadSettings
+    ists: IstsSettings
+    align: AlignSettings
+    joint: JointSettings
+    curves: CurveSettings
+    best: BestSettings
     compare: CompareSettings
-    tables: TableSettings
     figures: FigureSettings
+    transformer: TransformerSettings = TransformerSettings()
+    ablations: AblationSettings = AblationSettings()
 
     @model_validator(mode="after")
-    def _pretraining_has_data(self) -> Self:
+    def _sections_agree(self) -> Self:
         if "pretrained" in self.starts and not self.download.sts_years:
             raise ValueError("`starts` lists pretrained, so download.sts_years needs a year, such as 2013")
+        if (self.corpus == "own") != (self.own.train is not None):
+            raise ValueError(
+                "`corpus: own` and own.train go together; `dlstm init DIR --data FILE` sets both up"
+            )
+        if self.curves.dataset not in self.ists.datasets:
+            raise ValueError(f"curves.dataset must be one of ists.datasets: {', '.join(self.ists.datasets)}")
+        if not any(dataset.startswith("2016") for dataset in self.ists.datasets):
+            raise ValueError("ists.datasets needs a set of 2016, such as 2016-images, for the `best` aligner")
         return self
 
 

@@ -31,13 +31,15 @@ class _WatchedParams:
             )
 
 
+def log_to_standard_error() -> None:
+    logger = logging.getLogger("dlstm")
+    logger.handlers, logger.propagate = [logging.StreamHandler()], False
+    logger.setLevel(logging.INFO)
+
+
 def run_stage(main: Callable[..., None]) -> None:
     """Call `main(params, *arguments)`, with the command line's words converted to its annotated types."""
-    handler = logging.StreamHandler()
-    logger = logging.getLogger("dlstm")
-    logger.addHandler(handler)
-    logger.setLevel(logging.INFO)
-    logger.propagate = False
+    log_to_standard_error()
     types = [kind for name, kind in main.__annotations__.items() if name not in ("params", "return")]
     arguments = [
         TypeAdapter(kind).validate_python(word) for kind, word in zip(types, sys.argv[1:], strict=True)

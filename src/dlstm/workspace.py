@@ -4,6 +4,7 @@ The folder gets a copy of the workflow files and of the package's source. It thu
 same results whichever dlstm is installed later, until it is refreshed on purpose.
 """
 
+import re
 import shutil
 import subprocess
 import sys
@@ -32,6 +33,7 @@ STARTING_FILES = [
     "vectors/README.md",
     "workflow/profiles/slurm",
 ]
+SHIPPED_ALIGNER = "src/dlstm/shipped/aligner"
 LINKS = {"slurm": "workflow/profiles/slurm", "profiles": "workflow/profiles"}
 
 SAMPLE_PARAMS = {
@@ -42,7 +44,17 @@ SAMPLE_PARAMS = {
     "train.epochs": 30,
     "train.batch_size": 8,
     "compare.resamples": 500,
-    "tables.drop_worst": 2,
+    "compare.drop_worst": 2,
+    "tuned.training.epochs": 30,
+    "tuned.calibration_bins": 3,
+    "ists.datasets": ["2015-images", "2016-images"],
+    "curves.folds": 3,
+    "curves.epochs": 5,
+    "best.folds": 2,
+    **{
+        f"{trees}.min_leaf": 3
+        for trees in ("head.trees", "best.chunk_trees", "best.link_trees", "best.label_trees")
+    },
 }
 
 
@@ -52,7 +64,8 @@ def create(
     """`overrides` maps dotted keys of params.yaml to values."""
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise DlstmError(
-            f"{folder} exists and is not empty. Name a new folder, or add --refresh to bring a workflow folder's code up to date."
+            f"{folder} exists and is not empty. Name a new folder, or add --refresh to bring a "
+            "workflow folder's code up to date."
         )
     params = _read_yaml(TEMPLATE / "params.yaml")
     for key, value in overrides.items():
@@ -94,9 +107,31 @@ def _write_code(folder: Path, params: Mapping[str, Any]) -> None:
         _copy(TEMPLATE / name, folder / name)
     _copy(PACKAGE, folder / "src/dlstm")
     _write_yaml(folder / "params.yaml", params)
-    _write_yaml(folder / "dvc.yaml", _read_yaml(TEMPLATE / "dvc.yaml"))
+    is_own = params["corpus"] == "own"
+    if is_own:
+        _copy(PACKAGE / "shipped/aligner", folder / SHIPPED_ALIGNER)
+    _write_yaml(folder / "dvc.yaml", _dag(is_own))
     write_text(folder / ".dlstm-python", sys.executable + "\n")
     write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION})
+
+
+def _dag(is_own: bool) -> Any:
+    """The project's dvc.yaml, less the extensions' results; for own pairs, also less iUBC."""
+    dag = _read_yaml(TEMPLATE / "dvc.yaml")
+    stages = dag["stages"]
+    stages["report"]["deps"].remove("results/extensions")
+    if is_own:
+        for name in [name for name in stages if name.startswith("ists_")]:
+            del stages[name]
+        for name in ("summarize", "export", "report"):
+            stages[name]["deps"] = [
+                dep
+                for dep in stages[name]["deps"]
+                if not re.match(r"(data|models|results/metrics)/ists", dep)
+            ]
+        stages["prepare"]["deps"].append("inputs")
+        stages["export"]["deps"].append(SHIPPED_ALIGNER)
+    return dag
 
 
 def _copy(source: Path, destination: Path) -> None:

@@ -9,6 +9,7 @@ from dlstm.relatedness.encoding import encode_pairs
 from dlstm.stage import run_stage
 from dlstm.text.sentence import read_parses
 from dlstm.text.vectors import coverage, load_vectors
+from dlstm.text.word_vectors import WordVectors
 
 PAIRS = Path("data/pairs")
 
@@ -16,6 +17,7 @@ PAIRS = Path("data/pairs")
 def main(params: Params) -> None:
     parses = read_parses(Path("data/parses.parquet"))
     vectors = load_vectors(params.embeddings, {token for parse in parses.values() for token in parse.tokens})
+    WordVectors.of(vectors).save(Path("data/word_vectors.safetensors"))
     covered = {}
     for split, pairs in read_splits(PAIRS).items():
         encode_pairs(pairs, parses, vectors, read_score_range(PAIRS)).save(

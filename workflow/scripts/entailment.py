@@ -6,7 +6,7 @@ import numpy as np
 
 from dlstm.common.files import write_metrics
 from dlstm.config import Params
-from dlstm.corpora.pairs import read_splits
+from dlstm.corpora.pairs import read_pairs
 from dlstm.relatedness.dataset import Dataset
 from dlstm.relatedness.entailment import differences, fit_svms
 from dlstm.relatedness.weights import Checkpoint
@@ -17,26 +17,27 @@ from dlstm.stage import run_stage
 
 def main(params: Params, model: str) -> None:
     checkpoint = Checkpoint.load(Path(f"models/relatedness/{model}.safetensors"))
-    splits = read_splits(Path("data/pairs"))
-    features, labels = {}, {}
-    for split in ("train", "dev", "test"):
-        features[split] = differences(checkpoint, Dataset.load(Path(f"data/encoded/{split}.safetensors")))
-        labels[split] = np.array([pair.entailment for pair in splits[split]])
-    svms = fit_svms(features["train"], labels["train"], features["dev"], labels["dev"], params.entailment)
-    predicted = svms.predict(features["test"])
-    ids = [pair.id for pair in splits["test"]]
-    write_predictions(
-        Path(f"data/predictions/entailment-{model}.parquet"), {model: predicted}, checkpoint.seeds, ids
-    )
-    write_metrics(
-        Path(f"results/metrics/entailment-{model}.json"),
-        {
+    splits = {split: read_pairs(Path(f"data/pairs/{split}.parquet")) for split in ("train", "dev", "test")}
+    features = {
+        split: differences(checkpoint, Dataset.load(Path(f"data/encoded/{split}.safetensors")))
+        for split in splits
+    }
+    labels = {split: np.array([pair.entailment for pair in pairs]) for split, pairs in splits.items()}
+    predicted, scores = np.full((len(checkpoint.seeds), len(labels["test"])), None), {}
+    if labels["train"][0]:  # a user's own pairs may have no labels
+        svms = fit_svms(features["train"], labels["train"], features["dev"], labels["dev"], params.entailment)
+        predicted = svms.predict(features["test"])
+        scores = {
             "accuracy": spread(accuracy(predicted, labels["test"])),
             "dev_accuracy": svms.dev_accuracy,
             "c": svms.c,
             "gamma": svms.gamma,
-        },
+        }
+    ids = [pair.id for pair in splits["test"]]
+    write_predictions(
+        Path(f"data/predictions/entailment-{model}.parquet"), {model: predicted}, checkpoint.seeds, ids
     )
+    write_metrics(Path(f"results/metrics/entailment-{model}.json"), scores)
 
 
 if __name__ == "__main__":

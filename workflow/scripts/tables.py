@@ -24,13 +24,15 @@ def main(params: Params) -> None:
         chosen,
         is_sick=params.corpus == "sick",
     )
-    accuracies = {model: read_json(METRICS / f"entailment-{model}.json")["accuracy"] for model in chosen}
+    svms = {model: read_json(METRICS / f"entailment-{model}.json") for model in chosen}
+    accuracies = {model: scores["accuracy"] for model, scores in svms.items() if scores}
     tables = {
+        "overview": sweep.overview(accuracies, read_json(METRICS / "tuned.json")["test"]),
         "table1_masks": masks(read_parses(Path("data/parses.parquet"))),
         "table2_relatedness": sweep.relatedness(),
-        "table3_entailment": sweep.entailment(accuracies),
+        **({"table3_entailment": sweep.entailment(accuracies)} if accuracies else {}),
         "table4_examples": sweep.examples(),
-        "without_worst": sweep.without_worst(params.tables.drop_worst),
+        "without_worst": sweep.without_worst(read_json(METRICS / "without-worst.json")),
         "significance": significance(read_json(METRICS / "significance.json"), params.compare.confidence),
     }
     write_tables(Path("results/tables/dlstm"), tables, is_sample=params.corpus == "sample")

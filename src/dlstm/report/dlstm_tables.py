@@ -9,7 +9,13 @@ from dlstm.common.tensors import Array
 from dlstm.corpora.pairs import Pair, pair_key
 from dlstm.relatedness.sweep import Variant
 from dlstm.report import dlstm_published as published
-from dlstm.report.statistics import METRICS, Comparison, Spread, relatedness_scores, spread, without_worst
+from dlstm.report.statistics import (
+    Comparison,
+    Spread,
+    Stability,
+    relatedness_scores,
+    spread,
+)
 from dlstm.report.table import Table, comparison_cells, plus_minus
 from dlstm.text.examples import PUBLISHED_MASKS
 from dlstm.text.sentence import ROOT, Sentence
@@ -21,6 +27,7 @@ CONTRAST_NAMES = {
     "dlstm_vs_malstm_scratch": "D-LSTM − MaLSTM, not pre-trained",
     "pretrained_vs_scratch_malstm": "Pre-trained − not, MaLSTM",
     "pretrained_vs_scratch_dlstm": "Pre-trained − not, D-LSTM",
+    "tuned_vs_dlstm": "Tuned − D-LSTM",
 }
 SPREAD_NOTE = "Ours: mean ± standard deviation over seeds."
 PUBLISHED_NOTE = " Published figures are those of Zhu et al. 2018."
@@ -48,6 +55,15 @@ def significance(comparisons: Mapping[str, Comparison], confidence: float) -> Ta
         [[CONTRAST_NAMES[name], *comparison_cells(result)] for name, result in comparisons.items()],
         "Test pairs and seeds are resampled together. p is two-sided and not corrected for several comparisons.",
     )
+
+
+def overview(title: str, models: Mapping[str, Mapping[str, Spread]]) -> Table:
+    names = METRIC_NAMES | {"entailment_accuracy": "Entailment accuracy"}
+    rows = [
+        [model, *(plus_minus(scores[name]) if name in scores else "" for name in names)]
+        for model, scores in models.items()
+    ]
+    return Table(title, ["Model", *names.values()], rows, SPREAD_NOTE).without_empty_columns()
 
 
 @dataclass(frozen=True)
@@ -145,30 +161,18 @@ class SweepTables:
         ]
         return self._table("Table 4. Example predictions", columns, rows)
 
-    def without_worst(self, count: int) -> Table:
-        predicted = self.predictions[self.chosen["dlstm"]]
-        count = min(count, len(self.test) // 2)
-        rows = []
-        for name, published_change in published.CHANGE_WITHOUT_WORST.items():
-            before, after = (
-                METRICS[name](predicted, self._gold),
-                METRICS[name](*without_worst(predicted, self._gold, count)),
-            )
-            change = spread(
-                np.divide(after - before, np.abs(before), out=np.zeros_like(before), where=before != 0)
-            )
-            cells = [
-                plus_minus(spread(before)),
-                plus_minus(spread(after)),
-                plus_minus(change, 1, 100).replace("-", "−"),
+    def without_worst(self, check: Stability) -> Table:
+        count = check["dropped"]
+        rows = [
+            [
+                METRIC_NAMES[name],
+                plus_minus(values["all"]),
+                plus_minus(values["without"]),
+                plus_minus(values["change"], 1, 100).replace("-", "−"),
+                *self._published([published.CHANGE_WITHOUT_WORST[name]] if count == 50 else None, 1, 0),
             ]
-            rows.append(
-                [
-                    METRIC_NAMES[name],
-                    *cells,
-                    *self._published([published_change] if count == 50 else None, 1, 0),
-                ]
-            )
+            for name, values in check["metrics"].items()
+        ]
         columns = [
             "Metric",
             "All pairs",
@@ -177,3 +181,15 @@ class SweepTables:
             "Published size of change, %",
         ]
         return self._table(f"The chosen D-LSTM without its {count} worst predictions", columns, rows)
+
+    def overview(self, accuracies: Mapping[str, Spread], tuned: Mapping[str, Spread]) -> Table:
+        models = {
+            f"{MODEL_NAMES[model]}, α = {variant.alpha}": relatedness_scores(
+                self.predictions[variant], self._gold
+            )
+            | ({"entailment_accuracy": accuracies[model]} if accuracies else {})
+            for model, variant in self.chosen.items()
+        }
+        return overview(
+            "The paper's recipe and the tuned one, on the test set", models | {"tuned": dict(tuned)}
+        )

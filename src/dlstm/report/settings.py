@@ -11,9 +11,6 @@ class CompareSettings(Section):
     resamples: Annotated[int, Field(ge=100)] = 5000
     confidence: Annotated[float, Field(gt=0, lt=1)] = 0.95
     seed: Seed = 1
-
-
-class TableSettings(Section):
     drop_worst: Count = 50
 
 

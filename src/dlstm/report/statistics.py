@@ -1,7 +1,7 @@
 """Scores over seeds, and the paired bootstrap."""
 
-from collections.abc import Callable, Iterable
-from typing import TypedDict
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypedDict
 
 import numpy as np
 from scipy.stats import rankdata
@@ -25,9 +25,19 @@ class Comparison(TypedDict):
     p: float
 
 
+class Stability(TypedDict):
+    dropped: int
+    metrics: dict[str, dict[str, Spread]]
+
+
 def spread(values: Iterable[float]) -> Spread:
     array = np.array(list(values), float)
     return {"mean": float(array.mean()), "std": float(array.std(ddof=1)) if len(array) > 1 else None}
+
+
+def means(tree: Mapping[str, Any]) -> dict[str, Any]:
+    """Nested dictionaries, with each `Spread` in them replaced by its mean."""
+    return {key: value["mean"] if "mean" in value else means(value) for key, value in tree.items()}
 
 
 def spearman(predicted: Array, gold: Array) -> Array:
@@ -53,6 +63,17 @@ def without_worst(predicted: Array, gold: Array, count: int) -> tuple[Array, Arr
     """Predictions and gold, both (seeds, pairs - count), without each seed's largest errors."""
     kept = np.argsort(np.abs(predicted - gold), axis=-1, kind="stable")[:, : len(gold) - count]
     return np.take_along_axis(predicted, kept, -1), gold[kept]
+
+
+def stability(predicted: Array, gold: Array, count: int) -> Stability:
+    """The paper's check: how much Pearson and MSE move without the worst predictions."""
+    count = min(count, len(gold) // 2)
+    metrics = {}
+    for name in ("pearson", "mse"):
+        before, after = METRICS[name](predicted, gold), METRICS[name](*without_worst(predicted, gold, count))
+        change = np.divide(after - before, np.abs(before), out=np.zeros_like(before), where=before != 0)
+        metrics[name] = {"all": spread(before), "without": spread(after), "change": spread(change)}
+    return {"dropped": count, "metrics": metrics}
 
 
 def paired_bootstrap(

@@ -33,7 +33,6 @@ class Node:
     task: Task
     upstream: list[str]
     meta: dict[str, Any]
-    pipeline: str  # the folder of its dvc.yaml; "." for the main one
 
 
 @contextmanager
@@ -67,7 +66,6 @@ class DvcProject:
                 _as_task(stage),
                 [parent.name for parent in graph[stage] if isinstance(parent, PipelineStage)],
                 dict(stage.meta or {}),
-                os.path.relpath(Path(stage.path).parent),
             )
             for stage in ordered
         }

@@ -56,12 +56,10 @@ class Request:
 
 
 def named_groups(nodes: Mapping[str, Node]) -> dict[str, list[str]]:
-    """`all`, each further pipeline by its folder's name, each foreach or matrix group, and each stage."""
+    """`all`, each foreach or matrix group, and each stage."""
     groups: dict[str, list[str]] = {"all": []}
-    for name, node in nodes.items():
-        for group in dict.fromkeys(
-            ["all" if node.pipeline == "." else node.pipeline, name.partition("@")[0], name]
-        ):
+    for name in nodes:
+        for group in dict.fromkeys(["all", name.partition("@")[0], name]):
             groups.setdefault(group, []).append(name)
     return groups
 
@@ -83,7 +81,7 @@ def stages_of(target: str, nodes: Mapping[str, Node]) -> list[str]:
         raise DlstmError(
             f"{target} is neither a stage nor an output of one.{hint} `dvc stage list` shows them."
         )
-    return [name for name in writers if nodes[name].pipeline == "."] or writers  # opt-in stages stay opt-in
+    return writers
 
 
 def with_upstream(stages: Iterable[str], nodes: Mapping[str, Node]) -> list[str]:

@@ -1,0 +1,1 @@
+"""What the gains come from: the same training with one thing changed."""

@@ -1,0 +1,93 @@
+"""`dlstm score`."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import dlstm
+from dlstm.commands.console import count_checked, in_blocks, opened, output_format, print_table, warn_unknown
+from dlstm.corpora.limits import check_length
+from dlstm.corpora.tabular.pair_file import PairFile, open_pairs
+from dlstm.corpora.tabular.sheet import Layout, as_text
+from dlstm.corpora.tabular.writing import FORMATS, arrow_types, write_rows
+
+BLOCK = 2048
+DECIMALS = 6
+MAX_TERMINAL_ROWS = 200
+
+log = logging.getLogger(__name__)
+
+
+def score_pair(
+    first: str, second: str, model_folder: Path | None, device: str, output: Path | None, as_json: bool
+) -> None:
+    suffix = output_format(output, ".csv", FORMATS)
+    model = dlstm.load(model_folder, device)
+    ((score, label, unknown),) = model._judge([(first, second)], with_entailment=True)
+    warn_unknown("This pair", unknown)
+    result = {"first": first, "second": second, "relatedness": round(score, DECIMALS), "entailment": label}
+    if output:
+        with opened(output) as stream:
+            row = list(result.values())
+            write_rows(stream, suffix, list(result), [row], lambda: arrow_types([row], len(row)))
+    elif as_json:
+        print(json.dumps(result))
+    else:
+        print(f"relatedness  {score:.2f}  (from {model.score_range[0]:g} to {model.score_range[1]:g})")
+        if label:
+            print(f"entailment   {label}")
+
+
+def score_file(
+    path: Path, layout: Layout, model_folder: Path | None, device: str, output: Path | None, as_json: bool
+) -> None:
+    suffix = output_format(output, ".jsonl" if as_json else ".csv", FORMATS)
+    with open_pairs(path, layout) as file, opened(output) as stream:
+        total = count_checked(file, check_length)
+        model = dlstm.load(model_folder, device)
+        added = ["relatedness", "entailment"] if model.has_entailment else ["relatedness"]
+        columns = [*file.columns, *(_free_name(name, file.columns) for name in added)]
+        rows = (row[: len(columns)] for row in _scored_rows(file, model, total))
+        if output is None and not as_json and sys.stdout.isatty() and total <= MAX_TERMINAL_ROWS:
+            print_table(
+                columns,
+                (
+                    [f"{cell:.2f}" if isinstance(cell, float) else as_text(cell) for cell in row]
+                    for row in rows
+                ),
+            )
+        else:
+            write_rows(stream, suffix, columns, rows, lambda: _types(file)[: len(columns)])
+
+
+def _scored_rows(file: PairFile, model: "dlstm.Model", total: int) -> Iterator[list[Any]]:
+    for block in in_blocks(file.rows(), BLOCK, total, "Scoring"):
+        pairs = list(map(file.sentences, block))
+        judgements = iter(model._judge([pair for pair in pairs if all(pair)], with_entailment=True))
+        for row, pair in zip(block, pairs, strict=True):
+            if all(pair):
+                score, label, unknown = next(judgements)
+                warn_unknown(file.sheet.where(row.line), unknown)
+                yield [*row.cells, round(score, DECIMALS), label]
+            else:
+                yield [*row.cells, None, None]
+
+
+def _free_name(name: str, taken: list[str]) -> str:
+    free = name
+    while free in map(str.lower, taken):
+        free = f"predicted_{free}"
+    if free != name:
+        log.info("The input has a column %s of its own, so ours is %s", name, free)
+    return free
+
+
+def _types(file: PairFile) -> list[Any]:
+    import pyarrow as pa
+
+    schema = file.sheet.schema
+    own = schema.types if schema else arrow_types((row.cells for row in file.rows()), len(file.columns))
+    return [*own, pa.float64(), pa.string()]

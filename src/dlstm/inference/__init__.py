@@ -1,0 +1,1 @@
+"""Model folders, and applying them to new sentences."""

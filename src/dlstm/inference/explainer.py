@@ -1,0 +1,50 @@
+"""Apply a model folder's aligner to new sentences."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from dlstm.alignment.best.model import BestAligner
+from dlstm.alignment.given_tokens import parse_given_tokens
+from dlstm.common.files import read_json
+from dlstm.corpora.chunked import ChunkedPair, split_brackets
+from dlstm.inference.folder import TextSetup
+from dlstm.inference.reader import Reader
+
+TEXT_SETUP = "text.json"
+
+
+class Explainer:
+    def __init__(self, folder: Path) -> None:
+        self._aligner = BestAligner.load(folder)
+        self._reader = Reader(TextSetup(**read_json(folder / TEXT_SETUP)), folder)
+
+    def align(self, texts: Sequence[tuple[str, str]], chunked: bool) -> list[ChunkedPair]:
+        """A pair with an empty sentence gets no links but NOALI."""
+        pairs = []
+        for pair in texts:
+            if chunked:
+                (first, first_chunks), (second, second_chunks) = map(split_brackets, pair)
+            else:
+                first, second = map(self._tokenize, pair)
+                first_chunks, second_chunks = (
+                    [tuple(range(len(tokens)))] if tokens else [] for tokens in (first, second)
+                )
+            pairs.append(ChunkedPair("1", (first, second), (first_chunks, second_chunks), []))
+        whole = [pair for pair in pairs if all(pair.tokens)]
+        parses = parse_given_tokens(self._reader.parser, whole)
+        words = {token for parse in parses.values() for token in parse.tokens}
+        vectors = self._reader.vectors(words)
+        aligned = iter(self._aligner.predict(whole, parses, vectors, own_chunks=not chunked) if whole else [])
+        return [next(aligned) if all(pair.tokens) else pair.with_links([]) for pair in pairs]
+
+    def _tokenize(self, text: str) -> list[str]:
+        """As in the aligner's training data, a hyphenated word is one token."""
+        tokens: list[str] = []
+        for word in text.split():
+            parts = self._reader.parser.tokenize(word)
+            for index, part in enumerate(parts):
+                if index and "-" in parts[max(index - 1, 1) : min(index + 1, len(parts) - 1)]:
+                    tokens[-1] += part
+                else:
+                    tokens.append(part)
+        return tokens

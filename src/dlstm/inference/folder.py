@@ -1,0 +1,91 @@
+"""A model folder's manifest, model.json: what the model is, and a checksum for each of its files."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from dlstm.common.errors import DlstmError
+from dlstm.common.files import read_json, sha256, write_json
+from dlstm.text.settings import ParserSettings, VectorSettings
+
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+CARD = "README.md"  # users may edit or delete it
+SHIPPED = Path(__file__).parents[1] / "shipped"
+PREPROCESSING = (
+    "blanks collapsed; spaCy tokens; a word is looked up as written, then in lower case; "
+    "unknown words are zero"
+)
+
+
+class TextSetup(BaseModel):
+    """How a part of the model reads text."""
+
+    parser: ParserSettings
+    parser_version: str
+    vectors: VectorSettings
+    dimension: int
+    preprocessing: str = PREPROCESSING
+
+
+class Manifest(BaseModel):
+    format_version: int = FORMAT_VERSION
+    kind: Literal["dlstm", "transformer"]
+    name: str
+    corpus: str
+    seed: int
+    alpha: float
+    score_range: tuple[float, float]
+    calibration: tuple[list[float], list[float]] = ([0, 1], [0, 1])
+    text: TextSetup
+    test_scores: dict[str, float] = {}
+    files: dict[str, str] = {}
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    paths = sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file() and path not in (folder / MANIFEST, folder / CARD)
+    )
+    content = manifest.model_copy(
+        update={"files": {path.relative_to(folder).as_posix(): sha256(path) for path in paths}}
+    ).model_dump(mode="json")
+    write_json(folder / MANIFEST, {**content, "checksum": _checksum(content)})
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """The manifest, once it and every file that it lists are seen to be whole."""
+    if not (folder / MANIFEST).is_file():
+        raise DlstmError(
+            f"{folder} is not a model folder: it has no {MANIFEST}. A workflow writes one to models/export."
+        )
+    try:
+        content = read_json(folder / MANIFEST)
+        if (version := content["format_version"]) > FORMAT_VERSION:
+            raise DlstmError(
+                f"The model in {folder} has format {version}, and this dlstm reads up to "
+                f"{FORMAT_VERSION}. Upgrade dlstm."
+            )
+        if content.pop("checksum") != _checksum(content):
+            raise ValueError("it does not match its checksum")
+        manifest = Manifest.model_validate(content)
+    except (OSError, ValueError, KeyError, TypeError, ValidationError) as error:
+        raise _damaged(folder, f"{MANIFEST} cannot be read: {error}") from error
+    for name, expected in manifest.files.items():
+        if not (folder / name).is_file():
+            raise _damaged(folder, f"{name} is missing")
+        if sha256(folder / name) != expected:
+            raise _damaged(folder, f"{name} does not match its checksum")
+    return manifest
+
+
+def _checksum(content: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def _damaged(folder: Path, problem: str) -> DlstmError:
+    return DlstmError(f"The model in {folder} is damaged: {problem}. Copy or export it again.")

@@ -1,0 +1,150 @@
+"""The Python interface, on the shipped model."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from scipy.stats import pearsonr
+
+import dlstm
+from dlstm.corpora.semeval import read_sick
+from dlstm.inference.folder import SHIPPED, TextSetup
+from dlstm.inference.reader import Reader, store_vectors
+from dlstm.text.settings import ParserSettings, VectorSettings
+
+FIRST = ["A man plays a guitar", "A man plays a guitar", "Owls", "The baker, who is old, kneads dough. " * 20]
+SECOND = ["Someone is playing an instrument", "Two goats cross a bridge", "A bird", "A baker"]
+
+
+def test_importing_loads_nothing_heavy():
+    code = "import sys, dlstm, dlstm.cli; print({'torch', 'spacy', 'stanza', 'numpy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_the_shipped_model_is_small_and_has_a_card():
+    assert sum(file.stat().st_size for file in SHIPPED.rglob("*")) <= 10_000_000
+    assert {file.suffix for file in SHIPPED.rglob("*.*")} == {".safetensors", ".json", ".md"}
+    assert "CC BY-NC-SA" in (SHIPPED / "README.md").read_text()
+
+
+def test_it_gives_its_recorded_test_scores(model, mirror):
+    pairs = read_sick(mirror / "sick/SICK_test_annotated.txt")
+    sides = [pair.first for pair in pairs], [pair.second for pair in pairs]
+    found = pearsonr(model.similarity(*sides), [pair.score for pair in pairs]).statistic
+    assert found == pytest.approx(model.test_scores["pearson"], abs=1e-4)
+    right = np.equal(model.entailment(*sides), [pair.entailment for pair in pairs])
+    assert right.mean() == pytest.approx(model.test_scores["entailment_accuracy"], abs=1e-3)
+
+
+def test_a_score_depends_neither_on_its_batch_nor_on_the_order(model):
+    together = model.similarity(FIRST, SECOND)
+    alone = [dlstm.load().similarity(second, first) for first, second in zip(FIRST, SECOND, strict=True)]
+    np.testing.assert_allclose(together, alone, atol=1e-9)
+    assert together[0] > together[1] + 1
+    assert model.similarity("Owls", "Owls") == model.score_range[1]
+
+
+def test_entailment_sees_direction_and_negation(model):
+    specific, general = "A young man is playing a red guitar", "A man is playing a guitar"
+    found = model.entailment(
+        [specific, general, general], [general, specific, "There is no man playing a guitar"]
+    )
+    assert found == ["ENTAILMENT", "NEUTRAL", "CONTRADICTION"]
+
+
+def test_words_unseen_in_training_have_their_vectors(model):
+    near, far = model.similarity(
+        ["A man is playing a harpsichord"] * 2, ["A man is playing a clavichord", "A man is playing a wombat"]
+    )
+    assert model.score_range[1] > near > far
+
+
+def test_shapes_and_a_sentence_without_a_known_word(model, caplog):
+    assert [model.encode(texts).shape for texts in ("Owls", FIRST, [])] == [(50,), (4, 50), (0, 50)]
+    assert model.similarity([], []).shape == (0,)
+    assert np.isfinite(model.similarity("qzxqzxq !", "A cat"))
+    assert "No word of 'qzxqzxq !'" in caplog.text
+
+
+def test_a_repeated_sentence_is_parsed_once(monkeypatch):
+    model, parsed = dlstm.load(), []
+    parser = model._reader.parser
+    real = parser.parse_tokens
+    monkeypatch.setattr(
+        parser, "parse_tokens", lambda sentences, tagged: parsed.extend(sentences) or real(sentences, tagged)
+    )
+    model.similarity(["a fox", "an owl"] * 3000, ["an owl"] * 6000)
+    assert parsed == [["a", "fox"], ["an", "owl"]]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "message"),
+    [
+        (["a", "b"], ["c"], "equally long"),
+        ("a", ["c"], "two strings"),
+        (["a", None], ["c", "d"], r"first\[1\] is None"),
+        ("a", " ", "second is ' '"),
+        ("a" * 5001, "b", "limit of 5,000"),
+    ],
+    ids=range(5),
+)
+def test_bad_arguments_are_explained(model, first, second, message):
+    with pytest.raises(dlstm.DlstmError, match=message):
+        model.similarity(first, second)
+
+
+def test_explain(model):
+    explanation = model.explain(
+        "A black cat is chasing a well-fed mouse", "A cat is chasing a well-fed mouse in the barn"
+    )
+    assert [(link["first"], link["second"], link["relation"]) for link in explanation.alignments] == [
+        ("A black cat", "A cat", "SPE1"),
+        ("is chasing", "is chasing", "EQUI"),
+        ("a well-fed mouse", "a well-fed mouse", "EQUI"),
+        ("", "in the barn", "NOALI"),
+    ]
+    assert explanation.roles["first"] == {"subject": ["cat"], "predicate": ["chasing"], "object": ["mouse"]}
+    assert "<svg" in explanation._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("file", "change", "message"),
+    [
+        (
+            "relatedness.safetensors",
+            lambda content: content[:-1] + b"x",
+            "relatedness.safetensors does not match",
+        ),
+        ("aligner/linker-alone.safetensors", None, "linker-alone.safetensors is missing"),
+        ("model.json", lambda content: content[:50], "model.json cannot be read"),
+        (
+            "model.json",
+            lambda content: content.replace(b'"seed": ', b'"seed": 1'),
+            "does not match its checksum",
+        ),
+        ("model.json", lambda content: json.dumps({"format_version": 2}).encode(), "format 2.*Upgrade"),
+        ("model.json", None, "not a model folder"),
+    ],
+)
+def test_a_damaged_or_newer_folder_is_refused(tmp_path, file, change, message):
+    path = shutil.copytree(SHIPPED, tmp_path / "model") / file
+    path.write_bytes(change(path.read_bytes())) if change else path.unlink()
+    with pytest.raises(dlstm.DlstmError, match=message):
+        dlstm.load(tmp_path / "model")
+
+
+def test_a_folder_keeps_the_vectors_of_a_file(tmp_path, monkeypatch, parser):
+    monkeypatch.setattr("dlstm.inference.reader.SHARD_WORDS", 2)
+    (tmp_path / "glove.txt").write_text("owl 1 2\nfox 3 4\nowl 5 6\notter 7 8\nelk 9 0\n")
+    settings = VectorSettings(source="file", name=str(tmp_path / "glove.txt"), length=None)
+    store_vectors(settings, tmp_path)
+    (tmp_path / "glove.txt").unlink()
+    reader = Reader(
+        TextSetup(parser=ParserSettings(), parser_version=parser.version, vectors=settings, dimension=2),
+        tmp_path,
+    )
+    words = ["Owl", "elk", "absent"]
+    assert reader.vectors(words).matrix(words).tolist() == [[1, 2], [9, 0], [0, 0]]

@@ -1,0 +1,69 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from dlstm.common.correlation import pearson
+from dlstm.report.predictions import read_predictions, write_predictions
+from dlstm.report.settings import CompareSettings
+from dlstm.report.statistics import paired_bootstrap, relatedness_scores, without_worst
+from dlstm.report.table import Table
+
+RANDOM = np.random.default_rng(0)
+GOLD = RANDOM.integers(1, 6, 300).astype(float)  # with ties
+GOOD, POOR = (GOLD + RANDOM.normal(0, noise, (3, 300)) for noise in (1, 1.3))
+
+
+def test_scores_are_scipys():
+    scores = relatedness_scores(GOOD, GOLD)
+    for name, metric in {"pearson": stats.pearsonr, "spearman": stats.spearmanr}.items():
+        expected = [metric(row, GOLD).statistic for row in GOOD]
+        assert scores[name] == pytest.approx({"mean": np.mean(expected), "std": stats.tstd(expected)})
+    assert relatedness_scores(GOLD[None] + 2, GOLD)["mse"] == {"mean": 4, "std": None}
+    assert pearson(np.full(300, 0.1), GOLD) == 0
+
+
+def test_the_bootstrap_interval_is_scipys():
+    def difference(good, poor, gold, axis):
+        return (
+            stats.pearsonr(good, gold, axis=axis).statistic - stats.pearsonr(poor, gold, axis=axis).statistic
+        )
+
+    expected = stats.bootstrap((GOOD[0], POOR[0], GOLD), difference, paired=True, method="percentile", rng=1)
+    result = paired_bootstrap(GOOD[:1], POOR[:1], GOLD, CompareSettings())
+    assert (result["low"], result["high"]) == pytest.approx(tuple(expected.confidence_interval), abs=0.004)
+    assert result["p"] < 0.05
+
+
+def test_identical_systems_do_not_differ():
+    assert paired_bootstrap(GOOD, GOOD, GOLD, CompareSettings(resamples=100)) == {
+        "difference": 0,
+        "low": 0,
+        "high": 0,
+        "p": 1,
+    }
+
+
+def test_seeds_that_disagree_are_not_significant():
+    first, second = np.stack([GOLD, GOLD, POOR[0]]), np.stack([POOR[0], POOR[0], GOLD])
+    result = paired_bootstrap(first, second, GOLD, CompareSettings(resamples=500))
+    assert result["low"] < 0 < result["difference"]
+
+
+def test_each_seed_drops_its_own_worst():
+    predicted, gold = without_worst(np.array([[1, 9, 3], [7, 2, 3]]), np.array([1, 2, 3]), 1)
+    assert predicted.tolist() == gold.tolist() == [[1, 3], [2, 3]]
+
+
+def test_predictions_survive_storage(tmp_path):
+    write_predictions(tmp_path / "p", {"good": GOOD, "poor": POOR}, [3, 1, 2], list(map(str, range(300))))
+    np.testing.assert_equal(read_predictions(tmp_path / "p"), {"good": GOOD, "poor": POOR})
+
+
+def test_text_stays_text_in_every_format():
+    table = Table("T", ["a", "b"], [["=1+1|<b>", r"50% \input{x}"], ["-0.5", "@x"]])
+    assert r"| =1+1\|\<b\> | 50% \\input{x} |" in table.markdown()
+    assert r"50\% \textbackslash{}input\{x\}" in table.latex()
+    assert [row[0] for row in csv.reader(io.StringIO(table.csv()))] == ["a", "'=1+1|<b>", "-0.5"]

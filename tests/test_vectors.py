@@ -1,0 +1,105 @@
+import bz2
+import gzip
+import lzma
+import tracemalloc
+import zipfile
+
+import gensim.downloader
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+
+from dlstm.common.errors import DlstmError
+from dlstm.text.settings import VectorSettings
+from dlstm.text.vectors import coverage, load_vectors
+
+WORDS = ["2", "owl", "café", "Paris", "fox"]
+TABLE = np.random.default_rng(0).normal(size=(len(WORDS), 300)).astype(np.float32)
+
+
+def saved_by_gensim(path, binary=False, header=True):
+    vectors = KeyedVectors(300)
+    vectors.add_vectors(WORDS, TABLE)
+    vectors.save_word2vec_format(str(path), binary=binary, write_header=header)
+    return path
+
+
+def load(path, words=WORDS, length=None):
+    return load_vectors(VectorSettings(source="file", name=str(path), length=length), words)
+
+
+@pytest.mark.parametrize("compress", [bytes, gzip.compress, bz2.compress, lzma.compress])
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("binary", [True, False])
+def test_every_format_gives_what_gensim_saved(tmp_path, binary, header, compress):
+    path = saved_by_gensim(tmp_path / "vectors", binary, header)
+    path.write_bytes(compress(path.read_bytes()))
+    np.testing.assert_array_equal(list(load(path).values()), TABLE)
+
+
+def test_a_zip_of_several_files_needs_a_name(tmp_path):
+    with zipfile.ZipFile(tmp_path / "glove.zip", "w") as archive:
+        archive.writestr("small.txt", "owl 1 2\n")
+        archive.writestr("large.txt", "owl 1 2 3\n")
+    assert load(tmp_path / "glove.zip/large.txt")["owl"].tolist() == [1, 2, 3]
+    with pytest.raises(DlstmError, match=r"holds small\.txt, large\.txt"):
+        load(tmp_path / "glove.zip")
+
+
+def test_odd_words_do_not_disturb_their_neighbours(tmp_path):
+    (tmp_path / "glove").write_bytes(
+        b"\xef\xbb\xbfowl 1 2 \r\nfox den 9 9\nfo\xffx 8 8\n\xc2\xa0 7 7\n\nfox 3 4\nfox 5 6\n"
+    )
+    found = load(tmp_path / "glove", ["Owl", "fox", "absent"])
+    assert {word: row.tolist() for word, row in found.items()} == {"Owl": [1, 2], "fox": [3, 4]}
+    assert load(tmp_path / "glove", ["fox"], length=10)["fox"].tolist() == [6, 8]
+    assert coverage([["Owl", "Owl"], ["fox", "absent"]], found) == {"tokens": 3 / 4, "types": 2 / 3}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "empty"),
+        (b"owl 1 2\nfox 1\n", "line 2 has 1 numbers, not 2"),
+        (b"owl 1 2\nfox 1 x\n", "line 2"),
+        (b"owl 1 nan\n", "NaN"),
+        (b"3 2\nowl 1 2\n", "promises 3 words"),
+        (b"1 2\nowl 1 2 3\n", "3 numbers, not 2"),
+        (b"2 2\nowl \0\0\x80?\0\0\x80?fox \0\0", "cut off after 1"),
+        (gzip.compress(b"owl 1 2\n")[:-9], "Cannot read"),
+        (b"zebra 1 2\n", "no vector for any word"),
+    ],
+)
+def test_a_broken_file_is_explained(tmp_path, content, message):
+    (tmp_path / "vectors").write_bytes(content)
+    with pytest.raises(DlstmError, match=message):
+        load(tmp_path / "vectors")
+
+
+def test_memory_does_not_grow_with_the_file(tmp_path):
+    with (tmp_path / "large").open("wb") as stream:  # 60 MB
+        stream.write(b"50000 300\n")
+        stream.writelines(b"w%d %s" % (number, TABLE[0].tobytes()) for number in range(50000))
+    tracemalloc.start()
+    found = load(tmp_path / "large", ["w49999"])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    np.testing.assert_array_equal(found["w49999"], TABLE[0])
+    assert peak < 10 * 2**20
+
+
+def test_a_named_download_goes_through_gensim(tmp_path, monkeypatch):
+    path = saved_by_gensim(tmp_path / "model.gz", binary=True)
+    monkeypatch.setattr(gensim.downloader, "BASE_DIR", str(tmp_path))
+    monkeypatch.setattr(gensim.downloader, "load", lambda name, return_path: {"tiny": path}[name])
+    found = load_vectors(VectorSettings(source="gensim", name="tiny", length=None), ["owl"])
+    np.testing.assert_array_equal(found["owl"], TABLE[1])
+    with pytest.raises(DlstmError, match="could not download 'other'"):
+        load_vectors(VectorSettings(source="gensim", name="other"), ["owl"])
+
+
+def test_spacy_vectors_have_unit_length_and_meaning():
+    found = load_vectors(VectorSettings(), ["owl", "falcon", "invoice", "qzxqzxq"])
+    assert set(found) == {"owl", "falcon", "invoice"}
+    assert np.linalg.norm(found["owl"]) == pytest.approx(1)
+    assert found["owl"] @ found["falcon"] > found["owl"] @ found["invoice"]
