@@ -14,13 +14,13 @@ STAGES = {
 
 
 def script(stage):
-    return f"workflow/scripts/{stage['cmd'].split()[2]}.py"
+    return f"workflow/scripts/{stage['cmd'].partition('launch ')[2].split()[0]}.py"
 
 
 @pytest.mark.parametrize("name", STAGES)
 def test_code_deps_are_the_scripts_imports(name):
     stage = STAGES[name]
-    assert {dep for dep in stage["deps"] if dep.endswith(".py")} == {
+    assert {dep.removeprefix("../") for dep in stage["deps"] if dep.endswith(".py")} == {
         script(stage),
         *source_closure(script(stage)),
     }
@@ -46,7 +46,9 @@ def test_params_are_those_that_the_script_reads(name):
 )
 def test_training_sees_no_test_labels_and_no_report_code(name):
     for dep in STAGES[name]["deps"]:
-        assert not re.search(r"test\.|/report/|^data/(pairs|encoded|raw.*|ists/test)$", dep)
+        assert not re.search(
+            r"test\.|/report/|^data/(pairs|encoded|raw.*|ists/test)$", dep.removeprefix("../")
+        )
 
 
 def test_the_two_papers_share_no_model_code():

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need themselves, so that `--help` is instant."""
 
+import gc
 import io
 import logging
 import signal
@@ -25,7 +26,7 @@ app = typer.Typer(
 )
 
 Sentences = Annotated[
-    list[str] | None, Argument(metavar="[FIRST SECOND]", help="Two sentences.", show_default=False)
+    list[str] | None, Argument(metavar="FIRST SECOND", help="Two sentences.", show_default=False)
 ]
 Pairs = Annotated[
     Path | None,
@@ -287,6 +288,7 @@ def main() -> None:
         sys.stdout, io.TextIOWrapper
     ):  # a terminal that cannot show a character is no reason to fail
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(200_000)  # importing torch and spaCy makes millions of objects, none of them garbage
     signal.signal(
         signal.SIGTERM, lambda number, _: sys.exit(128 + number)
     )  # so that partial files are removed

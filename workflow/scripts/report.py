@@ -40,7 +40,7 @@ def main(params: Params) -> None:
             read_json(METRICS / "ists.json"), curves, with_published=params.corpus == "sick"
         )
         parts.append(Part.read("iUBC", RESULTS / "tables/iubc", RESULTS / "figures/iubc"))
-    if (extensions := RESULTS / "extensions").is_dir():
+    if ((extensions := RESULTS / "extensions") / "tables").is_dir():
         note = "These come from the last run of `./run extensions`, with the params of that time."
         parts.append(Part.read("Extensions", extensions / "tables", extensions / "figures", note))
     model = load("models/export")

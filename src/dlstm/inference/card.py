@@ -12,7 +12,8 @@ Scores = Mapping[str, Mapping[str, Mapping[str, Spread]]]  # data set, scenario,
 DATA = {
     "sick": (
         "The training pairs of SICK (Marelli et al. 2014, University of Trento), labelled by its annotators. Its trial "
-        "pairs served for development. SICK is under CC BY-NC-SA 3.0, so treat these weights as under the same terms: "
+        "pairs chose the epoch, the seed and the calibration, and also trained the entailment head. "
+        "SICK is under CC BY-NC-SA 3.0, so treat these weights as under the same terms: "
         "credit, **no commercial use**, share alike. The MIT licence of dlstm covers its code only."
     ),
     "sample": (

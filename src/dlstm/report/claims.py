@@ -157,10 +157,11 @@ def iubc_claims(scores: Scores, curves: Mapping[str, Mapping[str, Any]], with_pu
         beats("The LSTM (run 2) beats the RNN (run 1).", "Type+Score", ours("run2"), ours("run1")),
         beats("Run 2 beats the baseline.", "Type+Score", ours("run2"), ours("baseline")),
         beats(
-            "Noisy training data (run 3) helps with system chunks, at least on headlines.",
+            "Noisy training data (run 3) helps on headlines with system chunks.",
             "Type+Score",
             ours("run3"),
             ours("run2"),
+            [dataset for dataset in recent if dataset.endswith("headlines")],
             scenarios=["system"],
         ),
         beats(

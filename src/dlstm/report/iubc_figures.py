@@ -45,7 +45,7 @@ def confusion(matrices: Mapping[str, Mapping[str, Mapping[str, float]]]) -> Figu
     ):
         counts = np.array([list(row.values()) for row in matrix.values()])
         shares = counts / np.maximum(counts.sum(1, keepdims=True), 1e-9)
-        axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+        axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
         for (row, column), count in np.ndenumerate(counts):
             axes.text(
                 column,
