@@ -87,9 +87,10 @@ def test_a_repeated_sentence_is_parsed_once(monkeypatch):
         ("a", ["c"], "two strings"),
         (["a", None], ["c", "d"], r"first\[1\] is None"),
         ("a", " ", "second is ' '"),
+        ("a", "b\0", "not text"),
         ("a" * 5001, "b", "limit of 5,000"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_bad_arguments_are_explained(model, first, second, message):
     with pytest.raises(dlstm.DlstmError, match=message):

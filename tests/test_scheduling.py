@@ -5,6 +5,7 @@ import shutil
 import signal
 
 import pytest
+from imports import ROOT
 from toy import ENVIRONMENT, EVERYTHING, Toy, wait_until
 
 SNAKEMAKE, DVC = "snakemake --cores 8", "dvc repro"
@@ -123,3 +124,14 @@ def test_a_fresh_clone_gets_everything_from_a_remote(toy, tmp_path_factory):
     clone.run("dvc pull")
     assert clone.stages_run_by(SNAKEMAKE) == []
     assert (clone.folder / "models/a").read_text() == (toy.folder / "models/a").read_text()
+
+
+@pytest.mark.parametrize("share", ["1", "2"])
+def test_the_launcher_holds_blas_and_torch_to_the_stages_share(tmp_path, share):
+    (tmp_path / "workflow/scripts").mkdir(parents=True)
+    (tmp_path / "workflow/scripts/probe.py").write_text(
+        "import numpy, threadpoolctl, torch\n"
+        "print(*{torch.get_num_threads(), *(pool['num_threads'] for pool in threadpoolctl.threadpool_info())})"
+    )
+    project = Toy(tmp_path, {**ENVIRONMENT, "DLSTM_THREADS": share, "OMP_NUM_THREADS": "7"})
+    assert project.run(f"sh {ROOT}/workflow/launch probe").split() == [share]

@@ -80,7 +80,7 @@ def test_the_report_in_a_browser(sample, in_browser):
     assert "claims" in page["first"]
     assert "SAMPLE DATA" in page["text"]
     assert "Published Pearson" not in page["text"]
-    assert (page["verdicts"], page["outside"], len(page["images"])) == (13, 0, 5)
+    assert (page["verdicts"], page["outside"], len(page["images"])) == (12, 0, 5)
     assert all(page["images"])
 
 

@@ -9,8 +9,8 @@ MAX_EXPLAINED_TOKENS = 300  # aligning compares every chunk with every other
 
 
 def check_length(sentence: str, where: str) -> None:
-    if re.search("[\ud800-\udfff]", sentence):
-        raise DlstmError(f"{where}: the sentence is not valid Unicode. Give it as UTF-8.")
+    if re.search("[\0\ud800-\udfff]", sentence):
+        raise DlstmError(f"{where}: the sentence holds bytes that are not text. Give it as UTF-8.")
     if len(sentence) > MAX_CHARACTERS:
         raise DlstmError(
             f"{where}: a sentence of {len(sentence):,} characters is over the limit of {MAX_CHARACTERS:,}. "

@@ -141,11 +141,7 @@ def iubc_claims(scores: Scores, curves: Mapping[str, Mapping[str, Any]], with_pu
             for dataset in datasets
             for scenario in scenarios
         ]
-        span = f"{min(gaps, default=0):+.3f} to {max(gaps, default=0):+.3f}"
-        evidence = (
-            f"{measure} is higher in {sum(gap > 0 for gap in gaps)} of {len(gaps)} cases of 2016; "
-            f"differences from {span}."
-        )
+        evidence = f"{measure}, 2016: {', '.join(f'{gap:+.3f}' for gap in gaps)}."
         return _in_cases(statement, [gap > 0 for gap in gaps], evidence)
 
     final = {
@@ -154,21 +150,15 @@ def iubc_claims(scores: Scores, curves: Mapping[str, Mapping[str, Any]], with_pu
     }
     held_out = ("label_f_held_out", "score_pearson_held_out")
     claims = [
-        beats("The LSTM (run 2) beats the RNN (run 1).", "Type+Score", ours("run2"), ours("run1")),
-        beats("Run 2 beats the baseline.", "Type+Score", ours("run2"), ours("baseline")),
+        beats("The LSTM (run 2) beats the RNN (run 1).", "Gain in Type+Score", ours("run2"), ours("run1")),
+        beats("Run 2 beats the baseline.", "Gain in Type+Score", ours("run2"), ours("baseline")),
         beats(
             "Noisy training data (run 3) helps on headlines with system chunks.",
-            "Type+Score",
+            "Gain in Type+Score",
             ours("run3"),
             ours("run2"),
             [dataset for dataset in recent if dataset.endswith("headlines")],
             scenarios=["system"],
-        ),
-        beats(
-            "Scores are easier for the model than labels.",
-            "Score F1, against Type F1,",
-            ours("run2", "score"),
-            ours("run2", "type"),
         ),
         _in_cases(
             "In cross-validation the LSTM does better than the RNN on held-out data.",
@@ -180,17 +170,27 @@ def iubc_claims(scores: Scores, curves: Mapping[str, Mapping[str, Any]], with_pu
     ]
     if with_published:
         students = [dataset for dataset in recent if dataset.endswith("students")]
+
+        def lead(metric: str, column: int) -> Callable[[str, str], float]:
+            return lambda *case: ours("run2", metric)(*case) - theirs("best other", column)(*case)
+
         claims += [
             beats(
+                "Against the best participants, iUBC does better on scores than on labels.",
+                "Lead in Score less lead in Type",
+                lead("score", 2),
+                lead("type", 1),
+            ),
+            beats(
                 "With gold chunks, iUBC aligns better than any other participant.",
-                "Ali",
+                "Gain in Ali",
                 ours("run2", "ali"),
                 theirs("best other", 0),
                 scenarios=["gold"],
             ),
             beats(
                 "iUBC is the top system on answers-students.",
-                "Type+Score",
+                "Gain in Type+Score",
                 ours("run2"),
                 theirs("best other", 3),
                 students,
@@ -199,8 +199,8 @@ def iubc_claims(scores: Scores, curves: Mapping[str, Mapping[str, Any]], with_pu
     if any("best" in scores[dataset] for dataset in recent):
         claims.append(
             beats(
-                "Adding lexical features would improve the labels (tested with `best`).",
-                "Type",
+                "Adding lexical features would improve the labels (tested with our learned aligner).",
+                "Gain in Type",
                 ours("best", "type"),
                 ours("run2", "type"),
             )

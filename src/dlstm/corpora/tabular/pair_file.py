@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 class PairFile:
     def __init__(self, sheet: Sheet, layout: Layout) -> None:
         self.sheet, self.layout = sheet, layout
+        self.empty_rows: set[int] = set()  # of those that `rows` skipped, the ones that had cells
         if (layout.first is None) != (layout.second is None):
             raise DlstmError("Give both --first and --second, or neither.")
         head = list(itertools.islice((row for row in sheet.rows() if not row.is_blank), LOOK_AHEAD))
@@ -55,7 +56,11 @@ class PairFile:
         """Every row below the header, each as wide as `columns`. Where blank rows are layout, without them."""
         width = len(self.columns)
         for row in self.sheet.rows():
-            if row.line < self._start or (row.is_blank and not self.sheet.columns):
+            if row.line < self._start:
+                continue
+            if row.is_blank and not self.sheet.columns:
+                if len(row.cells) > 1:
+                    self.empty_rows.add(row.line)
                 continue
             if any(map(as_text, row.cells[width:])):
                 raise DlstmError(
@@ -172,4 +177,9 @@ def _filled(row: Row) -> int:
 @contextmanager
 def open_pairs(path: Path, layout: Layout) -> Iterator[PairFile]:
     with open_sheet(path, layout) as sheet:
-        yield PairFile(sheet, layout)
+        file = PairFile(sheet, layout)
+        yield file
+        if file.empty_rows:
+            log.info(
+                "%s: skipped as blank (%d in all)", sheet.where(min(file.empty_rows)), len(file.empty_rows)
+            )
