@@ -105,7 +105,8 @@ def test_a_second_run_is_refused(toy, first):
 
 def test_without_sbatch_the_slurm_profile_says_so(toy):
     (toy.folder / "bin").mkdir()
-    (toy.folder / "bin/bash").symlink_to(shutil.which("bash"))
+    for program in ("bash", "which"):  # what Snakemake itself needs
+        (toy.folder / "bin" / program).symlink_to(shutil.which(program))
     snakemake = shutil.which("snakemake", path=ENVIRONMENT["PATH"])
     output = Toy(toy.folder, {**ENVIRONMENT, "PATH": str(toy.folder / "bin")}).run(
         f"{snakemake} --cores 8 --profile slurm", succeeds=False
