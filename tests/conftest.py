@@ -16,6 +16,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker gets all the tests that share the cluster or the sample's run, so each is made once."""
+    for item in items:
+        if {"cluster", "sample"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.xdist_group("sample"))
+
+
 @pytest.fixture(scope="session")
 def mirror():
     folder = Path(os.environ.get("DLSTM_DATA_MIRROR") or ROOT.parent / "shared/data")
