@@ -1,5 +1,7 @@
 """What every stage script shares: checked params, a log, and errors without a traceback."""
 
+import atexit
+import gc
 import logging
 import sys
 from collections.abc import Callable
@@ -40,6 +42,9 @@ def log_to_standard_error() -> None:
 def run_stage(main: Callable[..., None]) -> None:
     """Call `main(params, *arguments)`, with the command line's words converted to its annotated types."""
     log_to_standard_error()
+    # Searching torch's and spaCy's objects for garbage, in the run and at exit, slows every small stage.
+    gc.freeze()
+    atexit.register(gc.freeze)
     types = [kind for name, kind in main.__annotations__.items() if name not in ("params", "return")]
     arguments = [
         TypeAdapter(kind).validate_python(word) for kind, word in zip(types, sys.argv[1:], strict=True)
