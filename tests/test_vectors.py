@@ -66,7 +66,7 @@ def test_odd_words_do_not_disturb_their_neighbours(tmp_path):
         (b"3 2\nowl 1 2\n", "promises 3 words"),
         (b"1 2\nowl 1 2 3\n", "3 numbers, not 2"),
         (b"2 2\nowl \0\0\x80?\0\0\x80?fox \0\0", "cut off after 1"),
-        (gzip.compress(b"owl 1 2\n")[:-9], "Cannot read"),
+        (gzip.compress(b"owl 1 2\n", mtime=0)[:-9], "Cannot read"),
         (b"zebra 1 2\n", "no vector for any word"),
     ],
 )
