@@ -1,5 +1,6 @@
 """The command line. Commands import what they need themselves, so that `--help` is instant."""
 
+import atexit
 import gc
 import io
 import logging
@@ -289,6 +290,7 @@ def main() -> None:
     ):  # a terminal that cannot show a character is no reason to fail
         sys.stdout.reconfigure(errors="backslashreplace")
     gc.set_threshold(200_000)  # importing torch and spaCy makes millions of objects, none of them garbage
+    atexit.register(gc.freeze)  # nor need they be searched at exit
     signal.signal(
         signal.SIGTERM, lambda number, _: sys.exit(128 + number)
     )  # so that partial files are removed
