@@ -29,6 +29,9 @@ else:
         message:
             "all"
 
+    onerror:
+        session.on_error()
+
     include: "workflow/rules/targets.smk"
     include: "workflow/rules/local.smk"
 

@@ -1,566 +1,266 @@
 # The only definition of the DAG: `dvc repro` runs it, and the Snakefile derives its rules from it.
 #
-# A stage's deps are its data, its script, and exactly the modules that the script imports
-# (tests/test_dag.py checks this). `meta` is for Snakemake: `threads`, and for a training stage `job`,
-# the resources with which it goes to a cluster.
+# A stage depends on its key in workflow/keys/, which stands for the code and libraries that it runs.
+# `meta` is for Snakemake and for `./run verify`. docs/extending.md explains both.
 
 stages:
-  download:
-    cmd: sh workflow/launch download
+  keys:
+    cmd: sh workflow/launch keys
     deps:
-      - src/dlstm/corpora/sample/relatedness
+      - src/dlstm
+      - workflow/scripts
+      - constraints.txt
+      - data/environment/launch  # workflow/launch, by a link that an upgrade breaks
+    params: [encoder, own.train, own.dev, own.test, parse, embeddings, ists.align_vectors, ists.joint_vectors]
+    outs:
+      - workflow/keys: {cache: false}
+      # For each of these params, a link to the file that it names, or the version of the model.
+      - data/sources/own.train: {cache: false}
+      - data/sources/own.dev: {cache: false}
+      - data/sources/own.test: {cache: false}
+      - data/sources/parse: {cache: false}
+      - data/sources/embeddings: {cache: false}
+      - data/sources/ists.align_vectors: {cache: false}
+      - data/sources/ists.joint_vectors: {cache: false}
+    meta: {before_planning: true}
+
+  # ---- Zhu et al. 2018: D-LSTM
+
+  download:
+    cmd: sh workflow/launch dlstm/download
+    deps:
+      - workflow/keys/dlstm/download.txt
       - src/dlstm/corpora/sources/relatedness.json
-      - workflow/scripts/download.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/corpora/download.py
-      - src/dlstm/corpora/settings.py
-    params: [corpus, download.sts_years]
+      - src/dlstm/corpora/sample/relatedness
+    params: [corpus, download]
     outs: [data/raw/relatedness]
 
   prepare:
-    cmd: sh workflow/launch prepare
+    cmd: sh workflow/launch dlstm/prepare
     deps:
+      - workflow/keys/dlstm/prepare.txt
       - data/raw/relatedness
-      - workflow/scripts/prepare.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/corpora/decoding.py
-      - src/dlstm/corpora/limits.py
-      - src/dlstm/corpora/own.py
-      - src/dlstm/corpora/own_settings.py
-      - src/dlstm/corpora/pairs.py
-      - src/dlstm/corpora/semeval.py
-      - src/dlstm/corpora/tabular/delimited.py
-      - src/dlstm/corpora/tabular/names.py
-      - src/dlstm/corpora/tabular/opening.py
-      - src/dlstm/corpora/tabular/pair_file.py
-      - src/dlstm/corpora/tabular/sheet.py
-      - src/dlstm/corpora/tabular/typed.py
+      - data/sources/own.train
+      - data/sources/own.dev
+      - data/sources/own.test
     params: [corpus, own]
     outs: [data/pairs]
     metrics:
       - results/metrics/pairs.json: {cache: false}
 
   parse:
-    cmd: sh workflow/launch parse
-    deps:
-      - data/pairs
-      - workflow/scripts/parse.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/corpora/pairs.py
-      - src/dlstm/text/examples.py
-      - src/dlstm/text/parsers.py
-      - src/dlstm/text/sentence.py
-      - src/dlstm/text/settings.py
-      - src/dlstm/text/spacy_model.py
-      - src/dlstm/text/universal.py
+    cmd: sh workflow/launch dlstm/parse
+    deps: [workflow/keys/dlstm/parse.txt, data/pairs, data/sources/parse]
     params: [parse]
     outs: [data/parses.parquet]
     metrics:
       - results/metrics/parse.json: {cache: false}
 
   embeddings:
-    cmd: sh workflow/launch embeddings
-    deps:
-      - data/pairs
-      - data/parses.parquet
-      - vectors
-      - workflow/scripts/embeddings.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/corpora/pairs.py
-      - src/dlstm/relatedness/dataset.py
-      - src/dlstm/relatedness/encoding.py
-      - src/dlstm/text/sentence.py
-      - src/dlstm/text/settings.py
-      - src/dlstm/text/spacy_model.py
-      - src/dlstm/text/vector_files.py
-      - src/dlstm/text/vectors.py
-      - src/dlstm/text/word_vectors.py
+    cmd: sh workflow/launch dlstm/embeddings
+    deps: [workflow/keys/dlstm/embeddings.txt, data/pairs, data/parses.parquet, data/sources/embeddings]
     params: [embeddings]
     outs: [data/encoded, data/word_vectors.safetensors]
     metrics:
       - results/metrics/embeddings.json: {cache: false}
 
   initialize:
-    cmd: sh workflow/launch initialize
-    deps:
-      - data/encoded/train.safetensors
-      - workflow/scripts/initialize.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/relatedness/dataset.py
-      - src/dlstm/relatedness/settings.py
-      - src/dlstm/relatedness/weights.py
-    params: [alphas, seeds, initialize]
+    cmd: sh workflow/launch dlstm/initialize
+    deps: [workflow/keys/dlstm/initialize.txt, data/encoded/train.safetensors]
+    params: [alphas, seeds, encoder, initialize]
     outs: [models/relatedness/scratch]
 
   pretrain:
     foreach: ${alphas}
     do:
-      cmd: sh workflow/launch pretrain ${item}
+      cmd: sh workflow/launch dlstm/pretrain ${item}
       deps:
+        - workflow/keys/dlstm/pretrain.txt
         - data/encoded/pretrain.safetensors
         - data/encoded/dev.safetensors
         - models/relatedness/scratch/${item}.safetensors
-        - workflow/scripts/pretrain.py
-        - src/dlstm/common/correlation.py
-        - src/dlstm/common/device.py
-        - src/dlstm/common/errors.py
-        - src/dlstm/common/files.py
-        - src/dlstm/common/section.py
-        - src/dlstm/common/tensors.py
-        - src/dlstm/relatedness/dataset.py
-        - src/dlstm/relatedness/kernel.py
-        - src/dlstm/relatedness/kernel_trainer.py
-        - src/dlstm/relatedness/network.py
-        - src/dlstm/relatedness/schedule.py
-        - src/dlstm/relatedness/settings.py
-        - src/dlstm/relatedness/torch_trainer.py
-        - src/dlstm/relatedness/training.py
-        - src/dlstm/relatedness/weights.py
       params: [device, pretrain]
       outs:
         - models/relatedness/pretrained/${item}.safetensors
-      meta: &training
-        job: {mem_mb: 4000, runtime: 60}
+      meta: {on_demand: true, job: {mem_mb: 4000, runtime: 60}}
 
   train:
     matrix:
       alpha: ${alphas}
       start: ${starts}
-    cmd: sh workflow/launch train ${item.alpha} ${item.start}
+    cmd: sh workflow/launch dlstm/train ${item.alpha} ${item.start}
     deps:
+      - workflow/keys/dlstm/train.txt
       - data/encoded/train.safetensors
       - data/encoded/dev.safetensors
       - models/relatedness/${item.start}/${item.alpha}.safetensors
-      - workflow/scripts/train.py
-      - src/dlstm/common/correlation.py
-      - src/dlstm/common/device.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/relatedness/dataset.py
-      - src/dlstm/relatedness/kernel.py
-      - src/dlstm/relatedness/kernel_trainer.py
-      - src/dlstm/relatedness/network.py
-      - src/dlstm/relatedness/schedule.py
-      - src/dlstm/relatedness/settings.py
-      - src/dlstm/relatedness/torch_trainer.py
-      - src/dlstm/relatedness/training.py
-      - src/dlstm/relatedness/weights.py
     params: [device, train]
     outs:
       - models/relatedness/sweep/${item.alpha}-${item.start}
-    meta: *training
+    meta: &training
+      job: {mem_mb: 4000, runtime: 60}
 
   choose:
-    cmd: sh workflow/launch choose
-    deps:
-      - models/relatedness/sweep
-      - workflow/scripts/choose.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/relatedness/settings.py
-      - src/dlstm/relatedness/sweep.py
-      - src/dlstm/relatedness/weights.py
-      - src/dlstm/report/series.py
+    cmd: sh workflow/launch dlstm/choose
+    deps: [workflow/keys/dlstm/choose.txt, models/relatedness/sweep]
     params: [alphas, starts]
-    outs:
-      - models/relatedness/malstm.safetensors
-      - models/relatedness/dlstm.safetensors
+    outs: [models/relatedness/malstm.safetensors, models/relatedness/dlstm.safetensors]
     metrics:
       - results/metrics/choice.json: {cache: false}
     plots:
       - results/plots/curves: {cache: false, x: epoch, y: dev_pearson}
 
   evaluate:
-    cmd: sh workflow/launch evaluate
-    deps:
-      - data/pairs
-      - data/encoded/test.safetensors
-      - models/relatedness/sweep
-      - workflow/scripts/evaluate.py
-      - src/dlstm/common/correlation.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/corpora/pairs.py
-      - src/dlstm/relatedness/dataset.py
-      - src/dlstm/relatedness/kernel.py
-      - src/dlstm/relatedness/settings.py
-      - src/dlstm/relatedness/sweep.py
-      - src/dlstm/relatedness/weights.py
-      - src/dlstm/report/predictions.py
-      - src/dlstm/report/series.py
-      - src/dlstm/report/settings.py
-      - src/dlstm/report/statistics.py
+    cmd: sh workflow/launch dlstm/evaluate
+    deps: [workflow/keys/dlstm/evaluate.txt, data/pairs, data/encoded/test.safetensors, models/relatedness/sweep]
     params: [alphas, starts, seeds]
     outs:
       - data/predictions/relatedness.parquet
       - results/metrics/sweep.json: {cache: false}  # too long for `dvc metrics diff`
+      - results/metrics/sweep-curves.csv: {cache: false}
     plots:
       - results/plots/alpha: {cache: false, x: alpha, y: test_pearson}
+
+  entailment_fit:
+    foreach: [malstm, dlstm]
+    do:
+      cmd: sh workflow/launch dlstm/entailment_fit ${item}
+      deps:
+        - workflow/keys/dlstm/entailment_fit.txt
+        - data/pairs/train.parquet
+        - data/pairs/dev.parquet
+        - data/encoded/train.safetensors
+        - data/encoded/dev.safetensors
+        - models/relatedness/${item}.safetensors
+      params: [entailment]
+      outs:
+        - models/entailment/${item}.safetensors
 
   entailment:
     foreach: [malstm, dlstm]
     do:
-      cmd: sh workflow/launch entailment ${item}
+      cmd: sh workflow/launch dlstm/entailment ${item}
       deps:
-        - data/pairs
-        - data/encoded
+        - workflow/keys/dlstm/entailment.txt
+        - data/pairs/test.parquet
+        - data/encoded/test.safetensors
         - models/relatedness/${item}.safetensors
-        - workflow/scripts/entailment.py
-        - src/dlstm/common/correlation.py
-        - src/dlstm/common/errors.py
-        - src/dlstm/common/files.py
-        - src/dlstm/common/section.py
-        - src/dlstm/common/tensors.py
-        - src/dlstm/corpora/pairs.py
-        - src/dlstm/relatedness/dataset.py
-        - src/dlstm/relatedness/entailment.py
-        - src/dlstm/relatedness/kernel.py
-        - src/dlstm/relatedness/settings.py
-        - src/dlstm/relatedness/weights.py
-        - src/dlstm/report/predictions.py
-        - src/dlstm/report/settings.py
-        - src/dlstm/report/statistics.py
-      params: [entailment]
+        - models/entailment/${item}.safetensors
       outs:
         - data/predictions/entailment-${item}.parquet
       metrics:
         - results/metrics/entailment-${item}.json: {cache: false}
 
   tuned_train:
-    cmd: sh workflow/launch tuned_train
-    deps:
-      - data/encoded/train.safetensors
-      - data/encoded/dev.safetensors
-      - workflow/scripts/tuned_train.py
-      - src/dlstm/common/correlation.py
-      - src/dlstm/common/device.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/learning/settings.py
-      - src/dlstm/relatedness/dataset.py
-      - src/dlstm/relatedness/kernel.py
-      - src/dlstm/relatedness/kernel_trainer.py
-      - src/dlstm/relatedness/network.py
-      - src/dlstm/relatedness/schedule.py
-      - src/dlstm/relatedness/settings.py
-      - src/dlstm/relatedness/torch_trainer.py
-      - src/dlstm/relatedness/training.py
-      - src/dlstm/relatedness/tuned/recipe.py
-      - src/dlstm/relatedness/tuned/settings.py
-      - src/dlstm/relatedness/tuned/stored.py
-      - src/dlstm/relatedness/weights.py
-    params: [seeds, device, tuned]
-    outs:
-      - models/tuned/network
+    cmd: sh workflow/launch dlstm/tuned_train
+    deps: [workflow/keys/dlstm/tuned_train.txt, data/encoded/train.safetensors, data/encoded/dev.safetensors]
+    params: [seeds, device, encoder, tuned]
+    outs: [models/tuned/network]
     meta: *training
 
   tuned_head:
-    cmd: sh workflow/launch tuned_head
+    cmd: sh workflow/launch dlstm/tuned_head
     deps:
+      - workflow/keys/dlstm/tuned_head.txt
       - data/pairs/train.parquet
       - data/pairs/dev.parquet
       - data/parses.parquet
       - data/word_vectors.safetensors
       - models/tuned/network
-      - workflow/scripts/tuned_head.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/corpora/pairs.py
-      - src/dlstm/learning/lexicon.py
-      - src/dlstm/learning/perceptron.py
-      - src/dlstm/learning/settings.py
-      - src/dlstm/learning/trees.py
-      - src/dlstm/relatedness/dataset.py
-      - src/dlstm/relatedness/encoding.py
-      - src/dlstm/relatedness/kernel.py
-      - src/dlstm/relatedness/settings.py
-      - src/dlstm/relatedness/tuned/head.py
-      - src/dlstm/relatedness/tuned/head_data.py
-      - src/dlstm/relatedness/tuned/settings.py
-      - src/dlstm/relatedness/weights.py
-      - src/dlstm/text/negation.py
-      - src/dlstm/text/sentence.py
-      - src/dlstm/text/stems.py
-      - src/dlstm/text/word_vectors.py
     params: [head]
-    outs:
-      - models/tuned/heads
+    outs: [models/tuned/heads]
 
   tuned_evaluate:
-    cmd: sh workflow/launch tuned_evaluate
+    cmd: sh workflow/launch dlstm/tuned_evaluate
     deps:
+      - workflow/keys/dlstm/tuned_evaluate.txt
       - data/pairs
       - data/encoded/test.safetensors
       - data/parses.parquet
       - data/word_vectors.safetensors
-      - models/tuned/network
-      - models/tuned/heads
-      - workflow/scripts/tuned_evaluate.py
-      - src/dlstm/common/correlation.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/corpora/pairs.py
-      - src/dlstm/learning/lexicon.py
-      - src/dlstm/learning/perceptron.py
-      - src/dlstm/learning/settings.py
-      - src/dlstm/learning/trees.py
-      - src/dlstm/relatedness/dataset.py
-      - src/dlstm/relatedness/encoding.py
-      - src/dlstm/relatedness/kernel.py
-      - src/dlstm/relatedness/settings.py
-      - src/dlstm/relatedness/tuned/head.py
-      - src/dlstm/relatedness/tuned/head_data.py
-      - src/dlstm/relatedness/tuned/settings.py
-      - src/dlstm/relatedness/tuned/stored.py
-      - src/dlstm/relatedness/weights.py
-      - src/dlstm/report/predictions.py
-      - src/dlstm/report/settings.py
-      - src/dlstm/report/statistics.py
-      - src/dlstm/text/negation.py
-      - src/dlstm/text/sentence.py
-      - src/dlstm/text/stems.py
-      - src/dlstm/text/word_vectors.py
-    outs:
-      - data/predictions/tuned
+      - models/tuned
+    outs: [data/predictions/tuned]
     metrics:
       - results/metrics/tuned.json: {cache: false}
+    plots:
+      - results/plots/exported.csv: {cache: false, x: epoch, y: dev_pearson}
 
   compare:
-    cmd: sh workflow/launch compare
+    cmd: sh workflow/launch dlstm/compare
     deps:
+      - workflow/keys/dlstm/compare.txt
       - data/pairs/test.parquet
-      - data/predictions/relatedness.parquet
+      - data/predictions
+      - models/relatedness/sweep
       - results/metrics/choice.json
-      - data/predictions/tuned
-      - workflow/scripts/compare.py
-      - src/dlstm/common/correlation.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/corpora/pairs.py
-      - src/dlstm/relatedness/settings.py
-      - src/dlstm/relatedness/sweep.py
-      - src/dlstm/relatedness/weights.py
-      - src/dlstm/report/predictions.py
-      - src/dlstm/report/settings.py
-      - src/dlstm/report/statistics.py
-    params: [starts, compare]
+    params: [corpus, alphas, starts, compare]
     outs:
       - results/metrics/without-worst.json: {cache: false}
+      - results/metrics/claims.json: {cache: false}
     metrics:
       - results/metrics/significance.json: {cache: false}
 
-  tables:
-    cmd: sh workflow/launch tables
+  examples:
+    cmd: sh workflow/launch dlstm/examples
     deps:
+      - workflow/keys/dlstm/examples.txt
       - data/pairs/test.parquet
       - data/parses.parquet
       - data/predictions/relatedness.parquet
       - results/metrics/choice.json
-      - results/metrics/entailment-malstm.json
-      - results/metrics/entailment-dlstm.json
-      - results/metrics/significance.json
-      - results/metrics/without-worst.json
-      - results/metrics/tuned.json
-      - workflow/scripts/tables.py
-      - src/dlstm/common/correlation.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/corpora/cells.py
-      - src/dlstm/corpora/pairs.py
-      - src/dlstm/relatedness/settings.py
-      - src/dlstm/relatedness/sweep.py
-      - src/dlstm/relatedness/weights.py
-      - src/dlstm/report/dlstm_published.py
-      - src/dlstm/report/dlstm_tables.py
-      - src/dlstm/report/predictions.py
-      - src/dlstm/report/settings.py
-      - src/dlstm/report/statistics.py
-      - src/dlstm/report/table.py
-      - src/dlstm/text/examples.py
-      - src/dlstm/text/sentence.py
-    params: [corpus, alphas, starts, compare.confidence]
+    params: [corpus]
     outs:
-      - results/tables/dlstm: {cache: false}
+      - results/metrics/examples.json: {cache: false}
 
-  figures:
-    cmd: sh workflow/launch figures
-    deps:
-      - data/pairs/test.parquet
-      - data/predictions/relatedness.parquet
-      - models/relatedness/sweep
-      - workflow/scripts/figures.py
-      - src/dlstm/common/correlation.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/corpora/pairs.py
-      - src/dlstm/relatedness/settings.py
-      - src/dlstm/relatedness/sweep.py
-      - src/dlstm/relatedness/weights.py
-      - src/dlstm/report/dlstm_figures.py
-      - src/dlstm/report/dlstm_published.py
-      - src/dlstm/report/plotting.py
-      - src/dlstm/report/predictions.py
-    params: [corpus, alphas, starts, figures]
-    outs:
-      - results/figures/dlstm: {cache: false}
+  # ---- Lopez-Gazpio et al. 2016: iUBC. A workflow for a user's own pairs has no ists_ stages.
 
-  # A workflow for a user's own pairs is made without the stages whose names start with ists_.
   ists_download:
-    cmd: sh workflow/launch ists_download
-    deps:
-      - src/dlstm/corpora/sample/ists
-      - src/dlstm/corpora/sources/ists.json
-      - workflow/scripts/ists_download.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/corpora/chunked.py
-      - src/dlstm/corpora/decoding.py
-      - src/dlstm/corpora/download.py
-      - src/dlstm/corpora/ists.py
-      - src/dlstm/corpora/settings.py
-      - src/dlstm/corpora/wa.py
-    params: [corpus, ists.datasets]
-    outs:
-      - data/raw/ists
+    cmd: sh workflow/launch iubc/download
+    deps: [workflow/keys/iubc/download.txt, src/dlstm/corpora/sources/ists.json, src/dlstm/corpora/sample/ists]
+    params: [corpus, ists.datasets, download.timeout, download.retries]
+    outs: [data/raw/ists]
 
   ists_prepare:
-    cmd: sh workflow/launch ists_prepare
-    deps:
-      - data/raw/ists
-      - workflow/scripts/ists_prepare.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/corpora/chunked.py
-      - src/dlstm/corpora/decoding.py
-      - src/dlstm/corpora/ists.py
-      - src/dlstm/corpora/wa.py
+    cmd: sh workflow/launch iubc/prepare
+    deps: [workflow/keys/iubc/prepare.txt, data/raw/ists]
     params: [ists.datasets]
-    outs:
-      - data/ists/train
-      - data/ists/inputs
-      - data/ists/test
+    outs: [data/ists/train, data/ists/inputs, data/ists/test]
 
   ists_parse:
-    cmd: sh workflow/launch ists_parse
-    deps:
-      - data/ists/train
-      - data/ists/inputs
-      - workflow/scripts/ists_parse.py
-      - src/dlstm/alignment/given_tokens.py
-      - src/dlstm/alignment/words.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/corpora/chunked.py
-      - src/dlstm/text/parsers.py
-      - src/dlstm/text/sentence.py
-      - src/dlstm/text/settings.py
-      - src/dlstm/text/spacy_model.py
-      - src/dlstm/text/stems.py
-      - src/dlstm/text/universal.py
-      - src/dlstm/text/word_vectors.py
-    params: [parse]
-    outs:
-      - data/ists/parses.parquet
+    cmd: sh workflow/launch iubc/parse
+    deps: [workflow/keys/iubc/parse.txt, data/ists/train, data/ists/inputs, data/sources/parse]
+    params: [ists.datasets, parse]
+    outs: [data/ists/parses.parquet]
 
   ists_embeddings:
-    cmd: sh workflow/launch ists_embeddings
+    cmd: sh workflow/launch iubc/embeddings
     deps:
+      - workflow/keys/iubc/embeddings.txt
       - data/ists/parses.parquet
-      - vectors
-      - workflow/scripts/ists_embeddings.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/text/sentence.py
-      - src/dlstm/text/settings.py
-      - src/dlstm/text/spacy_model.py
-      - src/dlstm/text/vector_files.py
-      - src/dlstm/text/vectors.py
-      - src/dlstm/text/word_vectors.py
+      - data/sources/ists.align_vectors
+      - data/sources/ists.joint_vectors
     params: [ists.align_vectors, ists.joint_vectors]
-    outs:
-      - data/ists/align_vectors.safetensors
-      - data/ists/joint_vectors.safetensors
+    outs: [data/ists/align_vectors.safetensors, data/ists/joint_vectors.safetensors]
     metrics:
       - results/metrics/ists-embeddings.json: {cache: false}
 
   ists_chunk:
-    cmd: sh workflow/launch ists_chunk
-    deps:
-      - data/ists/train
-      - data/ists/inputs
-      - data/ists/parses.parquet
-      - workflow/scripts/ists_chunk.py
-      - src/dlstm/alignment/chunking.py
-      - src/dlstm/common/files.py
-      - src/dlstm/corpora/chunked.py
-      - src/dlstm/text/sentence.py
+    cmd: sh workflow/launch iubc/chunk
+    deps: [workflow/keys/iubc/chunk.txt, data/ists/train, data/ists/inputs, data/ists/parses.parquet]
     params: [ists.datasets]
-    outs:
-      - data/ists/chunked
+    outs: [data/ists/chunked]
 
   ists_align:
     foreach: ${ists.datasets}
     do:
-      cmd: sh workflow/launch ists_align ${item}
+      cmd: sh workflow/launch iubc/align ${item}
       deps:
+        - workflow/keys/iubc/align.txt
         - data/ists/train/${item}.json
         - data/ists/inputs/${item}.json
         - data/ists/chunked/${item}
         - data/ists/parses.parquet
         - data/ists/align_vectors.safetensors
-        - workflow/scripts/ists_align.py
-        - src/dlstm/alignment/aligner.py
-        - src/dlstm/alignment/joint_data.py
-        - src/dlstm/alignment/joint_network.py
-        - src/dlstm/alignment/matching.py
-        - src/dlstm/alignment/scoring.py
-        - src/dlstm/alignment/settings.py
-        - src/dlstm/alignment/word_aligner.py
-        - src/dlstm/alignment/words.py
-        - src/dlstm/common/errors.py
-        - src/dlstm/common/files.py
-        - src/dlstm/common/section.py
-        - src/dlstm/common/tensors.py
-        - src/dlstm/corpora/chunked.py
-        - src/dlstm/text/sentence.py
-        - src/dlstm/text/settings.py
-        - src/dlstm/text/stems.py
-        - src/dlstm/text/word_vectors.py
       params: [align]
       outs:
         - data/ists/aligned/${item}
@@ -569,26 +269,11 @@ stages:
     matrix:
       dataset: ${ists.datasets}
       run: [run1, run2, run3]
-    cmd: sh workflow/launch ists_train ${item.dataset} ${item.run}
+    cmd: sh workflow/launch iubc/train ${item.dataset} ${item.run}
     deps:
+      - workflow/keys/iubc/train.txt
       - data/ists/aligned/${item.dataset}/${item.run}.json
       - data/ists/joint_vectors.safetensors
-      - workflow/scripts/ists_train.py
-      - src/dlstm/alignment/joint_data.py
-      - src/dlstm/alignment/joint_model.py
-      - src/dlstm/alignment/joint_network.py
-      - src/dlstm/alignment/settings.py
-      - src/dlstm/alignment/words.py
-      - src/dlstm/common/device.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/corpora/chunked.py
-      - src/dlstm/text/sentence.py
-      - src/dlstm/text/settings.py
-      - src/dlstm/text/stems.py
-      - src/dlstm/text/word_vectors.py
     params: [seeds, device, joint]
     outs:
       - models/ists/joint/${item.dataset}/${item.run}.safetensors
@@ -597,28 +282,11 @@ stages:
   ists_curves:
     foreach: [lstm, rnn]
     do:
-      cmd: sh workflow/launch ists_curves ${item}
+      cmd: sh workflow/launch iubc/curves ${item}
       deps:
+        - workflow/keys/iubc/curves.txt
         - data/ists/train/${curves.dataset}.json
         - data/ists/joint_vectors.safetensors
-        - workflow/scripts/ists_curves.py
-        - src/dlstm/alignment/cross_validation.py
-        - src/dlstm/alignment/joint_data.py
-        - src/dlstm/alignment/joint_model.py
-        - src/dlstm/alignment/joint_network.py
-        - src/dlstm/alignment/settings.py
-        - src/dlstm/alignment/words.py
-        - src/dlstm/common/correlation.py
-        - src/dlstm/common/device.py
-        - src/dlstm/common/errors.py
-        - src/dlstm/common/files.py
-        - src/dlstm/common/section.py
-        - src/dlstm/common/tensors.py
-        - src/dlstm/corpora/chunked.py
-        - src/dlstm/text/sentence.py
-        - src/dlstm/text/settings.py
-        - src/dlstm/text/stems.py
-        - src/dlstm/text/word_vectors.py
       params: [seeds, device, joint, curves]
       outs:
         - data/ists/curves/${item}.json
@@ -627,32 +295,12 @@ stages:
   ists_predict:
     foreach: ${ists.datasets}
     do:
-      cmd: sh workflow/launch ists_predict ${item}
+      cmd: sh workflow/launch iubc/predict ${item}
       deps:
+        - workflow/keys/iubc/predict.txt
         - data/ists/aligned/${item}
         - data/ists/joint_vectors.safetensors
         - models/ists/joint/${item}
-        - workflow/scripts/ists_predict.py
-        - src/dlstm/alignment/baseline.py
-        - src/dlstm/alignment/evaluation.py
-        - src/dlstm/alignment/joint_data.py
-        - src/dlstm/alignment/joint_model.py
-        - src/dlstm/alignment/joint_network.py
-        - src/dlstm/alignment/matching.py
-        - src/dlstm/alignment/scoring.py
-        - src/dlstm/alignment/settings.py
-        - src/dlstm/alignment/words.py
-        - src/dlstm/common/errors.py
-        - src/dlstm/common/files.py
-        - src/dlstm/common/section.py
-        - src/dlstm/common/tensors.py
-        - src/dlstm/corpora/chunked.py
-        - src/dlstm/corpora/decoding.py
-        - src/dlstm/corpora/wa.py
-        - src/dlstm/text/sentence.py
-        - src/dlstm/text/settings.py
-        - src/dlstm/text/stems.py
-        - src/dlstm/text/word_vectors.py
       params: [seeds]
       outs:
         - data/ists/predictions/${item}
@@ -660,360 +308,159 @@ stages:
   ists_best:
     foreach: ${seeds}
     do:
-      cmd: sh workflow/launch ists_best ${item}
-      deps:
-        - data/ists/train
-        - data/ists/parses.parquet
-        - data/ists/joint_vectors.safetensors
-        - workflow/scripts/ists_best.py
-        - src/dlstm/alignment/aligner.py
-        - src/dlstm/alignment/best/chunker.py
-        - src/dlstm/alignment/best/features.py
-        - src/dlstm/alignment/best/labeller.py
-        - src/dlstm/alignment/best/linker.py
-        - src/dlstm/alignment/best/model.py
-        - src/dlstm/alignment/best/settings.py
-        - src/dlstm/alignment/chunking.py
-        - src/dlstm/alignment/cross_validation.py
-        - src/dlstm/alignment/joint_data.py
-        - src/dlstm/alignment/joint_model.py
-        - src/dlstm/alignment/joint_network.py
-        - src/dlstm/alignment/matching.py
-        - src/dlstm/alignment/scoring.py
-        - src/dlstm/alignment/settings.py
-        - src/dlstm/alignment/word_aligner.py
-        - src/dlstm/alignment/words.py
-        - src/dlstm/common/correlation.py
-        - src/dlstm/common/device.py
-        - src/dlstm/common/errors.py
-        - src/dlstm/common/files.py
-        - src/dlstm/common/section.py
-        - src/dlstm/common/tensors.py
-        - src/dlstm/corpora/chunked.py
-        - src/dlstm/learning/lexicon.py
-        - src/dlstm/learning/perceptron.py
-        - src/dlstm/learning/settings.py
-        - src/dlstm/learning/trees.py
-        - src/dlstm/text/negation.py
-        - src/dlstm/text/sentence.py
-        - src/dlstm/text/settings.py
-        - src/dlstm/text/stems.py
-        - src/dlstm/text/word_vectors.py
-      params: [device, best]
+      cmd: sh workflow/launch iubc/best ${item}
+      deps: [workflow/keys/iubc/best.txt, data/ists/train, data/ists/parses.parquet, data/ists/joint_vectors.safetensors]
+      params: [ists.datasets, device, best]
       outs:
         - models/ists/best/${item}
+        - models/ists/control/${item}.safetensors
       meta: *training
 
   ists_best_predict:
-    cmd: sh workflow/launch ists_best_predict
+    cmd: sh workflow/launch iubc/best_predict
     deps:
+      - workflow/keys/iubc/best_predict.txt
       - data/ists/inputs
       - data/ists/parses.parquet
       - data/ists/joint_vectors.safetensors
       - models/ists/best
-      - workflow/scripts/ists_best_predict.py
-      - src/dlstm/alignment/aligner.py
-      - src/dlstm/alignment/best/chunker.py
-      - src/dlstm/alignment/best/features.py
-      - src/dlstm/alignment/best/labeller.py
-      - src/dlstm/alignment/best/linker.py
-      - src/dlstm/alignment/best/model.py
-      - src/dlstm/alignment/best/settings.py
-      - src/dlstm/alignment/chunking.py
-      - src/dlstm/alignment/cross_validation.py
-      - src/dlstm/alignment/evaluation.py
-      - src/dlstm/alignment/joint_data.py
-      - src/dlstm/alignment/joint_model.py
-      - src/dlstm/alignment/joint_network.py
-      - src/dlstm/alignment/matching.py
-      - src/dlstm/alignment/scoring.py
-      - src/dlstm/alignment/settings.py
-      - src/dlstm/alignment/word_aligner.py
-      - src/dlstm/alignment/words.py
-      - src/dlstm/common/correlation.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/corpora/chunked.py
-      - src/dlstm/corpora/decoding.py
-      - src/dlstm/corpora/wa.py
-      - src/dlstm/learning/lexicon.py
-      - src/dlstm/learning/perceptron.py
-      - src/dlstm/learning/settings.py
-      - src/dlstm/learning/trees.py
-      - src/dlstm/text/negation.py
-      - src/dlstm/text/sentence.py
-      - src/dlstm/text/settings.py
-      - src/dlstm/text/stems.py
-      - src/dlstm/text/word_vectors.py
-    params: [seeds]
-    outs:
-      - data/ists/best_predictions
+      - models/ists/control
+    params: [ists.datasets, seeds]
+    outs: [data/ists/best_predictions]
 
   ists_score:
-    cmd: sh workflow/launch ists_score
-    deps:
-      - data/ists/test
-      - data/ists/chunked
-      - data/ists/predictions
-      - data/ists/best_predictions
-      - workflow/scripts/ists_score.py
-      - src/dlstm/alignment/evaluation.py
-      - src/dlstm/alignment/scoring.py
-      - src/dlstm/common/correlation.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/corpora/chunked.py
-      - src/dlstm/corpora/decoding.py
-      - src/dlstm/corpora/wa.py
-      - src/dlstm/report/settings.py
-      - src/dlstm/report/statistics.py
-    params: [ists.datasets]
+    cmd: sh workflow/launch iubc/score
+    deps: [workflow/keys/iubc/score.txt, data/ists/test, data/ists/chunked, data/ists/predictions, data/ists/best_predictions]
+    params: [ists.datasets, seeds]
     outs:
       - results/metrics/ists.json: {cache: false}
       - results/metrics/ists-confusion.json: {cache: false}
     metrics:
       - results/metrics/ists-chunking.json: {cache: false}
 
-  ists_tables:
-    cmd: sh workflow/launch ists_tables
-    deps:
-      - results/metrics/ists.json
-      - results/metrics/ists-chunking.json
-      - workflow/scripts/ists_tables.py
-      - src/dlstm/common/correlation.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/corpora/cells.py
-      - src/dlstm/report/iubc_published.py
-      - src/dlstm/report/iubc_tables.py
-      - src/dlstm/report/settings.py
-      - src/dlstm/report/statistics.py
-      - src/dlstm/report/table.py
-    params: [corpus]
+  ists_compare:
+    cmd: sh workflow/launch iubc/compare
+    deps: [workflow/keys/iubc/compare.txt, data/ists/test, data/ists/predictions, data/ists/best_predictions, data/ists/curves]
+    params: [corpus, ists.datasets, compare]
     outs:
-      - results/tables/iubc: {cache: false}
+      - results/metrics/ists-claims.json: {cache: false}
+      - results/metrics/ists-curves.json: {cache: false}
 
-  ists_figures:
-    cmd: sh workflow/launch ists_figures
+  # ---- The exported model
+
+  provenance:
+    cmd: sh workflow/launch models/provenance
     deps:
-      - data/ists/curves
-      - results/metrics/ists-confusion.json
-      - workflow/scripts/ists_figures.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/report/iubc_figures.py
-      - src/dlstm/report/plotting.py
-    params: [corpus, curves.dataset, figures.dpi]
+      - workflow/keys/models/provenance.txt
+      - workflow/keys/dlstm
+      - workflow/keys/iubc
+      - data/raw
+      - data/sources/own.train
+      - data/sources/own.dev
+      - data/sources/own.test
+      - models/ists
+      - results/metrics/parse.json
+      - results/metrics/sweep.json
+      - results/metrics/tuned.json
+      - results/metrics/ists-curves.json
+    params: [corpus, seeds, ists.datasets]
     outs:
-      - results/figures/iubc: {cache: false}
+      - results/provenance.json: {cache: false}
+
+  export:
+    cmd: sh workflow/launch models/export
+    deps:
+      - workflow/keys/models/export.txt
+      - data/pairs
+      - data/word_vectors.safetensors
+      - data/ists/joint_vectors.safetensors
+      - data/sources/parse
+      - data/sources/embeddings
+      - data/sources/ists.joint_vectors
+      - models/tuned
+      - models/ists/best
+      - results/metrics/ists.json
+      - results/provenance.json
+    params: [corpus, seeds, parse, embeddings, ists.joint_vectors]
+    outs: [models/export]
+    meta: &inexact {exact: false}
+
+  exported:
+    cmd: sh workflow/launch models/exported
+    deps: [workflow/keys/models/exported.txt, data/sources/parse, models/export]
+    outs:
+      - results/exported.json: {cache: false}
+    meta: *inexact
+
+  # ---- Tables, figures and the report. They read only what is committed, so `./run figures` needs no data.
 
   summarize:
-    cmd: sh workflow/launch summarize
+    cmd: sh workflow/launch report/summarize
     deps:
+      - workflow/keys/report/summarize.txt
       - results/metrics/sweep.json
       - results/metrics/choice.json
       - results/metrics/entailment-malstm.json
       - results/metrics/entailment-dlstm.json
       - results/metrics/tuned.json
       - results/metrics/ists.json
-      - workflow/scripts/summarize.py
-      - src/dlstm/common/correlation.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/relatedness/settings.py
-      - src/dlstm/relatedness/sweep.py
-      - src/dlstm/relatedness/weights.py
-      - src/dlstm/report/settings.py
-      - src/dlstm/report/statistics.py
     params: [corpus]
     metrics:
       - results/metrics.json: {cache: false}
 
-  export:
-    cmd: sh workflow/launch export
+  tables:
+    cmd: sh workflow/launch report/tables
     deps:
-      - data/pairs
-      - models/tuned/network
-      - models/tuned/heads
-      - models/ists/best
-      - data/word_vectors.safetensors
-      - data/ists/joint_vectors.safetensors
-      - results/metrics/parse.json
-      - results/metrics/ists.json
-      - vectors
-      - workflow/scripts/export.py
-      - src/dlstm/alignment/aligner.py
-      - src/dlstm/alignment/best/chunker.py
-      - src/dlstm/alignment/best/features.py
-      - src/dlstm/alignment/best/labeller.py
-      - src/dlstm/alignment/best/linker.py
-      - src/dlstm/alignment/best/model.py
-      - src/dlstm/alignment/best/settings.py
-      - src/dlstm/alignment/chunking.py
-      - src/dlstm/alignment/cross_validation.py
-      - src/dlstm/alignment/given_tokens.py
-      - src/dlstm/alignment/joint_data.py
-      - src/dlstm/alignment/joint_model.py
-      - src/dlstm/alignment/joint_network.py
-      - src/dlstm/alignment/matching.py
-      - src/dlstm/alignment/scoring.py
-      - src/dlstm/alignment/settings.py
-      - src/dlstm/alignment/word_aligner.py
-      - src/dlstm/alignment/words.py
-      - src/dlstm/api.py
-      - src/dlstm/common/batching.py
-      - src/dlstm/common/correlation.py
-      - src/dlstm/common/device.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/corpora/cells.py
-      - src/dlstm/corpora/chunked.py
-      - src/dlstm/corpora/decoding.py
-      - src/dlstm/corpora/limits.py
-      - src/dlstm/corpora/pairs.py
-      - src/dlstm/corpora/wa.py
-      - src/dlstm/inference/card.py
-      - src/dlstm/inference/explainer.py
-      - src/dlstm/inference/export.py
-      - src/dlstm/inference/folder.py
-      - src/dlstm/inference/reader.py
-      - src/dlstm/inference/scorer.py
-      - src/dlstm/learning/lexicon.py
-      - src/dlstm/learning/perceptron.py
-      - src/dlstm/learning/settings.py
-      - src/dlstm/learning/trees.py
-      - src/dlstm/relatedness/dataset.py
-      - src/dlstm/relatedness/kernel.py
-      - src/dlstm/relatedness/network.py
-      - src/dlstm/relatedness/settings.py
-      - src/dlstm/relatedness/tuned/head.py
-      - src/dlstm/relatedness/tuned/settings.py
-      - src/dlstm/relatedness/tuned/stored.py
-      - src/dlstm/relatedness/weights.py
-      - src/dlstm/report/explanation.py
-      - src/dlstm/report/html.py
-      - src/dlstm/report/settings.py
-      - src/dlstm/report/statistics.py
-      - src/dlstm/report/table.py
-      - src/dlstm/text/negation.py
-      - src/dlstm/text/parsers.py
-      - src/dlstm/text/sentence.py
-      - src/dlstm/text/settings.py
-      - src/dlstm/text/spacy_model.py
-      - src/dlstm/text/stems.py
-      - src/dlstm/text/universal.py
-      - src/dlstm/text/vector_files.py
-      - src/dlstm/text/vectors.py
-      - src/dlstm/text/word_vectors.py
-      - src/dlstm/transformer/network.py
-      - src/dlstm/transformer/scorer.py
-      - src/dlstm/transformer/settings.py
-      - src/dlstm/transformer/training.py
-    params: [corpus, seeds, parse, embeddings, ists.joint_vectors]
-    outs:
-      - models/export
-
-  report:
-    cmd: sh workflow/launch report
-    deps:
-      - data/raw
-      - data/ists/curves
-      - models/export
-      - models/relatedness/sweep
-      - results/metrics.json
-      - results/metrics/parse.json
+      - workflow/keys/report/tables.txt
       - results/metrics/sweep.json
+      - results/metrics/choice.json
+      - results/metrics/entailment-malstm.json
+      - results/metrics/entailment-dlstm.json
+      - results/metrics/tuned.json
       - results/metrics/significance.json
       - results/metrics/without-worst.json
-      - results/metrics/ists.json
+      - results/metrics/examples.json
+    params: [corpus, alphas, starts, compare.confidence]
+    outs:
+      - results/tables/dlstm: {cache: false}
+
+  figures:
+    cmd: sh workflow/launch report/figures
+    deps: [workflow/keys/report/figures.txt, results/metrics/sweep.json, results/metrics/sweep-curves.csv, results/metrics/choice.json]
+    params: [corpus, alphas, starts, figures]
+    outs:
+      - results/figures/dlstm: {cache: false}
+    meta: *inexact
+
+  ists_tables:
+    cmd: sh workflow/launch report/ists_tables
+    deps: [workflow/keys/report/ists_tables.txt, results/metrics/ists.json, results/metrics/ists-chunking.json]
+    params: [corpus]
+    outs:
+      - results/tables/iubc: {cache: false}
+
+  ists_figures:
+    cmd: sh workflow/launch report/ists_figures
+    deps: [workflow/keys/report/ists_figures.txt, results/metrics/ists-curves.json, results/metrics/ists-confusion.json]
+    params: [corpus, curves.dataset, figures.dpi]
+    outs:
+      - results/figures/iubc: {cache: false}
+    meta: *inexact
+
+  report:
+    cmd: sh workflow/launch report/report
+    deps:
+      - workflow/keys/report/report.txt
+      - src/dlstm/report/templates
+      - results/metrics/claims.json
+      - results/metrics/ists-claims.json
+      - results/provenance.json
+      - results/exported.json
       - results/tables
       - results/figures
-      - results/extensions
-      - src/dlstm/report/templates
-      - workflow/scripts/report.py
-      - src/dlstm/alignment/aligner.py
-      - src/dlstm/alignment/best/chunker.py
-      - src/dlstm/alignment/best/features.py
-      - src/dlstm/alignment/best/labeller.py
-      - src/dlstm/alignment/best/linker.py
-      - src/dlstm/alignment/best/model.py
-      - src/dlstm/alignment/best/settings.py
-      - src/dlstm/alignment/chunking.py
-      - src/dlstm/alignment/cross_validation.py
-      - src/dlstm/alignment/given_tokens.py
-      - src/dlstm/alignment/joint_data.py
-      - src/dlstm/alignment/joint_model.py
-      - src/dlstm/alignment/joint_network.py
-      - src/dlstm/alignment/matching.py
-      - src/dlstm/alignment/scoring.py
-      - src/dlstm/alignment/settings.py
-      - src/dlstm/alignment/word_aligner.py
-      - src/dlstm/alignment/words.py
-      - src/dlstm/api.py
-      - src/dlstm/common/batching.py
-      - src/dlstm/common/correlation.py
-      - src/dlstm/common/device.py
-      - src/dlstm/common/errors.py
-      - src/dlstm/common/files.py
-      - src/dlstm/common/section.py
-      - src/dlstm/common/tensors.py
-      - src/dlstm/corpora/cells.py
-      - src/dlstm/corpora/chunked.py
-      - src/dlstm/corpora/decoding.py
-      - src/dlstm/corpora/limits.py
-      - src/dlstm/corpora/pairs.py
-      - src/dlstm/corpora/wa.py
-      - src/dlstm/inference/explainer.py
-      - src/dlstm/inference/folder.py
-      - src/dlstm/inference/reader.py
-      - src/dlstm/inference/scorer.py
-      - src/dlstm/learning/lexicon.py
-      - src/dlstm/learning/perceptron.py
-      - src/dlstm/learning/settings.py
-      - src/dlstm/learning/trees.py
-      - src/dlstm/relatedness/dataset.py
-      - src/dlstm/relatedness/network.py
-      - src/dlstm/relatedness/settings.py
-      - src/dlstm/relatedness/sweep.py
-      - src/dlstm/relatedness/tuned/head.py
-      - src/dlstm/relatedness/tuned/settings.py
-      - src/dlstm/relatedness/weights.py
-      - src/dlstm/report/claims.py
-      - src/dlstm/report/dlstm_published.py
-      - src/dlstm/report/explanation.py
-      - src/dlstm/report/html.py
-      - src/dlstm/report/iubc_published.py
-      - src/dlstm/report/iubc_tables.py
-      - src/dlstm/report/page.py
-      - src/dlstm/report/settings.py
-      - src/dlstm/report/statistics.py
-      - src/dlstm/report/table.py
-      - src/dlstm/text/negation.py
-      - src/dlstm/text/parsers.py
-      - src/dlstm/text/sentence.py
-      - src/dlstm/text/settings.py
-      - src/dlstm/text/spacy_model.py
-      - src/dlstm/text/stems.py
-      - src/dlstm/text/universal.py
-      - src/dlstm/text/vector_files.py
-      - src/dlstm/text/vectors.py
-      - src/dlstm/text/word_vectors.py
-      - src/dlstm/transformer/network.py
-      - src/dlstm/transformer/scorer.py
-      - src/dlstm/transformer/settings.py
-      - src/dlstm/transformer/training.py
+      - workflow/extension-results  # results/extensions. By that name, DVC would run the opt-in stages
     params:
       - params.yaml:  # all of it: the page shows it, and a key that no stage reads is still checked
     outs:
       - results/report.html: {cache: false}
+    meta: *inexact

@@ -7,7 +7,10 @@ corpus: sick  # sick, or what `dlstm init` sets: sample or own
 alphas: [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]
 starts: [pretrained, scratch]  # each α is trained from each of these
 seeds: [1, 2, 3]
-device: auto  # auto (CUDA if torch can use it), cpu or cuda
+encoder: lstm  # or gru, bilstm, or one that you add: docs/extending.md
+# Only the CPU gives the same bytes everywhere. So with auto, the small networks take a GPU only in a
+# cluster job that was given one, and the transformer wherever there is one.
+device: auto  # auto, cpu or cuda
 
 download:
   sts_years: [2012, 2013]  # the data of the 2013 task; 2014 and 2015 can be added
@@ -15,7 +18,7 @@ download:
   retries: 2  # further rounds over a file's URLs
 
 own:  # your own pairs; `dlstm init DIR --data FILE` fills this in
-  train: null  # files in inputs/
+  train: null  # files, in inputs/ or anywhere else
   dev: null  # null takes dev_share of the training pairs, unless a split column marks some
   test: null
   first: null  # columns, by name or by number in quotes; null finds them by their usual names
@@ -40,7 +43,7 @@ parse:
 embeddings:
   # source: spacy    name: a spaCy model with vectors
   # source: gensim   name: one of gensim's downloads; word2vec-google-news-300 is the paper's
-  # source: file     name: a word2vec, GloVe or fastText file, best kept in vectors/
+  # source: file     name: a word2vec, GloVe or fastText file, anywhere; Git ignores vectors/
   source: spacy
   name: en_core_web_lg
   length: 1.0  # each vector is scaled to this length; null keeps it as it is
@@ -171,3 +174,4 @@ transformer:
 
 ablations:
   planted_pairs: 500  # test pairs in the contaminated run's pre-training data
+  encoders: [gru, bilstm]  # each is trained in place of `encoder`

@@ -12,10 +12,10 @@ from pathlib import Path
 import torch
 from threadpoolctl import threadpool_limits
 
-from dlstm.common.errors import DlstmError
 from dlstm.corpora.download import MIRROR_VARIABLE, fetch_all, pinned_sources
 from dlstm.corpora.pairs import Pair
 from dlstm.corpora.semeval import SICK_FILES, read_sick
+from dlstm.support.errors import DlstmError
 
 PROJECT = Path(__file__).resolve().parents[1]
 

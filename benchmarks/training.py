@@ -12,19 +12,16 @@ import torch
 from harness import median_seconds, run_benchmark, sick_pairs
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from dlstm.common.tensors import Array
 from dlstm.corpora.pairs import distinct_sentences
 from dlstm.corpora.semeval import SICK_RANGE
-from dlstm.relatedness.dataset import Dataset
-from dlstm.relatedness.encoding import encode_pairs
+from dlstm.relatedness.checkpoint import initial_weights
+from dlstm.relatedness.dataset import Dataset, draw_schedule, encode_pairs
+from dlstm.relatedness.encoders import DLSTM, pad, pool, similarity
 from dlstm.relatedness.kernel_trainer import KernelTrainer
-from dlstm.relatedness.network import DLSTM, pad, pool, similarity
-from dlstm.relatedness.schedule import draw_schedule
-from dlstm.relatedness.settings import NetworkSettings, TrainingSettings
 from dlstm.relatedness.torch_trainer import TorchTrainer, make_optimizer
-from dlstm.relatedness.weights import initial_weights
+from dlstm.support.arrays import Array
+from dlstm.support.params import NetworkSettings, ParserSettings, TrainingSettings, VectorSettings
 from dlstm.text.parsers import load_parser
-from dlstm.text.settings import ParserSettings, VectorSettings
 from dlstm.text.vectors import load_vectors
 
 ALPHA = 0.5

@@ -8,22 +8,19 @@ from imports import ROOT
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from dlstm.alignment.aligner import Evidence, Weights, align
-from dlstm.alignment.baseline import align_on_shared_tokens
 from dlstm.alignment.chunking import chunk, merge
-from dlstm.alignment.cross_validation import assign_folds
-from dlstm.alignment.given_tokens import parse_given_tokens
-from dlstm.alignment.joint_data import Segments, with_noise
-from dlstm.alignment.joint_model import JointModel
-from dlstm.alignment.joint_network import JointNetwork
+from dlstm.alignment.joint.data import Segments, with_noise
+from dlstm.alignment.joint.model import JointModel
+from dlstm.alignment.joint.network import JointNetwork
 from dlstm.alignment.matching import add_satellites, main_nodes
-from dlstm.alignment.settings import JointSettings
+from dlstm.alignment.paper.aligner import Evidence, Weights, align, align_on_shared_tokens
+from dlstm.alignment.paper.cross_validation import assign_folds
+from dlstm.alignment.words import parse_given_tokens
 from dlstm.corpora.chunked import ChunkedPair, Link, split_brackets
 from dlstm.corpora.ists import read_ists
 from dlstm.learning.lexicon import Lexicon
-from dlstm.learning.settings import TreeSettings
 from dlstm.learning.trees import Trees
-from dlstm.text.settings import VectorSettings
+from dlstm.support.params import JointSettings, TreeSettings, VectorSettings
 from dlstm.text.vectors import load_vectors
 from dlstm.text.word_vectors import WordVectors
 

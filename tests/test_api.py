@@ -13,7 +13,7 @@ import dlstm
 from dlstm.corpora.semeval import read_sick
 from dlstm.inference.folder import SHIPPED, TextSetup
 from dlstm.inference.reader import Reader, store_vectors
-from dlstm.text.settings import ParserSettings, VectorSettings
+from dlstm.support.params import ParserSettings, VectorSettings
 
 FIRST = ["A man plays a guitar", "A man plays a guitar", "Owls", "The baker, who is old, kneads dough. " * 20]
 SECOND = ["Someone is playing an instrument", "Two goats cross a bridge", "A bird", "A baker"]

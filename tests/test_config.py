@@ -3,8 +3,8 @@ import re
 import pytest
 from imports import ROOT
 
-from dlstm.common.errors import DlstmError
-from dlstm.config import load_params
+from dlstm.support.errors import DlstmError
+from dlstm.support.params import load_params
 
 
 def edited(tmp_path, pattern, replacement):

@@ -1,9 +1,9 @@
 import pytest
 
-from dlstm.common.errors import DlstmError
-from dlstm.common.files import atomic
 from dlstm.corpora.pairs import Pair, without_overlap
 from dlstm.corpora.semeval import SICK_COLUMNS, SICK_FILES, pretraining_pairs, read_sick, read_sts
+from dlstm.support.errors import DlstmError
+from dlstm.support.files import atomic
 
 SICK = "\t".join(SICK_COLUMNS) + '\n7\t A café  "opens\tIt is open \t3.5\tNEUTRAL\n'
 

@@ -4,8 +4,8 @@ import threading
 
 import pytest
 
-from dlstm.common.errors import DlstmError
 from dlstm.corpora.download import Source, fetch, fetch_all, pinned_sources
+from dlstm.support.errors import DlstmError
 
 CONTENT = b"first\tsecond\n" * 100
 

@@ -7,21 +7,18 @@ from imports import ROOT
 from test_training import random_data
 
 import dlstm
-from dlstm.ablations.changes import WITHOUT, with_mask
-from dlstm.config import load_params
 from dlstm.corpora.pairs import distinct_sentences
 from dlstm.corpora.semeval import read_sick
 from dlstm.inference.export import seal
 from dlstm.inference.folder import SHIPPED, read_manifest
-from dlstm.relatedness.tuned.recipe import calibration, train_tuned
-from dlstm.relatedness.tuned.settings import HeadSettings
+from dlstm.relatedness.ablations import WITHOUT, with_mask
+from dlstm.relatedness.transformer.network import MaskedEncoder, save_encoder
+from dlstm.relatedness.transformer.training import Examples, fine_tune
+from dlstm.relatedness.tuned import calibration, train_tuned
 from dlstm.report.claims import dlstm_claims
-from dlstm.text.settings import VectorSettings
+from dlstm.support.params import FineTuningSettings, HeadSettings, VectorSettings, load_params
 from dlstm.text.vectors import load_vectors
 from dlstm.text.word_vectors import WordVectors
-from dlstm.transformer.network import MaskedEncoder, save_encoder
-from dlstm.transformer.settings import FineTuningSettings
-from dlstm.transformer.training import Examples, fine_tune
 
 PAIRS = read_sick(ROOT / "src/dlstm/corpora/sample/relatedness/sick/SICK_train.txt")
 

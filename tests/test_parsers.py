@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 
-from dlstm.common.errors import DlstmError
+from dlstm.support.errors import DlstmError
+from dlstm.support.params import ParserSettings
 from dlstm.text.parsers import load_parser
 from dlstm.text.sentence import ROOT, read_parses, write_parses
-from dlstm.text.settings import ParserSettings
 
 TABLE_1 = {"A classroom is full of students": [0, 1, 0, 1, 0, 0], "A classroom is empty": [0, 1, 0, 1]}
 

@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from dlstm.common.correlation import pearson
-from dlstm.report.predictions import read_predictions, write_predictions
-from dlstm.report.settings import CompareSettings
-from dlstm.report.statistics import paired_bootstrap, relatedness_scores, without_worst
+from dlstm.metrics.scores import paired_bootstrap, pearson, relatedness_scores, without_worst
+from dlstm.relatedness.predictions import read_predictions, write_predictions
 from dlstm.report.table import Table
+from dlstm.support.params import CompareSettings
 
 RANDOM = np.random.default_rng(0)
 GOLD = RANDOM.integers(1, 6, 300).astype(float)  # with ties

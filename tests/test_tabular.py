@@ -12,13 +12,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dlstm.common.errors import DlstmError
 from dlstm.corpora.own import read_own
-from dlstm.corpora.own_settings import OwnSettings
 from dlstm.corpora.pairs import pair_key
-from dlstm.corpora.tabular.pair_file import open_pairs
-from dlstm.corpora.tabular.sheet import Layout
-from dlstm.corpora.tabular.writing import arrow_types, write_rows
+from dlstm.support.errors import DlstmError
+from dlstm.support.params import OwnSettings
+from dlstm.tabular.pair_file import open_pairs
+from dlstm.tabular.sheet import Layout
+from dlstm.tabular.writing import arrow_types, write_rows
 
 HEADER = ["id", "Sentence A", "SENTENCE_B", "score"]
 ROWS = [

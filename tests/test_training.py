@@ -7,17 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import pearsonr
 
-from dlstm.common.device import choose_device
-from dlstm.common.errors import DlstmError
 from dlstm.relatedness import kernel
-from dlstm.relatedness.dataset import Dataset, Sentences
+from dlstm.relatedness.checkpoint import Checkpoint, initial_weights
+from dlstm.relatedness.dataset import Dataset, Sentences, draw_schedule
+from dlstm.relatedness.encoders import DLSTM, pad, similarity
 from dlstm.relatedness.kernel_trainer import KernelTrainer
-from dlstm.relatedness.network import DLSTM, pad, similarity
-from dlstm.relatedness.schedule import draw_schedule
-from dlstm.relatedness.settings import NetworkSettings, TrainingSettings
 from dlstm.relatedness.torch_trainer import TorchTrainer
 from dlstm.relatedness.training import train
-from dlstm.relatedness.weights import Checkpoint, initial_weights
+from dlstm.support.device import choose_device
+from dlstm.support.errors import DlstmError
+from dlstm.support.params import NetworkSettings, TrainingSettings
 
 INPUT = 7
 

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
-from dlstm.common.errors import DlstmError
-from dlstm.text.settings import VectorSettings
+from dlstm.support.errors import DlstmError
+from dlstm.support.params import VectorSettings
 from dlstm.text.vectors import coverage, load_vectors
 
 WORDS = ["2", "owl", "café", "Paris", "fox"]

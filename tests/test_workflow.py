@@ -13,8 +13,8 @@ from toy import Project
 
 import dlstm
 from dlstm import stage, workspace
-from dlstm.config import load_params
 from dlstm.corpora.semeval import read_sick
+from dlstm.support.params import load_params
 
 SNAKEMAKE = "snakemake --cores 2"
 SAMPLE = ROOT / "src/dlstm/corpora/sample/relatedness/sick"

@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from dlstm.common.errors import DlstmError
+from dlstm.support.errors import DlstmError
 
 if TYPE_CHECKING:
     from dlstm.api import Explanation, Model, load

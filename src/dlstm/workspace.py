@@ -12,17 +12,27 @@ from collections.abc import Callable, Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_jsonable_python
 from ruamel.yaml import YAML
 
-from dlstm.common.errors import DlstmError
-from dlstm.common.files import atomic, read_json, remove, write_json, write_text
+from dlstm.support import paths
+from dlstm.support.errors import DlstmError
+from dlstm.support.files import atomic, read_json, remove, write_json, write_text
+from dlstm.support.params import Params
 
 FORMAT_VERSION = 1
 MANIFEST = "dlstm-workflow.json"
 PACKAGE = Path(__file__).parent
 # A wheel carries the workflow files inside the package; a checkout has them at its root.
 TEMPLATE = PACKAGE / "_template" if (PACKAGE / "_template").is_dir() else PACKAGE.parents[1]
-CODE = ["Snakefile", "workflow/launch", "workflow/rules", "workflow/scripts", "workflow/profiles/default"]
+CODE = [
+    "Snakefile",
+    "constraints.txt",
+    "workflow/launch",
+    "workflow/rules",
+    "workflow/scripts",
+    "workflow/profiles/default",
+]
 # Users edit these, so a refresh leaves them alone.
 STARTING_FILES = [
     ".dvc/config",
@@ -97,9 +107,18 @@ def refresh(folder: Path) -> None:
     if (version := read_json(folder / MANIFEST)["format_version"]) > FORMAT_VERSION:
         raise DlstmError(f"{folder} has format {version}, newer than this dlstm. Upgrade dlstm.")
     params = _read_yaml(folder / "params.yaml")
-    for key, value in _read_yaml(TEMPLATE / "params.yaml").items():
-        params.setdefault(key, value)
+    _add_missing(params, _read_yaml(TEMPLATE / "params.yaml"), Params)
     _write_code(folder, params)
+
+
+def _add_missing(params: MutableMapping[str, Any], template: Mapping[str, Any], section: Any) -> None:
+    """At any depth. A key that was left out gets the default that stood in for it, so no result changes."""
+    for key, value in template.items():
+        field = section.model_fields[key]
+        if isinstance(value, Mapping) and isinstance(params.get(key), MutableMapping):
+            _add_missing(params[key], value, field.annotation)
+        elif key not in params:
+            params[key] = value if field.is_required() else to_jsonable_python(field.default)
 
 
 def _write_code(folder: Path, params: Mapping[str, Any]) -> None:
@@ -110,35 +129,47 @@ def _write_code(folder: Path, params: Mapping[str, Any]) -> None:
     is_own = params["corpus"] == "own"
     if is_own:
         _copy(PACKAGE / "shipped/aligner", folder / SHIPPED_ALIGNER)
-    _write_yaml(folder / "dvc.yaml", _dag(is_own))
-    write_text(folder / ".dlstm-python", sys.executable + "\n")
+    _write_yaml(folder / "dvc.yaml", _dag(is_own, "pretrained" in params["starts"]))
+    write_text(folder / paths.PYTHON, sys.executable + "\n")
     write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION})
 
 
-def _dag(is_own: bool) -> Any:
+def _dag(is_own: bool, pretrains: bool) -> Any:
     """The project's dvc.yaml, less the extensions' results; for own pairs, also less iUBC."""
     dag = _read_yaml(TEMPLATE / "dvc.yaml")
     stages = dag["stages"]
-    stages["report"]["deps"].remove("results/extensions")
+    stages["report"]["deps"].remove("workflow/extension-results")
     if is_own:
         for name in [name for name in stages if name.startswith("ists_")]:
             del stages[name]
-        for name in ("summarize", "export", "report"):
-            stages[name]["deps"] = [
-                dep
-                for dep in stages[name]["deps"]
-                if not re.match(r"(data|models|results/metrics)/ists", dep)
-            ]
-        stages["prepare"]["deps"].append("inputs")
+        for name in ("summarize", "provenance", "export", "report"):
+            stages[name]["deps"] = [dep for dep in stages[name]["deps"] if not re.search("/(ists|iubc)", dep)]
         stages["export"]["deps"].append(SHIPPED_ALIGNER)
+    if not pretrains:
+        _without_pretrain_stages(stages)
     return dag
+
+
+def _without_pretrain_stages(stages: Any) -> None:
+    """DVC would run them though nothing reads them. `train` takes over, should `starts` ask for it later."""
+    pretrain, train = stages.pop("pretrain")["do"], stages["train"]
+    script = "dlstm/pretrain_and_train"
+    train["cmd"] = train["cmd"].replace("dlstm/train", script)
+    train["deps"] = [
+        f"{paths.KEYS}/{script}.txt",
+        *(str(paths.encoded(split)) for split in ("pretrain", "train", "dev")),
+        str(paths.start("scratch", "${item.alpha}")),
+    ]
+    train["params"] = list(dict.fromkeys([*pretrain["params"], *train["params"]]))
 
 
 def _copy(source: Path, destination: Path) -> None:
     with atomic(destination) as partial:
         if source.is_dir():
-            # With their times, by which Numba knows that its compiled kernel still fits the source.
-            shutil.copytree(source, partial, ignore=shutil.ignore_patterns("*.pyc", "_template", "shipped"))
+            # __pycache__ comes along for the compiled kernels in it.
+            shutil.copytree(
+                source, partial, ignore=shutil.ignore_patterns("*.pyc", "_template", "shipped", "extensions")
+            )
         else:
             shutil.copyfile(source, partial)
 

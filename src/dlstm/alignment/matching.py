@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from dlstm.common.tensors import Array
 from dlstm.corpora.chunked import ChunkedPair, Link
+from dlstm.support.arrays import Array
 
 Group = tuple[list[int], list[int]]  # the chunks of one link, by their numbers in each sentence
 

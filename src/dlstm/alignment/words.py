@@ -1,12 +1,15 @@
 """What the aligners know about each token of a sentence."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
-from dlstm.common.tensors import Array
+from dlstm.corpora.chunked import ChunkedPair
+from dlstm.support.arrays import Array
+from dlstm.text.english import stem
+from dlstm.text.parsers import Parser
 from dlstm.text.sentence import Sentence
-from dlstm.text.stems import stem
 from dlstm.text.word_vectors import WordVectors
 
 FUNCTION_TAGS = frozenset(
@@ -43,3 +46,11 @@ class Words:
 def same_root(first: Words, second: Words) -> Array:
     """(first, second) bool: the same stem or the same lemma."""
     return np.asarray((first.stems[:, None] == second.stems) | (first.lemmas[:, None] == second.lemmas))
+
+
+def parse_given_tokens(parser: Parser, pairs: Iterable[ChunkedPair]) -> dict[str, Sentence]:
+    """One parse per distinct sentence, with exactly as many tokens as it was given."""
+    tokens = {text: words for pair in pairs for text, words in zip(pair.texts, pair.tokens, strict=True)}
+    return dict(
+        zip(tokens, parser.parse_tokens([list(map(bare, words)) for words in tokens.values()]), strict=True)
+    )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from dlstm.common.files import write_bytes
+from dlstm.support.files import write_bytes
 
 Chunk = tuple[int, ...]
 

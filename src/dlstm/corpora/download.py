@@ -1,29 +1,27 @@
 """Fetch pinned files from a mirror or the network. Only a file with the right checksum is kept."""
 
-import http.client
+import io
 import logging
 import os
 import shutil
 import time
-import urllib.error
-import urllib.request
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from dlstm.common.errors import DlstmError
-from dlstm.common.files import atomic, read_json, sha256
-from dlstm.corpora.settings import Corpus, DownloadSettings
+import pooch
 
+from dlstm.support.errors import CorpusUnavailableError
+from dlstm.support.files import atomic, read_json
+from dlstm.support.params import Corpus
+
+MANIFESTS, SAMPLE = Path(__file__).with_name("sources"), Path(__file__).with_name("sample")
 MIRROR_VARIABLE = "DLSTM_DATA_MIRROR"
 MAX_BYTES = 64 * 2**20  # the largest corpus file has 0.6 MB; this stops an endless response
 RETRIED_CLIENT_ERRORS = {408, 429}
 
 log = logging.getLogger(__name__)
-
-
-class _WrongContentError(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -35,20 +33,19 @@ class Source:
 
 def pinned_sources(manifest: str, prefixes: Sequence[str]) -> list[Source]:
     """The entries of sources/<manifest>.json whose path starts with one of `prefixes`."""
-    entries = read_json(Path(__file__).with_name("sources") / f"{manifest}.json")
+    entries = read_json(MANIFESTS / f"{manifest}.json")
     return [Source(path, **entry) for path, entry in entries.items() if path.startswith(tuple(prefixes))]
 
 
 def obtain(
-    manifest: str, prefixes: Sequence[str], folder: Path, corpus: Corpus, settings: DownloadSettings
+    manifest: str, prefixes: Sequence[str], folder: Path, corpus: Corpus, timeout: float, retries: int
 ) -> None:
     """Fill `folder` like a mirror: with the public files, or with the sample's stand-ins for them."""
     if corpus != "sample":
-        fetch_all(pinned_sources(manifest, prefixes), folder, settings.timeout, settings.retries)
+        fetch_all(pinned_sources(manifest, prefixes), folder, timeout, retries)
         return
-    sample = Path(__file__).with_name("sample") / manifest
     with atomic(folder) as partial:
-        shutil.copytree(sample, partial, copy_function=shutil.copyfile)
+        shutil.copytree(SAMPLE / manifest, partial, copy_function=shutil.copyfile)
 
 
 def fetch_all(sources: Sequence[Source], folder: Path, timeout: float, retries: int) -> None:
@@ -63,14 +60,22 @@ def fetch_all(sources: Sequence[Source], folder: Path, timeout: float, retries: 
 def fetch(
     source: Source, folder: Path, mirror: Path | None, timeout: float, retries: int, pause: float = 1.0
 ) -> None:
+    """Pooch downloads and checks. It knows one URL for a file and would retry a 404, so the rounds are ours."""
+
+    def retrieve(place: str, downloader: Callable[[str, str, object], object]) -> None:
+        file = folder / source.path
+        pooch.retrieve(place, f"sha256:{source.sha256}", file.name, file.parent, downloader=downloader)
+
+    def download(url: str, file: str, _: object) -> None:
+        with _CappedFile(file, "w") as stream:
+            pooch.HTTPDownloader(timeout=timeout)(url, stream, None)
+
+    pooch.get_logger().setLevel(logging.WARNING)
     failures: dict[str, object] = {}
     if mirror is not None:
         try:
-            with atomic(folder / source.path) as partial:
-                shutil.copyfile(mirror / source.path, partial)
-                _verify(partial, source)
-            return
-        except (OSError, _WrongContentError) as error:
+            return retrieve(str(mirror / source.path), lambda path, file, _: shutil.copyfile(path, file))
+        except (OSError, ValueError) as error:  # ValueError: the checksum is wrong
             failures[f"mirror {mirror}"] = error
             log.warning("%s: not usable from the mirror (%s); trying the network", source.path, error)
 
@@ -80,18 +85,15 @@ def fetch(
             time.sleep(pause * 2 ** (attempt - 1))
         for url in list(urls):
             try:
-                with atomic(folder / source.path) as partial:
-                    with urllib.request.urlopen(url, timeout=timeout) as response:
-                        partial.write_bytes(response.read(MAX_BYTES))
-                    _verify(partial, source)
-                return
-            except (OSError, http.client.HTTPException, _WrongContentError) as error:
+                return retrieve(url, download)
+            except (OSError, ValueError) as error:
                 failures[url] = error
-                if _is_final(error):
+                status = getattr(getattr(error, "response", None), "status_code", 500)
+                if status < 500 and status not in RETRIED_CLIENT_ERRORS:
                     urls.remove(url)
 
     tried = "".join(f"\n  {place}: {error}" for place, error in failures.items())
-    raise DlstmError(  # `./run` looks for "could not be had", and then runs the sample
+    raise CorpusUnavailableError(
         f"The corpus file {source.path} could not be had. Tried:{tried}\n"
         f"To supply the corpora yourself, put them in a folder, this one as DIR/{source.path}, and set "
         f"{MIRROR_VARIABLE}=DIR. docs/data.md lists the layout; src/dlstm/corpora/sources/ has each "
@@ -99,14 +101,8 @@ def fetch(
     )
 
 
-def _verify(path: Path, source: Source) -> None:
-    if (found := sha256(path)) != source.sha256:
-        raise _WrongContentError(f"cut off or wrong: SHA-256 is {found}, expected {source.sha256}")
-
-
-def _is_final(error: Exception) -> bool:
-    return (
-        isinstance(error, urllib.error.HTTPError)
-        and error.code < 500
-        and error.code not in RETRIED_CLIENT_ERRORS
-    )
+class _CappedFile(io.FileIO):
+    def write(self, content: Any) -> int:
+        if self.tell() > MAX_BYTES:
+            raise ValueError(f"the answer goes on past {MAX_BYTES:,} bytes")
+        return super().write(content)

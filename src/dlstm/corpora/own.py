@@ -11,13 +11,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 
-from dlstm.common.errors import DlstmError
-from dlstm.corpora.limits import check_length
-from dlstm.corpora.own_settings import OwnSettings
 from dlstm.corpora.pairs import Pair, pair_key, tidy, without_overlap
-from dlstm.corpora.tabular.names import NAMES, normal
-from dlstm.corpora.tabular.pair_file import NUMBER, PairFile, open_pairs
-from dlstm.corpora.tabular.sheet import Layout, as_text
+from dlstm.support.errors import DlstmError
+from dlstm.support.params import OwnSettings
+from dlstm.tabular.limits import check_length
+from dlstm.tabular.names import NAMES, normal
+from dlstm.tabular.pair_file import NUMBER, PairFile, open_pairs
+from dlstm.tabular.sheet import Layout, as_text
 
 SPLIT_NAMES = {
     **dict.fromkeys(["train", "training"], "train"),

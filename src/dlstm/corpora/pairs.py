@@ -5,10 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dlstm.common.files import atomic, read_json, write_json
+from dlstm.support import paths
+from dlstm.support.arrays import Array
+from dlstm.support.files import atomic, read_json, write_json
 
 SPLITS = ("pretrain", "train", "dev", "test")
 
@@ -61,16 +64,24 @@ def read_pairs(path: Path) -> list[Pair]:
     return [Pair(**row) for row in pq.ParquetFile(path).read().to_pylist()]
 
 
-def write_splits(folder: Path, splits: Splits, score_range: Sequence[float]) -> None:
+def write_splits(splits: Splits, score_range: Sequence[float]) -> None:
     for name in SPLITS:
-        write_pairs(folder / f"{name}.parquet", splits[name])
-    write_json(folder / "score_range.json", list(score_range))
+        write_pairs(paths.pairs(name), splits[name])
+    write_json(paths.SCORE_RANGE, list(score_range))
 
 
-def read_splits(folder: Path) -> dict[str, list[Pair]]:
-    return {name: read_pairs(folder / f"{name}.parquet") for name in SPLITS}
+def read_split(name: str) -> list[Pair]:
+    return read_pairs(paths.pairs(name))
 
 
-def read_score_range(folder: Path) -> tuple[float, float]:
-    low, high = read_json(folder / "score_range.json")
+def read_score_range() -> tuple[float, float]:
+    low, high = read_json(paths.SCORE_RANGE)
     return low, high
+
+
+def gold_scores(pairs: Iterable[Pair]) -> Array:
+    return np.array([pair.score for pair in pairs])
+
+
+def gold_labels(pairs: Iterable[Pair]) -> Array:
+    return np.array([pair.entailment for pair in pairs])

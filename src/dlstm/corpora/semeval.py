@@ -6,9 +6,9 @@ Both hold literal quotes, so lines are split at tabs with no CSV quoting.
 from collections.abc import Sequence
 from pathlib import Path
 
-from dlstm.common.errors import DlstmError
-from dlstm.corpora.decoding import read_lines
 from dlstm.corpora.pairs import Pair, Splits, tidy, without_overlap
+from dlstm.support.errors import DlstmError
+from dlstm.tabular.decoding import read_lines
 
 SICK_RANGE = (1.0, 5.0)
 STS_RANGE = (0.0, 5.0)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from dlstm.common.errors import DlstmError
 from dlstm.corpora.chunked import Chunk, ChunkedPair, Link
-from dlstm.corpora.decoding import read_lines
+from dlstm.support.errors import DlstmError
+from dlstm.tabular.decoding import read_lines
 
 MAIN_TAGS = ("EQUI", "OPPO", "SPE1", "SPE2", "SIMI", "REL", "NOALI", "ALIC")
 EXTRA_TAGS = ("FACT", "POL")

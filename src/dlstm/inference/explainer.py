@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from dlstm.alignment.best.model import BestAligner
-from dlstm.alignment.given_tokens import parse_given_tokens
-from dlstm.common.files import read_json
+from dlstm.alignment.learned.model import BestAligner
+from dlstm.alignment.words import parse_given_tokens
 from dlstm.corpora.chunked import ChunkedPair, split_brackets
 from dlstm.inference.folder import TextSetup
 from dlstm.inference.reader import Reader
+from dlstm.support.files import read_json
 
 TEXT_SETUP = "text.json"
 

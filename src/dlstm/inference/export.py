@@ -2,32 +2,26 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from dlstm.api import ALIGNER, load
-from dlstm.common.files import write_json
 from dlstm.corpora.pairs import Pair
+from dlstm.inference.engine import Engine
 from dlstm.inference.explainer import TEXT_SETUP
-from dlstm.inference.folder import Manifest, TextSetup, write_manifest
+from dlstm.inference.folder import ALIGNER, Manifest, TextSetup, write_manifest
 from dlstm.inference.reader import store_vectors
 from dlstm.inference.scorer import HEAD, WEIGHTS
-from dlstm.relatedness.weights import Checkpoint
-from dlstm.report.statistics import METRICS, accuracy
+from dlstm.metrics.scores import METRICS, accuracy
+from dlstm.relatedness.checkpoint import Checkpoint
+from dlstm.relatedness.tuned import Tuned
+from dlstm.support.files import write_json
 
 
-def add_network(folder: Path, checkpoint: Checkpoint, index: int, text: TextSetup, heads: Path) -> None:
+def add_network(folder: Path, checkpoint: Checkpoint, text: TextSetup, heads: Path) -> None:
     """One seed's network, its entailment head if it has one, and its vectors."""
-    only = slice(index, index + 1)
-    replace(
-        checkpoint,
-        weights=checkpoint.weights[only],
-        seeds=checkpoint.seeds[only],
-        epochs=checkpoint.epochs[only],
-    ).save(folder / WEIGHTS)
-    if (head := heads / str(checkpoint.seeds[index])).is_dir():
+    checkpoint.save(folder / WEIGHTS)
+    if (head := heads / str(checkpoint.seeds[0])).is_dir():
         shutil.copytree(head, folder / HEAD)
     store_vectors(text.vectors, folder)
 
@@ -38,10 +32,31 @@ def add_aligner(folder: Path, trained: Path, text: TextSetup) -> None:
     store_vectors(text.vectors, folder / ALIGNER)
 
 
+def borrow_aligner(folder: Path, other_model: Path) -> None:
+    shutil.copytree(other_model / ALIGNER, folder / ALIGNER)
+
+
+def describe(tuned: Tuned, corpus: str, score_range: tuple[float, float], text: TextSetup) -> Manifest:
+    """Of the seed that did best on development data."""
+    checkpoint, best = tuned.run.checkpoint, tuned.run.best_model
+    xs, ys = tuned.calibrations[best]
+    return Manifest(
+        kind="dlstm",
+        name="tuned",
+        corpus=corpus,
+        seed=checkpoint.seeds[best],
+        alpha=checkpoint.alpha,
+        encoder=checkpoint.encoder,
+        score_range=score_range,
+        calibration=(xs, ys),
+        text=text,
+    )
+
+
 def seal(folder: Path, manifest: Manifest, test: Sequence[Pair]) -> Manifest:
     """Write the manifest, with the test scores that the folder gives when it is loaded as a user would."""
     write_manifest(folder, manifest)
-    judged = load(folder)._judge([(pair.first, pair.second) for pair in test], with_entailment=True)
+    judged = Engine(folder).judge([(pair.first, pair.second) for pair in test])
     predicted, gold = np.array([each.relatedness for each in judged]), np.array([pair.score for pair in test])
     scores = {name: metric(predicted, gold) for name, metric in METRICS.items()}
     if judged[0].entailment is not None:

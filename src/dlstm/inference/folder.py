@@ -7,12 +7,13 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from dlstm.common.errors import DlstmError
-from dlstm.common.files import read_json, sha256, write_json
-from dlstm.text.settings import ParserSettings, VectorSettings
+from dlstm.support.errors import DlstmError
+from dlstm.support.files import read_json, sha256, write_json
+from dlstm.support.params import ParserSettings, VectorSettings
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
+ALIGNER = "aligner"
 CARD = "README.md"  # users may edit or delete it
 SHIPPED = Path(__file__).parents[1] / "shipped"
 PREPROCESSING = (
@@ -38,6 +39,7 @@ class Manifest(BaseModel):
     corpus: str
     seed: int
     alpha: float
+    encoder: str = "lstm"
     score_range: tuple[float, float]
     calibration: tuple[list[float], list[float]] = ([0, 1], [0, 1])
     text: TextSetup

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 from safetensors import safe_open
 
-from dlstm.common.tensors import Array, save_tensors
 from dlstm.inference.folder import TextSetup
+from dlstm.support.arrays import Array, save_tensors
+from dlstm.support.params import VectorSettings
 from dlstm.text.parsers import load_parser
-from dlstm.text.settings import VectorSettings
 from dlstm.text.vector_files import stream_vectors
 from dlstm.text.vectors import select, spacy_rows, spellings, vector_file
 from dlstm.text.word_vectors import WordVectors

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.special import softmax
 
-from dlstm.common.tensors import Array, load_tensors, save_tensors
+from dlstm.support.arrays import Array, load_tensors, save_tensors
 
 ABSENT_CLASS_BIAS = -20.0
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from scipy.special import softmax
 
-from dlstm.common.tensors import Array, load_tensors, save_tensors
-from dlstm.learning.settings import PerceptronSettings
+from dlstm.support.arrays import Array, load_tensors, save_tensors
+from dlstm.support.params import PerceptronSettings
 
 # The scale of each kind of input against the others: standardised numbers, unit vectors, their products.
 NUMBER_SCALE, VECTOR_SCALE, PRODUCT_SCALE = 0.3, 3.0, 20.0

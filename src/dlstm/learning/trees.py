@@ -10,8 +10,8 @@ from typing import Any, Literal
 import numpy as np
 from scipy.special import expit, softmax
 
-from dlstm.common.tensors import Array, load_tensors, save_tensors
-from dlstm.learning.settings import TreeSettings
+from dlstm.support.arrays import Array, load_tensors, save_tensors
+from dlstm.support.params import TreeSettings
 
 Objective = Literal["binary", "multiclass", "regression"]
 LEAF = -1

@@ -1,13 +1,18 @@
-"""Sentences and pairs as the flat arrays that the network reads."""
+"""Sentences and pairs as the flat arrays that the network reads, and the order in which it reads them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from dlstm.common.tensors import Array, load_tensors, save_tensors
+from dlstm.corpora.pairs import Pair, distinct_sentences
+from dlstm.support.arrays import Array, load_tensors, save_tensors
+from dlstm.support.params import TrainingSettings
+from dlstm.text.sentence import Sentence
+
+NOISE_ROWS = 1021
 
 
 class Sentences(NamedTuple):
@@ -58,3 +63,49 @@ class Dataset:
         return cls(
             Sentences(*(arrays[name] for name in Sentences._fields)), arrays["pairs"], arrays["targets"]
         )
+
+
+def encode_pairs(
+    pairs: Sequence[Pair],
+    parses: Mapping[str, Sentence],
+    vectors: Mapping[str, Array],
+    score_range: Sequence[float],
+) -> Dataset:
+    """The dataset holds its own words' vectors only, so a change to one split leaves the others' bytes alone."""
+    index = {text: number for number, text in enumerate(distinct_sentences(pairs))}
+    dimension = len(next(iter(vectors.values())))
+    low, high = score_range
+    return Dataset(
+        Sentences.build(
+            [parses[text].tokens for text in index], [parses[text].mask for text in index], vectors, dimension
+        ),
+        np.array([(index[pair.first], index[pair.second]) for pair in pairs], np.int32).reshape(-1, 2),
+        np.array([(pair.score - low) / (high - low) for pair in pairs], np.float32),
+    )
+
+
+class Schedule(NamedTuple):
+    """The random choices of an epoch, drawn here so that every backend trains alike.
+
+    In batch b, word w's vector is multiplied by `noise[(w + shifts[b]) % len(noise)]`.
+
+    Dropout is thus per distinct word of a batch: a word loses the same dimensions in both sentences
+    of a pair, and is still projected only once.
+    """
+
+    order: Array  # (pairs,) the shuffled pair indices
+    noise: Array  # (rows, input) float32; one row of ones without dropout
+    shifts: Array  # (batches,)
+
+    def batches(self, size: int) -> Iterator[tuple[Array, int]]:
+        """Each batch's pairs and shift."""
+        for number, shift in enumerate(self.shifts.tolist()):
+            yield self.order[number * size : (number + 1) * size], shift
+
+
+def draw_schedule(random: np.random.Generator, data: Dataset, settings: TrainingSettings) -> Schedule:
+    order = random.permutation(len(data.pairs))
+    batches = -(-len(order) // settings.batch_size)
+    shape = (NOISE_ROWS if settings.dropout else 1, data.sentences.vectors.shape[1])
+    kept = random.random(shape, np.float32) >= settings.dropout
+    return Schedule(order, kept / np.float32(1 - settings.dropout), random.integers(len(kept), size=batches))

@@ -1,20 +1,24 @@
-"""The D-LSTM as a plain torch module: the reference for every faster path."""
+"""The Siamese network in torch, around any encoder: the reference for the kernel."""
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from dlstm.common.tensors import Array
+from dlstm.relatedness.checkpoint import Checkpoint
 from dlstm.relatedness.dataset import Sentences
+from dlstm.relatedness.encoders import encoder_class
+from dlstm.support.arrays import Array, batches_by_length
+
+BATCH_TOKENS = 2048
 
 
 def pad(sentences: Sentences, chosen: Array) -> tuple[Array, Array, Array]:
-    """Words and mask, both (*chosen.shape, time) and padded at the end, and the lengths."""
+    """Words and mask, both (sentences, time) and padded at the end, and the lengths."""
     starts = sentences.starts[chosen]
     lengths = sentences.starts[chosen + 1] - starts
     steps = np.arange(lengths.max())
-    inside = steps < lengths[..., None]
-    positions = (starts[..., None] + steps) * inside
+    inside = steps < lengths[:, None]
+    positions = (starts[:, None] + steps) * inside
     return (
         (sentences.words[positions] * inside).astype(np.int64),
         sentences.mask[positions] & inside,
@@ -22,10 +26,9 @@ def pad(sentences: Sentences, chosen: Array) -> tuple[Array, Array, Array]:
     )
 
 
-def pool(states: Tensor, mask: Tensor, lengths: Tensor, alpha: float) -> Tensor:
-    """Equations 8 and 9: (..., time, hidden) to (..., hidden). An empty mask gives v_supp = 0."""
-    basic = torch.take_along_dim(states, (lengths - 1)[..., None, None], dim=-2).squeeze(-2)
-    supporting = (states * mask[..., None]).sum(-2) / mask.sum(-1, keepdim=True).clamp(min=1)
+def pool(states: Tensor, basic: Tensor, mask: Tensor, alpha: float) -> Tensor:
+    """Equations 8 and 9. An empty mask gives v_supp = 0."""
+    supporting = (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True).clamp(min=1)
     return basic + alpha * supporting
 
 
@@ -33,49 +36,29 @@ def similarity(first: Tensor, second: Tensor) -> Tensor:
     return torch.exp(-(first - second).abs().sum(-1))
 
 
-class DLSTM(nn.Module):
-    def __init__(self, weights: Array, alpha: float) -> None:
+class Network(nn.Module):
+    """The first model of a checkpoint."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
         super().__init__()
-        hidden = weights.shape[1] // 4
-        inputs = len(weights) - hidden - 1
-        self.alpha = alpha
-        self.lstm = nn.LSTM(inputs, hidden, batch_first=True)
-        matrix = torch.tensor(weights)
-        self.lstm.load_state_dict(
-            {
-                "weight_ih_l0": matrix[:inputs].T,
-                "weight_hh_l0": matrix[inputs:-1].T,
-                "bias_ih_l0": matrix[-1],
-                "bias_hh_l0": torch.zeros(4 * hidden),
-            }
+        self.alpha, self.input_scale = checkpoint.alpha, checkpoint.input_scale
+        self.encoder = encoder_class(checkpoint.encoder)(checkpoint.input_size, checkpoint.hidden_size)
+        self.encoder.load_array(checkpoint.weights[0])
+
+    def forward(self, vectors: Tensor, mask: Tensor, lengths: Tensor) -> Tensor:
+        """(sentences, time, input) to (sentences, dimension)."""
+        states, basic = self.encoder(
+            vectors if self.input_scale == 1 else vectors * self.input_scale, lengths
         )
-        self.lstm.get_parameter("bias_hh_l0").requires_grad_(False)  # the paper has one bias per gate
+        return pool(states, basic, mask, self.alpha)
 
-    def forward(self, vectors: Tensor, mask: Tensor, lengths: Tensor) -> Tensor:
-        """(sentences, time, input) to (sentences, hidden)."""
-        states, _ = self.lstm(vectors)
-        return pool(states, mask, lengths, self.alpha)
-
-
-class StackedDLSTM(nn.Module):
-    """Independent D-LSTMs as one batched model, since one of them cannot fill a GPU."""
-
-    def __init__(self, weights: Array, alpha: float) -> None:
-        super().__init__()
-        self.alpha = alpha
-        self.weights = nn.Parameter(torch.tensor(weights))  # (models, input + hidden + 1, 4 · hidden)
-
-    def forward(self, vectors: Tensor, mask: Tensor, lengths: Tensor) -> Tensor:
-        """(models, sentences, time, input) to (models, sentences, hidden)."""
-        models, sentences, time, inputs = vectors.shape
-        hidden = self.weights.shape[2] // 4
-        input_weights, recurrent_weights, bias = self.weights.split([inputs, hidden, 1], dim=1)
-        projected = torch.baddbmm(bias, vectors.flatten(1, 2), input_weights).unflatten(1, (sentences, time))
-        state = memory = vectors.new_zeros(models, sentences, hidden)
-        states = []
-        for step in projected.unbind(2):
-            admit, forget, candidate, emit = torch.baddbmm(step, state, recurrent_weights).chunk(4, dim=-1)
-            memory = admit.sigmoid() * candidate.tanh() + forget.sigmoid() * memory
-            state = emit.sigmoid() * memory.tanh()
-            states.append(state)
-        return pool(torch.stack(states, dim=2), mask, lengths, self.alpha)
+    @torch.inference_mode()
+    def encode(self, sentences: Sentences) -> Array:
+        table = torch.as_tensor(sentences.vectors).to(next(self.eval().parameters()))  # its type and device
+        batches, encoded = list(batches_by_length(np.diff(sentences.starts), BATCH_TOKENS)), []
+        for chosen in batches:
+            words, mask, lengths = (
+                torch.as_tensor(part, device=table.device) for part in pad(sentences, chosen)
+            )
+            encoded.append(self(table[words], mask, lengths))
+        return np.asarray(torch.cat(encoded).cpu().numpy()[np.concatenate(batches).argsort()])

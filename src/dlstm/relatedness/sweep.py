@@ -4,8 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from dlstm.common.files import read_json
-from dlstm.relatedness.weights import Run
+import numpy as np
+
+from dlstm.relatedness.checkpoint import Run
+from dlstm.support.arrays import Array
+from dlstm.support.files import read_json
 
 Start = Literal["pretrained", "scratch"]
 
@@ -29,28 +32,33 @@ def load_sweep(folder: Path, alphas: Sequence[float], starts: Sequence[Start]) -
     return {variant: Run.load(folder / variant.name) for variant in variants(alphas, starts)}
 
 
-def choose(sweep: Mapping[Variant, Run]) -> dict[str, Variant]:
-    """MaLSTM, and the D-LSTM with the best development Pearson. Both pre-trained, if the sweep has that."""
-    start = "pretrained" if any(variant.start == "pretrained" for variant in sweep) else "scratch"
-    malstm, *others = sorted(variant for variant in sweep if variant.start == start)
-    return {"malstm": malstm, "dlstm": max(others, key=lambda variant: sweep[variant].best_dev_pearson)}
+def parabola(alphas: Sequence[float], at: float) -> Array:
+    """Weights, one for each α, whose sum over the scores is their least-squares parabola's value `at`.
+
+    It is made of orthogonal polynomials, since LAPACK's solvers round differently on each processor.
+    """
+    points, weights = np.array([*alphas, at], float), np.zeros(len(alphas))
+    basis: list[Array] = []
+    for polynomial in (np.ones(len(points)), points, points * points)[: len(alphas)]:
+        for earlier in basis:
+            polynomial = polynomial - (polynomial * earlier)[:-1].sum() * earlier
+        basis.append(polynomial / np.sqrt((polynomial * polynomial)[:-1].sum()))
+        weights += basis[-1][:-1] * basis[-1][-1]
+    return weights
+
+
+def choose(dev_pearson: Mapping[Variant, float]) -> dict[str, Variant]:
+    """MaLSTM, and the α above 0 at which a parabola through the development scores is highest.
+
+    Neighbouring α differ by less than seeds do, so the single best score would be mostly luck. Both
+    models are pre-trained, if the sweep has that.
+    """
+    start = "pretrained" if any(variant.start == "pretrained" for variant in dev_pearson) else "scratch"
+    own = sorted(variant for variant in dev_pearson if variant.start == start)
+    alphas, scores = [variant.alpha for variant in own], np.array([dev_pearson[variant] for variant in own])
+    fitted = {variant: float((parabola(alphas, variant.alpha) * scores).sum()) for variant in own[1:]}
+    return {"malstm": own[0], "dlstm": max(fitted, key=fitted.__getitem__)}
 
 
 def read_choice(path: Path) -> dict[str, Variant]:
     return {model: Variant(choice["alpha"], choice["start"]) for model, choice in read_json(path).items()}
-
-
-def contrasts(chosen: Mapping[str, Variant], starts: Sequence[Start]) -> dict[str, tuple[Variant, Variant]]:
-    """The pairs of runs that differ in one thing only: the mask, or pre-training."""
-    alphas = {model: variant.alpha for model, variant in chosen.items()}
-    found = {
-        f"dlstm_vs_malstm_{start}": (Variant(alphas["dlstm"], start), Variant(alphas["malstm"], start))
-        for start in sorted(starts)
-    }
-    if len(starts) == 2:
-        for model, alpha in alphas.items():
-            found[f"pretrained_vs_scratch_{model}"] = (
-                Variant(alpha, "pretrained"),
-                Variant(alpha, "scratch"),
-            )
-    return found

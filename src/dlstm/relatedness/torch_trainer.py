@@ -1,15 +1,14 @@
-"""Training with torch: all seeds as one batched model. This is what runs on CUDA."""
+"""Training with torch: any encoder on the CPU, and every encoder on CUDA."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-import numpy as np
 import torch
 
-from dlstm.common.tensors import Array
-from dlstm.relatedness.dataset import Dataset
-from dlstm.relatedness.network import StackedDLSTM, pad, similarity
-from dlstm.relatedness.schedule import Schedule
-from dlstm.relatedness.settings import TrainingSettings
+from dlstm.relatedness.checkpoint import Checkpoint
+from dlstm.relatedness.dataset import Dataset, Schedule
+from dlstm.relatedness.network import Network, pad, similarity
+from dlstm.support.arrays import Array
+from dlstm.support.params import TrainingSettings
 
 
 def make_optimizer(parameters: Iterable[torch.Tensor], settings: TrainingSettings) -> torch.optim.Optimizer:
@@ -19,43 +18,37 @@ def make_optimizer(parameters: Iterable[torch.Tensor], settings: TrainingSetting
 
 
 class TorchTrainer:
-    def __init__(
-        self, weights: Array, alpha: float, data: Dataset, settings: TrainingSettings, device: str
-    ) -> None:
+    def __init__(self, start: Checkpoint, data: Dataset, settings: TrainingSettings, device: str) -> None:
+        torch.manual_seed(start.seeds[0])  # for an encoder that draws noise of its own
         self._data, self._settings, self._device = data, settings, device
-        self._model = StackedDLSTM(weights, alpha).to(device)
-        self._optimizer = make_optimizer(self._model.parameters(), settings)
+        self._network = Network(start).to(device)
+        self._parameters = [part for part in self._network.parameters() if part.requires_grad]
+        self._optimizer = make_optimizer(self._parameters, settings)
         self._vectors = self._tensor(data.sentences.vectors)
 
     @property
     def weights(self) -> Array:
-        return self._model.weights.detach().cpu().numpy()
+        return self._network.encoder.to_array()
 
-    def run_epoch(self, schedules: Sequence[Schedule]) -> Array:
-        orders, noise, shifts = (np.stack(part) for part in zip(*schedules, strict=True))
-        noise_rows, word_shifts = self._tensor(noise), self._tensor(shifts)
-        models = torch.arange(len(schedules), device=self._device)[:, None, None]
-        total = torch.zeros(len(schedules), device=self._device)
-        for number, start in enumerate(range(0, orders.shape[1], self._settings.batch_size)):
-            batch = orders[:, start : start + self._settings.batch_size]  # (models, pairs)
-            chosen = self._data.pairs[batch].reshape(len(batch), -1)
-            words, mask, lengths = map(self._tensor, pad(self._data.sentences, chosen))
-            kept = noise_rows[models, (words + word_shifts[:, number, None, None]) % noise.shape[1]]
-            encoded = self._model(self._vectors[words] * kept, mask, lengths)
-            errors = (
-                similarity(encoded[:, 0::2], encoded[:, 1::2]) - self._tensor(self._data.targets[batch])
-            ) ** 2
-            self._step(errors.mean(1).sum())
-            total += errors.detach().sum(1)
-        return np.asarray(total.cpu() / orders.shape[1])
+    def run_epoch(self, schedule: Schedule) -> float:
+        noise, total = self._tensor(schedule.noise), torch.zeros((), device=self._device)
+        for batch, shift in schedule.batches(self._settings.batch_size):
+            words, mask, lengths = map(
+                self._tensor, pad(self._data.sentences, self._data.pairs[batch].ravel())
+            )
+            encoded = self._network(self._vectors[words] * noise[(words + shift) % len(noise)], mask, lengths)
+            errors = (similarity(encoded[0::2], encoded[1::2]) - self._tensor(self._data.targets[batch])) ** 2
+            self._step(errors.mean())
+            total += errors.detach().sum()
+        return total.item() / len(schedule.order)
 
     def _step(self, loss: torch.Tensor) -> None:
-        weights, settings = self._model.weights, self._settings
-        (gradient,) = torch.autograd.grad(loss, weights)
-        norms = gradient.norm(dim=(1, 2), keepdim=True)  # each model is clipped on its own
-        weights.grad = gradient * (settings.clip_norm / (norms + 1e-6)).clamp(max=1)
-        with torch.no_grad():
-            weights[:, :-1] *= 1 - settings.learning_rate * settings.weight_decay  # not the biases
+        self._optimizer.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(self._parameters, self._settings.clip_norm)
+        if decay := self._settings.learning_rate * self._settings.weight_decay:
+            for matrix in (part for part in self._parameters if part.ndim > 1):  # not the biases
+                matrix.detach().mul_(1 - decay)
         self._optimizer.step()
 
     def _tensor(self, array: Array) -> torch.Tensor:

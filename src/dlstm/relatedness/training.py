@@ -1,36 +1,36 @@
 """The training loop: every seed of one α, with the epoch chosen on development data."""
 
 import logging
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
 
-from dlstm.common.correlation import pearson
-from dlstm.common.device import choose_device
-from dlstm.common.errors import DlstmError
-from dlstm.common.tensors import Array
-from dlstm.relatedness.dataset import Dataset
-from dlstm.relatedness.kernel import predict
-from dlstm.relatedness.kernel_trainer import KernelTrainer
-from dlstm.relatedness.schedule import Schedule, draw_schedule
-from dlstm.relatedness.settings import Device, TrainingSettings
-from dlstm.relatedness.torch_trainer import TorchTrainer
-from dlstm.relatedness.weights import Checkpoint, Run
+from dlstm.metrics.scores import pearson
+from dlstm.relatedness.checkpoint import LSTM, Checkpoint, Run
+from dlstm.relatedness.dataset import Dataset, Schedule, draw_schedule
+from dlstm.relatedness.kernel import KernelTrainer
+from dlstm.relatedness.scoring import predict
+from dlstm.support.arrays import Array
+from dlstm.support.device import small_network_device
+from dlstm.support.errors import DlstmError
+from dlstm.support.params import Device, TrainingSettings
 
 log = logging.getLogger(__name__)
 
 
 class Trainer(Protocol):
+    """Of one seed's model."""
+
     @property
     def weights(self) -> Array: ...
 
-    def run_epoch(self, schedules: Sequence[Schedule]) -> Array:
-        """Train each model on its schedule, and return their mean losses."""
+    def run_epoch(self, schedule: Schedule) -> float:
+        """Returns the mean loss."""
 
 
 def train(
-    checkpoint: Checkpoint,
+    start: Checkpoint,
     data: Dataset,
     dev: Dataset,
     settings: TrainingSettings,
@@ -38,39 +38,56 @@ def train(
     keep_best: bool = True,
 ) -> Run:
     """Train each seed's model further. Keep its best epoch on `dev`, or else the last."""
-    start, alpha, seeds = checkpoint.weights, checkpoint.alpha, checkpoint.seeds
-    trainer: Trainer
-    if choose_device(device) == "cpu":
-        trainer = KernelTrainer(start, alpha, data, settings)
-    else:
-        trainer = TorchTrainer(start, alpha, data, settings, "cuda")
-    randoms = [np.random.default_rng([seed, 1]) for seed in seeds]  # not the stream of the initial weights
-    losses, scores = np.zeros((2, len(seeds), settings.epochs))
-    kept, kept_epochs, average = start.copy(), [0] * len(seeds), start
-    for epoch in range(settings.epochs):
-        with np.errstate(over="ignore", invalid="ignore"):  # reported below, in plain words
-            losses[:, epoch] = trainer.run_epoch(
-                [draw_schedule(random, data, settings) for random in randoms]
+    start = replace(start, device=small_network_device(device))
+    weights, epochs, losses, scores = zip(
+        *(_train_one(start.only(index), data, dev, settings, keep_best) for index in range(len(start.seeds))),
+        strict=True,
+    )
+    return Run(
+        replace(start, weights=np.stack(weights), epochs=list(epochs)), np.array(losses), np.array(scores)
+    )
+
+
+def pretrain(
+    start: Checkpoint, data: Dataset, dev: Dataset, settings: TrainingSettings, device: Device
+) -> Checkpoint:
+    """The last epoch is kept. There are no pairs only where `starts` does not list pretrained."""
+    return train(start, data, dev, settings, device, keep_best=False).checkpoint if len(data.pairs) else start
+
+
+def make_trainer(start: Checkpoint, data: Dataset, settings: TrainingSettings) -> Trainer:
+    if (start.encoder, start.device) == (LSTM, "cpu"):
+        return KernelTrainer(start, data, settings)
+    from dlstm.relatedness.torch_trainer import TorchTrainer
+
+    return TorchTrainer(start, data, settings, start.device)
+
+
+@np.errstate(over="ignore", invalid="ignore")  # reported below, in plain words
+def _train_one(
+    start: Checkpoint, data: Dataset, dev: Dataset, settings: TrainingSettings, keep_best: bool
+) -> tuple[Array, int, list[float], list[float]]:
+    (seed,), trainer = start.seeds, make_trainer(start, data, settings)
+    random = np.random.default_rng([seed, 1])  # not the stream of the initial weights
+    losses, scores = [], []
+    kept = average = start.weights[0]
+    for epoch in range(1, settings.epochs + 1):
+        losses.append(trainer.run_epoch(draw_schedule(random, data, settings)))
+        memory = min(settings.averaging, (epoch - 1) / epoch)  # a plain mean until it is long enough
+        average = memory * average + (1 - memory) * trainer.weights
+        (predicted,) = predict(replace(start, weights=average[None]), dev)
+        if not all(np.isfinite(values).all() for values in (losses[-1], average, predicted)):
+            raise DlstmError(
+                f"Training diverged (NaN) in epoch {epoch}, with alpha {start.alpha} and seed {seed}. Lower "
+                f"learning_rate (now {settings.learning_rate:g}) or clip_norm "
+                f"(now {settings.clip_norm:g}) in params.yaml."
             )
-            memory = min(settings.averaging, epoch / (epoch + 1))  # a plain mean until it is long enough
-            average = memory * average + (1 - memory) * trainer.weights
-        for model, seed in enumerate(seeds):
-            predicted = predict(average[model], dev.sentences, alpha, dev.pairs)
-            if not all(np.isfinite(values).all() for values in (losses[model], average[model], predicted)):
-                raise DlstmError(
-                    f"Training diverged (NaN) in epoch {epoch + 1}, with alpha {alpha} and seed {seed}. Lower "
-                    f"learning_rate (now {settings.learning_rate:g}) or clip_norm "
-                    f"(now {settings.clip_norm:g}) in params.yaml."
-                )
-            scores[model, epoch] = pearson(predicted, dev.targets)
-            if not keep_best or scores[model, : epoch + 1].argmax() == epoch:
-                kept[model], kept_epochs[model] = average[model], epoch + 1
-        if (epoch + 1) % 10 == 0 or epoch + 1 == settings.epochs:
+        scores.append(float(pearson(predicted, dev.targets)))
+        if not keep_best or np.argmax(scores) == epoch - 1:
+            kept, kept_epoch = average, epoch
+        if epoch % 10 == 0 or epoch == settings.epochs:
             log.info(
-                "epoch %d/%d: loss %.4f, dev Pearson %.4f",
-                epoch + 1,
-                settings.epochs,
-                losses[:, epoch].mean(),
-                scores[:, epoch].mean(),
+                "seed %d, epoch %d/%d: loss %.4f, dev Pearson %.4f",
+                *(seed, epoch, settings.epochs, losses[-1], scores[-1]),
             )
-    return Run(Checkpoint(kept, alpha, list(seeds), kept_epochs), losses, scores)
+    return kept, kept_epoch, losses, scores

@@ -1,16 +1,18 @@
-"""The ablations as one table and one figure."""
+"""The opt-in results: the transformer's table, and the ablations as one table and one figure."""
 
-from collections.abc import Sequence
-from typing import TypedDict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypedDict
 
 from matplotlib.figure import Figure
 
-from dlstm.common.correlation import pearson
-from dlstm.common.tensors import Array
+from dlstm.metrics.intervals import Comparison, pearson_estimates
+from dlstm.metrics.scores import Spread, spread
+from dlstm.report.dlstm_tables import overview
 from dlstm.report.plotting import BLUE, GREY, ORANGE, style
-from dlstm.report.settings import CompareSettings
-from dlstm.report.statistics import Comparison, Spread, paired_bootstrap, spread
 from dlstm.report.table import Table, comparison_cells, plus_minus
+from dlstm.support.arrays import Array
+from dlstm.support.params import CompareSettings
 
 CONTAMINATED = "CONTAMINATED"
 OTHER_TEXT = "Shipped model against the untuned encoder"
@@ -24,20 +26,55 @@ class Ablation(TypedDict):
     comparison: Comparison
 
 
-def ablation(
-    group: str, change: str, changed: Array, reference: Array, gold: Array, settings: CompareSettings
-) -> Ablation:
-    return {
-        "group": group,
-        "change": change,
-        "changed": spread(pearson(changed, gold)),
-        "reference": spread(pearson(reference, gold)),
-        "comparison": paired_bootstrap(changed, reference, gold, settings),
+def ablations(
+    group: str, changes: Mapping[str, Array], reference: Array, gold: Array, settings: CompareSettings
+) -> list[Ablation]:
+    """Each change's predictions against the reference's, both (seeds, pairs)."""
+    before, *after = pearson_estimates({"": reference, **changes}, gold, settings).values()
+    return [
+        {
+            "group": group,
+            "change": change,
+            "changed": spread(own.runs),
+            "reference": spread(before.runs),
+            "comparison": (own - before).against(settings.confidence),
+        }
+        for change, own in zip(changes, after, strict=True)
+    ]
+
+
+def leak_ablations(
+    leaky: Array, clean: Array, gold: Array, planted: Array, settings: CompareSettings
+) -> list[Ablation]:
+    group = f"{planted.sum()} test pairs planted in pre-training"
+    parts = {"all test pairs": planted | ~planted, "the planted pairs": planted, "the other pairs": ~planted}
+    return [
+        row
+        for name, part in parts.items()
+        for row in ablations(
+            group, {f"{CONTAMINATED}, on {name}": leaky[:, part]}, clean[:, part], gold[part], settings
+        )
+    ]
+
+
+def transformer_table(results: Mapping[str, Any], encoder: str) -> Table:
+    names = {
+        "transformer": f"Transformer, α = {results['alpha']}",
+        "transformer_alpha0": "Transformer, α = 0",
+        "untuned_encoder": "Untuned encoder",
     }
+    table = overview(
+        f"{encoder} on the test set", {names[model]: own for model, own in results["test"].items()}
+    )
+    effect = "The mask changes Pearson by {}, interval {}, p {}.".format(
+        *comparison_cells(results["mask_effect"])
+    )
+    versions = ", ".join(f"{name} {results['versions'][name]}" for name in ("torch", "transformers"))
+    return replace(table, note=f"{table.note} {effect} Trained on {results['device']} with {versions}.")
 
 
 def ablation_table(ablations: Sequence[Ablation], confidence: float) -> Table:
-    return Table(
+    return Table.of(
         "Ablations, by test Pearson",
         [
             "Question",
@@ -58,7 +95,7 @@ def ablation_table(ablations: Sequence[Ablation], confidence: float) -> Table:
             ]
             for row in ablations
         ],
-        "Mean ± standard deviation over seeds; paired bootstrap over test pairs and seeds. "
+        "Mean ± standard deviation over seeds; intervals cover the test pairs and the seeds. "
         f"The {CONTAMINATED} run has seen "
         "test labels: it measures a leak, and is not a result.",
     )

@@ -4,13 +4,11 @@ import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 
-from dlstm.common.correlation import pearson
-from dlstm.common.tensors import Array
+from dlstm.metrics.scores import Spread
 from dlstm.relatedness.sweep import Variant
-from dlstm.relatedness.weights import Run
 from dlstm.report import dlstm_published as published
 from dlstm.report.plotting import BLUE, GREEN, GREY, ORANGE, PINK, band, single
 
@@ -18,15 +16,18 @@ THICK, THIN = 2.4, 1.1
 START_NAMES = {"pretrained": "pre-trained", "scratch": "not pre-trained"}
 
 
-def _curves(title: str, sweep: Mapping[Variant, Run], styles: Mapping[Variant, dict[str, Any]]) -> Figure:
+def _curves(
+    title: str, sweep: Mapping[Variant, pd.DataFrame], styles: Mapping[Variant, dict[str, Any]]
+) -> Figure:
     figure, axes = single(title, "Training epoch", "Pearson's r, development set")
     for variant, line in styles.items():
-        scores = sweep[variant].dev_pearson
+        points = sweep[variant]
         name = f"D-LSTM, α = {variant.alpha}" if variant.alpha else "MaLSTM"
         band(
             axes,
-            np.arange(1, scores.shape[1] + 1),
-            scores,
+            points["epoch"],
+            points["dev_pearson"],
+            points["std"],
             label=f"{name}, {START_NAMES[variant.start]}",
             **line,
         )
@@ -34,7 +35,7 @@ def _curves(title: str, sweep: Mapping[Variant, Run], styles: Mapping[Variant, d
     return figure
 
 
-def pretraining_curves(sweep: Mapping[Variant, Run], chosen: Variant) -> Figure:
+def pretraining_curves(sweep: Mapping[Variant, pd.DataFrame], chosen: Variant) -> Figure:
     """Fig 3, at the paper's α if the sweep has it."""
     has_published = any(variant.alpha == published.BEST_ALPHA for variant in sweep)
     alpha = published.BEST_ALPHA if has_published else chosen.alpha
@@ -50,7 +51,7 @@ def pretraining_curves(sweep: Mapping[Variant, Run], chosen: Variant) -> Figure:
     return _curves("Fig 3. D-LSTM and MaLSTM during training", sweep, styles)
 
 
-def alpha_curves(sweep: Mapping[Variant, Run], chosen: Variant, alphas: Sequence[float]) -> Figure:
+def alpha_curves(sweep: Mapping[Variant, pd.DataFrame], chosen: Variant, alphas: Sequence[float]) -> Figure:
     """Fig 4, for those of `alphas` that the sweep has, or else the chosen α."""
     shown = [
         variant
@@ -64,21 +65,20 @@ def alpha_curves(sweep: Mapping[Variant, Run], chosen: Variant, alphas: Sequence
     return _curves("Fig 4. The weight factor α during training", sweep, styles)
 
 
-def alpha_sweep(predictions: Mapping[Variant, Array], gold: Array, chosen: Variant, is_sick: bool) -> Figure:
+def alpha_sweep(scores: Mapping[Variant, Spread], chosen: Variant, is_sick: bool) -> Figure:
     """Fig 5."""
     figure, axes = single(
         "Fig 5. Test Pearson for each weight factor", "Weight factor α", "Pearson's r, test set"
     )
     for start, color, linestyle in (("pretrained", BLUE, "-"), ("scratch", ORANGE, ":")):
-        variants = [variant for variant in predictions if variant.start == start]
+        variants = [variant for variant in scores if variant.start == start]
         if not variants:
             continue
-        scores = np.stack([pearson(predictions[variant], gold) for variant in variants], axis=1)
-        alphas = np.array([variant.alpha for variant in variants])
         band(
             axes,
-            alphas,
-            scores,
+            [variant.alpha for variant in variants],
+            [scores[variant]["mean"] for variant in variants],
+            [scores[variant]["std"] for variant in variants],
             color,
             linestyle=linestyle,
             linewidth=2,
@@ -101,7 +101,7 @@ def alpha_sweep(predictions: Mapping[Variant, Array], gold: Array, chosen: Varia
             )
     axes.plot(
         chosen.alpha,
-        pearson(predictions[chosen], gold).mean(),
+        scores[chosen]["mean"],
         "o",
         color="black",
         fillstyle="none",

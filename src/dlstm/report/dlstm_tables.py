@@ -2,31 +2,33 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from dlstm.common.tensors import Array
-from dlstm.corpora.pairs import Pair, pair_key
-from dlstm.relatedness.sweep import Variant
-from dlstm.report import dlstm_published as published
-from dlstm.report.statistics import (
-    Comparison,
+from dlstm.corpora.pairs import Pair, gold_scores, pair_key
+from dlstm.metrics.intervals import Comparison
+from dlstm.metrics.scores import (
     Spread,
     Stability,
-    relatedness_scores,
     spread,
 )
+from dlstm.relatedness.sweep import Variant
+from dlstm.report import dlstm_published as published
 from dlstm.report.table import Table, comparison_cells, plus_minus
-from dlstm.text.examples import PUBLISHED_MASKS
-from dlstm.text.sentence import ROOT, Sentence
+from dlstm.support.arrays import Array
+from dlstm.text.sentence import PUBLISHED_MASKS, ROOT, Sentence
 
 MODEL_NAMES = {"malstm": "MaLSTM", "dlstm": "D-LSTM"}
 METRIC_NAMES = {"pearson": "Pearson", "spearman": "Spearman", "mse": "MSE"}
 CONTRAST_NAMES = {
-    "dlstm_vs_malstm_pretrained": "D-LSTM − MaLSTM, pre-trained",
-    "dlstm_vs_malstm_scratch": "D-LSTM − MaLSTM, not pre-trained",
+    "mask_over_sweep_pretrained": "Every α above 0 − MaLSTM, pre-trained",
+    "mask_over_sweep_scratch": "Every α above 0 − MaLSTM, not pre-trained",
+    "pretraining_over_sweep": "Pre-trained − not, every α",
+    "dlstm_vs_malstm_pretrained": "Chosen α − MaLSTM, pre-trained",
+    "dlstm_vs_malstm_scratch": "Chosen α − MaLSTM, not pre-trained",
     "pretrained_vs_scratch_malstm": "Pre-trained − not, MaLSTM",
-    "pretrained_vs_scratch_dlstm": "Pre-trained − not, D-LSTM",
+    "pretrained_vs_scratch_dlstm": "Pre-trained − not, chosen α",
     "tuned_vs_dlstm": "Tuned − D-LSTM",
 }
 SPREAD_NOTE = "Ours: mean ± standard deviation over seeds."
@@ -45,15 +47,15 @@ def masks(parses: Mapping[str, Sentence]) -> Table:
         ]
         rows.append([text, "; ".join(arcs), str(tuple(map(int, parse.mask))), str(expected)])
     columns = ["Sentence", "Dependencies", "Mask", "Published mask"]
-    return Table("Table 1. Parses and subject/predicate/object masks", columns, rows)
+    return Table.of("Table 1. Parses and subject/predicate/object masks", columns, rows)
 
 
 def significance(comparisons: Mapping[str, Comparison], confidence: float) -> Table:
-    return Table(
-        "Paired bootstrap on test Pearson",
+    return Table.of(
+        "Differences in test Pearson, paired by seed",
         ["Comparison", "Difference", f"{confidence:.0%} interval", "p"],
         [[CONTRAST_NAMES[name], *comparison_cells(result)] for name, result in comparisons.items()],
-        "Test pairs and seeds are resampled together. p is two-sided and not corrected for several comparisons.",
+        "Intervals cover the test pairs and the seeds. p is two-sided and not corrected for several comparisons.",
     )
 
 
@@ -63,25 +65,20 @@ def overview(title: str, models: Mapping[str, Mapping[str, Spread]]) -> Table:
         [model, *(plus_minus(scores[name]) if name in scores else "" for name in names)]
         for model, scores in models.items()
     ]
-    return Table(title, ["Model", *names.values()], rows, SPREAD_NOTE).without_empty_columns()
+    return Table.of(title, ["Model", *names.values()], rows, SPREAD_NOTE)
 
 
 @dataclass(frozen=True)
 class SweepTables:
-    test: Sequence[Pair]
-    predictions: Mapping[Variant, Array]
+    scores: Mapping[Variant, Mapping[str, Spread]]
     chosen: Mapping[str, Variant]
     is_sick: bool
-
-    @property
-    def _gold(self) -> Array:
-        return np.array([pair.score for pair in self.test])
 
     def _table(
         self, title: str, columns: Sequence[str], rows: Sequence[Sequence[str]], note: str = ""
     ) -> Table:
         note = f"{SPREAD_NOTE}{PUBLISHED_NOTE if self.is_sick else ''} {note}".strip()
-        return Table(title, columns, rows, note).without_empty_columns()
+        return Table.of(title, columns, rows, note)
 
     def _published(self, values: Sequence[float] | None, count: int, digits: int) -> list[str]:
         return [f"{value:.{digits}f}" for value in values] if self.is_sick and values else [""] * count
@@ -93,13 +90,13 @@ class SweepTables:
                 [f"{name} (published)", "", "", "", "", *self._published(values, 3, 4)]
                 for name, values in published.SEMEVAL_RELATEDNESS.items()
             ]
-        for variant, predicted in self.predictions.items():
+        for variant, scores in self.scores.items():
             name = f"D-LSTM({variant.alpha})" if variant.alpha else "MaLSTM"
             rows.append(
                 [
                     f"{name}, chosen" if variant == self.chosen["dlstm"] else name,
                     "yes" if variant.start == "pretrained" else "no",
-                    *map(plus_minus, relatedness_scores(predicted, self._gold).values()),
+                    *(plus_minus(scores[metric]) for metric in METRIC_NAMES),
                     *self._published(published.RELATEDNESS[variant.start].get(variant.alpha), 3, 4),
                 ]
             )
@@ -112,16 +109,16 @@ class SweepTables:
             "Epochs and the chosen α come from development data.",
         )
 
-    def entailment(self, accuracies: Mapping[str, Spread]) -> Table:
+    def entailment(self, models: Mapping[str, Mapping[str, Spread]]) -> Table:
         others = published.OTHER_ENTAILMENT if self.is_sick else {}
         rows = [[f"{name} (published)", "", f"{value:.1f}"] for name, value in others.items()]
         rows += [
             [
                 f"SVM with {MODEL_NAMES[model]} features",
-                plus_minus(value, 1, 100),
+                plus_minus(models[model]["entailment_accuracy"], 1, 100),
                 *self._published([published.ENTAILMENT[model]], 1, 1),
             ]
-            for model, value in accuracies.items()
+            for model in MODEL_NAMES
         ]
         return self._table(
             "Table 3. Entailment accuracy on the test set, in percent",
@@ -129,26 +126,17 @@ class SweepTables:
             rows,
         )
 
-    def examples(self) -> Table:
-        """On SICK the paper's four pairs; otherwise four spread over the range of scores."""
-        if self.is_sick:
-            index = {pair_key(pair.first, pair.second): number for number, pair in enumerate(self.test)}
-            shown = {index[pair_key(*texts)]: values for texts, values in published.EXAMPLES.items()}
-        else:
-            by_score = np.argsort(self._gold, kind="stable")
-            shown = dict.fromkeys(by_score[np.linspace(0, len(by_score) - 1, 4).astype(int)], (0, 0))
+    def examples(self, pairs: Sequence[Mapping[str, Any]]) -> Table:
+        printed = {pair_key(*texts): values for texts, values in published.EXAMPLES.items()}
         rows = [
             [
-                self.test[number].first,
-                self.test[number].second,
-                f"{self.test[number].score:g}",
-                *(
-                    plus_minus(spread(self.predictions[self.chosen[model]][:, number]), 2)
-                    for model in MODEL_NAMES
-                ),
-                *self._published(values, 2, 2),
+                pair["first"],
+                pair["second"],
+                f"{pair['gold']:g}",
+                *(plus_minus(pair[model], 2) for model in MODEL_NAMES),
+                *self._published(printed.get(pair_key(pair["first"], pair["second"])), 2, 2),
             ]
-            for number, values in shown.items()
+            for pair in pairs
         ]
         columns = [
             "First",
@@ -182,14 +170,28 @@ class SweepTables:
         ]
         return self._table(f"The chosen D-LSTM without its {count} worst predictions", columns, rows)
 
-    def overview(self, accuracies: Mapping[str, Spread], tuned: Mapping[str, Spread]) -> Table:
-        models = {
-            f"{MODEL_NAMES[model]}, α = {variant.alpha}": relatedness_scores(
-                self.predictions[variant], self._gold
-            )
-            | ({"entailment_accuracy": accuracies[model]} if accuracies else {})
-            for model, variant in self.chosen.items()
+    def overview(self, models: Mapping[str, Mapping[str, Spread]]) -> Table:
+        names = {
+            model: f"{MODEL_NAMES[model]}, α = {variant.alpha}" for model, variant in self.chosen.items()
         }
         return overview(
-            "The paper's recipe and the tuned one, on the test set", models | {"tuned": dict(tuned)}
+            "The paper's recipe and the tuned one, on the test set",
+            {names.get(model, model): scores for model, scores in models.items()},
         )
+
+
+def example_pairs(
+    test: Sequence[Pair], predictions: Mapping[str, Array], is_sick: bool
+) -> list[dict[str, Any]]:
+    """For Table 4. On SICK the paper's four pairs; otherwise four spread over the range of scores."""
+    if is_sick:
+        index = {pair_key(pair.first, pair.second): number for number, pair in enumerate(test)}
+        shown = [index[pair_key(*texts)] for texts in published.EXAMPLES]
+    else:
+        by_score = np.argsort(gold_scores(test), kind="stable")
+        shown = list(dict.fromkeys(by_score[np.linspace(0, len(by_score) - 1, 4).astype(int)]))
+    return [
+        {"first": test[number].first, "second": test[number].second, "gold": test[number].score}
+        | {model: spread(own[:, number]) for model, own in predictions.items()}
+        for number in shown
+    ]

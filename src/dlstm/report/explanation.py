@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from dlstm.corpora.chunked import ChunkedPair, Link
+from dlstm.corpora.chunked import Link
 from dlstm.corpora.wa import format_wa
+from dlstm.inference.engine import Analysis
 from dlstm.report.html import render
 
 ROLES = ("subject", "predicate", "object")
@@ -19,19 +20,10 @@ MEANINGS = {
     "NOALI": "no counterpart",
 }
 
-RoledWords = list[tuple[str, str | None]]
-
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Analysis):
     """Public: `relatedness`, `entailment`, `alignments`, `roles` and the `to_` methods."""
-
-    sentences: tuple[str, str]
-    relatedness: float | None
-    entailment: str | None
-    score_range: tuple[float, float]
-    pair: ChunkedPair
-    words: tuple[RoledWords, RoledWords]
 
     @property
     def alignments(self) -> list[dict[str, Any]]:

@@ -25,7 +25,16 @@ def cross_validation(curves: Mapping[str, Curves], dataset: str) -> Figure:
                 ("held_out", "Held out", ORANGE, "-"),
             ):
                 values = np.array(curves[cell][f"{measure}_{part}"]).T
-                band(axes, np.arange(1, values.shape[1] + 1), values, color, linestyle=linestyle, label=name)
+                epochs = range(1, values.shape[1] + 1)
+                band(
+                    axes,
+                    epochs,
+                    values.mean(0),
+                    values.std(0, ddof=1),
+                    color,
+                    linestyle=linestyle,
+                    label=name,
+                )
     title = f"Fig 2. {len(values)}-fold cross-validation on the {dataset} training set. Bands: ± 1 s.d. over folds"
     figure.legend(
         *grid[0, 0].get_legend_handles_labels(),

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from dlstm.metrics.scores import Spread
 from dlstm.report import iubc_published as published
-from dlstm.report.statistics import Spread
 from dlstm.report.table import Table, plus_minus
 
 METRIC_NAMES = {"ali": "Ali", "type": "Type", "score": "Score", "type_score": "Type+Score"}
@@ -50,9 +50,9 @@ def score_tables(scores: Scores, with_published: bool) -> dict[str, Table]:
                 "A deviation of 0 means that the seeds share one alignment."
             )
             note += " Published figures are those of Lopez-Gazpio et al. 2016." if with_published else ""
-            tables[f"table{number}_{year}"] = Table(
+            tables[f"table{number}_{year}"] = Table.of(
                 f"Table {number}. Interpretable STS, {year} test sets", columns, rows, note
-            ).without_empty_columns()
+            )
     return tables
 
 
@@ -61,6 +61,4 @@ def chunk_table(scores: Mapping[str, Mapping[str, float]]) -> Table:
         [dataset, *(f"{own[name]:.3f}" if name in own else "" for name in ("rules", "best"))]
         for dataset, own in scores.items()
     ]
-    return Table(
-        "Chunk F1 on the test sets", ["Data set", "Parser and rules", "Learned (best)"], rows
-    ).without_empty_columns()
+    return Table.of("Chunk F1 on the test sets", ["Data set", "Parser and rules", "Learned (best)"], rows)

@@ -1,34 +1,23 @@
 """results/report.html: one page that needs no other file."""
 
 import base64
-import importlib.metadata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from dlstm.common.files import sha256
-from dlstm.report.claims import Claim
+from pydantic import TypeAdapter
+
 from dlstm.report.explanation import MEANINGS, Explanation
 from dlstm.report.html import render
 from dlstm.report.table import Table, read_tables
+from dlstm.report.verdicts import Claim
 
 EXAMPLES = [
     ("A young woman is slicing a tomato in the kitchen", "A person is cutting a vegetable"),
     ("Two dogs are chasing a red ball", "Three dogs are sleeping next to a ball"),
     ("The children are not swimming in the lake", "Some kids are swimming in the lake"),
 ]
-PACKAGES = (
-    "dlstm",
-    "dvc",
-    "lightgbm",
-    "numba",
-    "numpy",
-    "scikit-learn",
-    "scipy",
-    "snakemake",
-    "spacy",
-    "torch",
-)
 
 
 @dataclass(frozen=True)
@@ -43,32 +32,30 @@ class Part:
         pictures = {
             file.stem: base64.b64encode(file.read_bytes()).decode() for file in sorted(figures.glob("*.png"))
         }
-        return cls(title, list(read_tables(tables).values()), pictures, note)
-
-
-def provenance(parser: str, folders: Iterable[Path]) -> list[Table]:
-    versions = [["parser", parser], *([name, importlib.metadata.version(name)] for name in PACKAGES)]
-    files = [file for folder in folders for file in sorted(folder.rglob("*")) if file.is_file()]
-    return [
-        Table("Versions", ["Package", "Version"], versions),
-        Table("Checksums", ["File", "SHA-256"], [[file.as_posix(), sha256(file)] for file in files]),
-    ]
+        return cls(title, read_tables(tables), pictures, note)
 
 
 def report_page(
     corpus: str,
     claims: Mapping[str, Sequence[Claim]],
+    confidence: float,
     parts: Sequence[Part],
-    explanations: Sequence[Explanation],
-    sources: Sequence[Table],
+    provenance: Mapping[str, Mapping[str, str]],
+    exported: Mapping[str, Any],
     params: str,
 ) -> str:
+    sources = [
+        Table.of("Versions", ["Package", "Version"], list(provenance["versions"].items())),
+        Table.of("Devices", ["Stage", "Trained on"], list(provenance["devices"].items())),
+        Table.of("Checksums", ["File", "SHA-256"], [*provenance["data"].items(), *exported["files"].items()]),
+    ]
     return render(
         "report.html",
         corpus=corpus,
         claims=claims,
+        confidence=confidence,
         parts=parts,
-        explanations=explanations,
+        explanations=TypeAdapter(list[Explanation]).validate_python(exported["examples"]),
         meanings=MEANINGS,
         provenance=sources,
         params=params,

@@ -1,14 +1,14 @@
 """What all figures share: the style, bands over seeds, and files with the same bytes each time."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dlstm.common.files import atomic
-from dlstm.common.tensors import Array
+from dlstm.support.files import atomic
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, PINK, GREY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#555555"
@@ -28,13 +28,18 @@ def single(title: str, x: str, y: str) -> tuple[Figure, Axes]:
     return figure, style(figure.add_subplot(), title, x, y)
 
 
-def band(axes: Axes, x: Array, values: Array, color: str, **line: Any) -> None:
-    """The mean of `values`, (repeats, len(x)), within a band of one standard deviation."""
-    mean = values.mean(0)
-    axes.plot(x, mean, color=color, **line)
-    if len(values) > 1:
-        deviation = values.std(0, ddof=1)
-        axes.fill_between(x, mean - deviation, mean + deviation, color=color, alpha=0.14, linewidth=0)
+def band(
+    axes: Axes,
+    x: Iterable[float],
+    mean: Iterable[float],
+    deviation: Iterable[float | None],
+    color: str,
+    **line: Any,
+) -> None:
+    """A line within a band. A deviation that is missing, as for one seed, draws no band."""
+    at, middle, width = (np.array(list(values), float) for values in (x, mean, deviation))
+    axes.plot(at, middle, color=color, **line)
+    axes.fill_between(at, middle - width, middle + width, color=color, alpha=0.14, linewidth=0)
 
 
 def write_figures(folder: Path, figures: Mapping[str, Figure], dpi: int, is_sample: bool) -> None:

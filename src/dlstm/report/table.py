@@ -1,16 +1,17 @@
-"""A table of text cells, written as Markdown, CSV and LaTeX."""
+"""A pandas frame of text with its title and note, written as Markdown, CSV and LaTeX."""
 
-import csv
-import io
 import json
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dlstm.common.files import atomic, read_json, write_text
-from dlstm.corpora.cells import defuse
-from dlstm.report.statistics import Comparison, Spread
+import pandas as pd
+
+from dlstm.metrics.intervals import Comparison
+from dlstm.metrics.scores import Spread
+from dlstm.support.files import atomic, read_json, write_text
+from dlstm.tabular.sheet import defuse
 
 SAMPLE_NOTICE = "SAMPLE DATA, not the papers' corpora"
 LATEX = {
@@ -32,61 +33,43 @@ LATEX = {
 @dataclass(frozen=True)
 class Table:
     title: str
-    columns: Sequence[str]
-    rows: Sequence[Sequence[str]]
+    frame: pd.DataFrame  # of text
     note: str = ""
 
-    def without_empty_columns(self) -> "Table":
-        kept = [index for index in range(len(self.columns)) if any(row[index] for row in self.rows)]
-        return Table(
-            self.title,
-            [self.columns[i] for i in kept],
-            [[row[i] for i in kept] for row in self.rows],
-            self.note,
-        )
+    @classmethod
+    def of(cls, title: str, columns: Sequence[str], rows: Sequence[Sequence[str]], note: str = "") -> "Table":
+        """A column that is empty in every row is left out."""
+        frame = pd.DataFrame(rows, columns=columns, dtype=object)
+        return cls(title, frame.loc[:, (frame != "").any()], note)
 
     def markdown(self) -> str:
         def escaped(text: str) -> str:
             return re.sub(r"([\\`*_<>|&~$]|\](?=[(\[]))", r"\\\1", text)
 
-        lines = [
-            f"| {' | '.join(map(escaped, row))} |"
-            for row in (self.columns, ["---"] * len(self.columns), *self.rows)
-        ]
-        return (
-            f"**{escaped(self.title)}**\n\n" + "\n".join(lines) + f"\n\n{escaped(self.note)}".rstrip() + "\n"
-        )
+        body = self._mapped(escaped).to_markdown(index=False, disable_numparse=True)
+        return f"**{escaped(self.title)}**\n\n{body}\n\n{escaped(self.note)}".rstrip() + "\n"
 
     def csv(self) -> str:
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows(
-            map(defuse, row) for row in (self.columns, *self.rows)
-        )
-        return text.getvalue()
+        return str(self._mapped(defuse).to_csv(index=False, lineterminator="\n"))
 
     def latex(self) -> str:
-        escapes = str.maketrans(LATEX)
-        header, *rows = (
-            " & ".join(row_cell.translate(escapes) for row_cell in row) + r" \\"
-            for row in (self.columns, *self.rows)
-        )
+        def escaped(text: str) -> str:
+            return text.translate(str.maketrans(LATEX))
+
         lines = [
             r"% Needs \usepackage{booktabs,adjustbox}",
             r"\begin{table}",
             r"\centering",
-            rf"\caption{{{f'{self.title}. {self.note}'.strip().translate(escapes)}}}",
+            rf"\caption{{{escaped(f'{self.title}. {self.note}'.strip())}}}",
             r"\begin{adjustbox}{max width=\linewidth}",
-            rf"\begin{{tabular}}{{{'l' * len(self.columns)}}}",
-            r"\toprule",
-            header,
-            r"\midrule",
-            *rows,
-            r"\bottomrule",
-            r"\end{tabular}",
+            self._mapped(escaped).to_latex(index=False, escape=False).strip(),
             r"\end{adjustbox}",
             r"\end{table}",
         ]
         return "\n".join(lines) + "\n"
+
+    def _mapped(self, function: Callable[[str], str]) -> pd.DataFrame:
+        return self.frame.map(function).rename(columns=function)
 
 
 def write_tables(folder: Path, tables: Mapping[str, Table], is_sample: bool) -> None:
@@ -99,14 +82,15 @@ def write_tables(folder: Path, tables: Mapping[str, Table], is_sample: bool) -> 
         for name, table in tables.items():
             for suffix, text in {"md": table.markdown(), "csv": table.csv(), "tex": table.latex()}.items():
                 write_text(partial / f"{name}.{suffix}", text)
-        write_text(
-            partial / "tables.json",
-            json.dumps({name: asdict(table) for name, table in tables.items()}) + "\n",
-        )
+        stored = {
+            name: [table.title, table.frame.columns.tolist(), table.frame.to_numpy().tolist(), table.note]
+            for name, table in tables.items()
+        }
+        write_text(partial / "tables.json", json.dumps(stored) + "\n")
 
 
-def read_tables(folder: Path) -> dict[str, Table]:
-    return {name: Table(**fields) for name, fields in read_json(folder / "tables.json").items()}
+def read_tables(folder: Path) -> list[Table]:
+    return [Table.of(*parts) for parts in read_json(folder / "tables.json").values()]
 
 
 def plus_minus(value: Spread, digits: int = 4, scale: float = 1) -> str:
@@ -118,5 +102,5 @@ def comparison_cells(result: Comparison) -> list[str]:
     return [
         f"{result['difference']:+.4f}",
         f"[{result['low']:+.4f}, {result['high']:+.4f}]",
-        f"{result['p']:.4f}",
+        f"{result['p']:.4f}" if result["p"] >= 0.0001 else "< 0.0001",
     ]

@@ -23,9 +23,9 @@ from dvc.stage.serialize import to_lockfile
 from dvc.utils.serialize import dump_yaml, parse_yaml_for_update
 from scmrepo.exceptions import SCMError
 
-from dlstm.common.errors import DlstmError
-from dlstm.common.files import atomic
 from dlstm.scheduling.ticket import Task
+from dlstm.support.errors import DlstmError
+from dlstm.support.files import atomic
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Node:
     task: Task
     upstream: list[str]
     meta: dict[str, Any]
+    folder: str  # of its dvc.yaml: `.`, or that of a set of opt-in stages
 
 
 @contextmanager
@@ -66,6 +67,7 @@ class DvcProject:
                 _as_task(stage),
                 [parent.name for parent in graph[stage] if isinstance(parent, PipelineStage)],
                 dict(stage.meta or {}),
+                os.path.relpath(Path(stage.path).parent),
             )
             for stage in ordered
         }
@@ -74,7 +76,10 @@ class DvcProject:
     def is_stale(self, name: str) -> bool:
         """Also refuses if `dvc repro` is running the stage: it frees the project's lock meanwhile."""
         stage = self._stages[name]
-        return bool(stage.changed()) and not stage.frozen
+        try:
+            return bool(stage.changed()) and not stage.frozen
+        except FileNotFoundError:  # a link to a file that is gone
+            return True
 
     @_plain_errors()
     def restore(self, name: str) -> bool:

@@ -2,8 +2,8 @@
 
 from dataclasses import asdict, dataclass
 
-from dlstm.common.files import read_json, write_json
 from dlstm.scheduling.ticket import STATE, log_path
+from dlstm.support.files import read_json, write_json
 
 PLAN_FILE = STATE / "plan.json"
 MARKERS = STATE / "markers"

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from dlstm.common.errors import DlstmError
 from dlstm.scheduling.dvc_project import Node
+from dlstm.support.errors import DlstmError
 
 LOOK_ONLY_FLAGS = (
     "dryrun",
@@ -56,10 +56,14 @@ class Request:
 
 
 def named_groups(nodes: Mapping[str, Node]) -> dict[str, list[str]]:
-    """`all`, each foreach or matrix group, and each stage."""
+    """`all`, each folder of opt-in stages, each foreach or matrix group, and each stage.
+
+    `all` is the main dvc.yaml, less any `on_demand` stage whose outputs none of the others reads.
+    """
     groups: dict[str, list[str]] = {"all": []}
-    for name in nodes:
-        for group in dict.fromkeys(["all", name.partition("@")[0], name]):
+    for name, node in nodes.items():
+        whole = [] if node.meta.get("on_demand") else ["all" if node.folder == "." else node.folder]
+        for group in dict.fromkeys([*whole, name.partition("@")[0], name]):
             groups.setdefault(group, []).append(name)
     return groups
 

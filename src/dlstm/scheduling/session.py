@@ -8,19 +8,20 @@ import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from pathlib import Path
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from snakemake.logging import logger
 from snakemake_interface_common.exceptions import WorkflowError
 
-from dlstm.common.errors import DlstmError
-from dlstm.common.files import remove, write_text
-from dlstm.config import load_params
 from dlstm.scheduling.dvc_project import DvcProject
 from dlstm.scheduling.plan import MARKERS, Plan, Step
 from dlstm.scheduling.request import Request, named_groups, stages_of, with_upstream
-from dlstm.scheduling.ticket import STATE, Ticket, log_path, sole_writer
+from dlstm.scheduling.ticket import STATE, StageFailedError, Ticket, log_path, sole_writer
+from dlstm.support import paths
+from dlstm.support.errors import CorpusUnavailableError, DlstmError
+from dlstm.support.files import remove, write_text
+from dlstm.support.params import load_params
 
 # Writing dvc.lock takes a second or more. Until then a finished stage is safe in DVC's run cache.
 SECONDS_BETWEEN_LOCK_WRITES = 120
@@ -44,13 +45,14 @@ class Session:
         self._nodes = self._project.nodes
         self._pending: dict[str, Ticket] = {}
         self._written_at = time.monotonic()
+        self._lacks_a_corpus = False
 
         self._targets = {name: stages_of(name, self._nodes) for name in [*request.targets, *request.forced]}
         wanted = with_upstream((stage for stages in self._targets.values() for stage in stages), self._nodes)
         self._forced = set(
             wanted if request.force_all else (s for name in request.forced for s in self._targets[name])
         )
-        self.plan = self._make_plan(wanted)
+        self.plan = self._make_plan(wanted, self._settle_keys(wanted))
         if not request.look_only:
             remove(MARKERS)
             remove(STATE / "tickets")  # voids the jobs that a killed run left in the queue
@@ -106,12 +108,41 @@ class Session:
     def run_here(self, stage: str, threads: int) -> None:
         self.begin(stage)
         if ticket := self._pending.get(stage):
-            ticket.execute(threads)
+            try:
+                ticket.execute(threads)
+            except StageFailedError as error:
+                self._lacks_a_corpus |= error.exit_status == CorpusUnavailableError.exit_status
+                raise
             self.finish(stage)
 
-    def _make_plan(self, wanted: list[str]) -> Plan:
+    def on_error(self) -> None:
+        """Snakemake ends every failed run with status 1. A corpus that cannot be had gets its own."""
+        if self._lacks_a_corpus:
+            sys.exit(CorpusUnavailableError.exit_status)
+
+    def _settle_keys(self, wanted: list[str]) -> set[str]:
+        """Run each `before_planning` stage, and return the stages that are stale after that.
+
+        Every stage waits for the keys. Planned like the others, any edit would put them all in the plan.
+        """
         # Every stage is checked, wanted or not: that is also how a running `dvc repro` is noticed.
-        stale = {name for name in self._nodes if self._call(self._project.is_stale, name)}
+        stale = self._stale()
+        for name in (name for name in wanted if self._nodes[name].meta.get("before_planning")):
+            task = replace(self._nodes[name].task, deps=[])  # it makes the link to one of them
+            before, ticket = task.contents(), Ticket(task, task.fingerprint())
+            ticket.receipt.unlink(missing_ok=True)
+            ticket.execute(threads=1)
+            self._record(ticket)
+            self._project.write_locks()
+            self._forced.discard(name)
+            if name in stale or task.contents() != before:
+                stale = self._stale()
+        return stale
+
+    def _stale(self) -> set[str]:
+        return {name for name in self._nodes if self._call(self._project.is_stale, name)}
+
+    def _make_plan(self, wanted: list[str], stale: set[str]) -> Plan:
         chain_lengths = dict.fromkeys(wanted, 0)  # the longest chain of stages that wait for each
         for name in reversed(wanted):
             for parent in self._nodes[name].upstream:
@@ -150,7 +181,7 @@ def open_session() -> Session:
                 "sbatch was not found, so this host cannot submit to Slurm. "
                 "Use a login node, or leave out `--profile slurm`."
             )
-        if Path("workflow/scripts").is_dir():  # the stages that params.yaml is written for
+        if paths.SCRIPTS.is_dir():  # the stages that params.yaml is written for
             load_params()
         return Session(request)
     except DlstmError as error:

@@ -18,8 +18,8 @@ from typing import IO, Any
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from dlstm.common.errors import DlstmError
-from dlstm.common.files import PARTIAL_SUFFIX, read_json, remove, sha256, write_json
+from dlstm.support.errors import DlstmError
+from dlstm.support.files import PARTIAL_SUFFIX, read_json, remove, sha256, write_json
 
 STATE = Path(".snakemake/dvc")
 LARGE_BYTES = 64 * 2**20  # a larger input, such as a vector file, is known by its size and time
@@ -28,6 +28,12 @@ LOG_TAIL_LINES = 20
 
 def log_path(stage: str) -> Path:
     return Path("logs", f"{stage}.log")
+
+
+class StageFailedError(DlstmError):
+    def __init__(self, message: str, exit_status: int) -> None:
+        super().__init__(message)
+        self.exit_status = exit_status
 
 
 @dataclass(frozen=True)
@@ -43,12 +49,12 @@ class Task:
 
     def fingerprint(self) -> str:
         """Changes whenever the command, an input or a param does."""
-        files = [
-            [str(path), _stamp(path) if path.stat().st_size > LARGE_BYTES else sha256(path)]
-            for path in _files(self.deps)
-        ]
         values = [_param_values(Path(file), keys) for file, keys in self.params.items()]
-        return hashlib.sha256(repr([self.commands, files, values]).encode()).hexdigest()
+        return hashlib.sha256(repr([self.commands, _contents(self.deps), values]).encode()).hexdigest()
+
+    def contents(self) -> list[object]:
+        """Changes whenever an output does."""
+        return _contents(self.outs)
 
 
 @dataclass(frozen=True)
@@ -105,8 +111,9 @@ class Ticket:
                     )
                     if status:
                         tail = "\n".join(log.read_text(errors="replace").splitlines()[-LOG_TAIL_LINES:])
-                        raise DlstmError(
-                            f"{task.name} failed with exit status {status}. Its log, {log}, ends:\n{tail}"
+                        raise StageFailedError(
+                            f"{task.name} failed with exit status {status}. Its log, {log}, ends:\n{tail}",
+                            status,
                         )
             self.refuse_if_inputs_changed()
             if missing := [out for out in task.outs if not Path(out).exists()]:
@@ -142,6 +149,13 @@ def _files(paths: Iterable[str]) -> list[Path]:
         file
         for file in found
         if not any(part == "__pycache__" or part.endswith(PARTIAL_SUFFIX) for part in file.parts)
+    ]
+
+
+def _contents(paths: Iterable[str]) -> list[object]:
+    return [
+        [str(path), _stamp(path) if path.stat().st_size > LARGE_BYTES else sha256(path)]
+        for path in _files(paths)
     ]
 
 

@@ -9,9 +9,9 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
-from dlstm.common.errors import DlstmError
-from dlstm.common.files import atomic
-from dlstm.text.settings import DEFAULT_SPACY_MODEL as MODEL
+from dlstm.support.errors import DlstmError
+from dlstm.support.files import atomic
+from dlstm.support.params import DEFAULT_SPACY_MODEL as MODEL
 
 VERSION = "3.8.0"
 WHEEL = (

@@ -1,14 +1,18 @@
 """The two parser backends. Both give Universal Dependencies."""
 
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from dlstm.common.errors import DlstmError
+from dlstm.support.errors import DlstmError
+from dlstm.support.params import DEFAULT_SPACY_MODEL, ParserSettings
 from dlstm.text.sentence import ROOT, Sentence
-from dlstm.text.settings import ParserSettings
-from dlstm.text.spacy_model import load_spacy
 from dlstm.text.universal import to_universal
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 BATCH_SIZE = 256
 
@@ -109,3 +113,23 @@ def load_parser(settings: ParserSettings) -> Parser:
     if settings.backend == "stanza":
         return StanzaParser(settings.stanza_package, settings.stanza_dir)
     return SpacyParser(settings.spacy_model)
+
+
+@functools.cache
+def load_spacy(name: str) -> "Language":
+    """Once for each process: the parser and the vectors share it."""
+    import spacy
+    from thinc.api import NumpyOps
+
+    try:
+        # Words are looked up by their hashes, so the 700,000 stored strings would only cost a second.
+        nlp = spacy.load(name, exclude=["ner", "senter", "strings"])
+    except OSError as error:
+        command = "dlstm download" if name == DEFAULT_SPACY_MODEL else f"python -m spacy download {name}"
+        raise DlstmError(f"The spaCy model {name} is not installed. Install it with: {command}") from error
+    for _, component in nlp.pipeline:
+        model = getattr(component, "model", None)
+        for layer in model.walk() if model else ():
+            if isinstance(layer.ops, NumpyOps):
+                layer.ops.use_blis = False  # NumPy's BLAS knows newer processors: parsing takes half the time
+    return nlp

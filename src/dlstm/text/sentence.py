@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dlstm.common.files import atomic
+from dlstm.support.files import atomic
 
 ROOT = -1
 SUBJECTS = frozenset({"nsubj", "csubj"})
@@ -53,3 +53,10 @@ def read_parses(path: Path) -> dict[str, Sentence]:
     names = [field.name for field in fields(Sentence)]
     rows = pq.ParquetFile(path).read(["text", *names]).to_pylist()
     return {row["text"]: Sentence(*(row[name] for name in names)) for row in rows}
+
+
+# The sentences of Table 1 in Zhu et al. 2018, with the masks printed there.
+PUBLISHED_MASKS = {
+    "A classroom is full of students": (0, 1, 0, 1, 0, 0),
+    "A classroom is empty": (0, 1, 0, 1),
+}

@@ -19,8 +19,8 @@ from typing import IO, Any
 
 import numpy as np
 
-from dlstm.common.errors import DlstmError
-from dlstm.common.tensors import Array
+from dlstm.support.arrays import Array
+from dlstm.support.errors import DlstmError
 
 Row = tuple[str, Array]
 Wanted = Callable[[str], bool]

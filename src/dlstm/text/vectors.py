@@ -1,29 +1,21 @@
 """Frozen word vectors for a vocabulary, from spaCy, gensim's downloads or a file."""
 
-import logging
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
 
-from dlstm.common.errors import DlstmError
-from dlstm.common.tensors import Array
-from dlstm.text.settings import VectorSettings
-from dlstm.text.spacy_model import load_spacy
+from dlstm.support.arrays import Array
+from dlstm.support.errors import DlstmError
+from dlstm.support.params import VectorSettings
+from dlstm.text.parsers import load_spacy
 from dlstm.text.vector_files import stream_vectors
-
-TRACKED_FOLDER = "vectors"  # a dependency of the stages that read vectors
-
-log = logging.getLogger(__name__)
 
 
 def vector_file(settings: VectorSettings) -> Path:
     """The file behind a `gensim` or `file` source, downloaded if need be."""
     if settings.source == "file":
-        path = Path(settings.name).expanduser()
-        if not path.absolute().is_relative_to(Path(TRACKED_FOLDER).absolute()):
-            log.warning("DVC will not notice if %s changes; put or link it in %s/", path, TRACKED_FOLDER)
-        return path
+        return Path(settings.name).expanduser()
 
     import gensim.downloader
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dlstm.common.tensors import Array, load_tensors, save_tensors
+from dlstm.support.arrays import Array, load_tensors, save_tensors
 
 
 @dataclass(frozen=True)

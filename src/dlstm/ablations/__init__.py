@@ -1,1 +1,0 @@
-"""What the gains come from: the same training with one thing changed."""

@@ -1,0 +1,159 @@
+"""How well each token of one sentence matches each token of the other.
+
+The word aligner follows Sultan et al. 2014: similar words in similar contexts, surest evidence first.
+A high vector cosine stands in for its paraphrase database, and runs of proper nouns for its named entities.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from dlstm.alignment.words import Words, same_root
+from dlstm.corpora.chunked import ChunkedPair
+from dlstm.support.arrays import Array
+from dlstm.text.sentence import ROOT, Sentence
+from dlstm.text.word_vectors import WordVectors
+
+PARAPHRASE = 0.9
+WORD_WEIGHT = 0.9  # against 0.1 for the context
+WINDOW = 3
+# Relations that paraphrases exchange: "the man's hat" and "the hat of the man", active and passive.
+ALIKE_RELATIONS = [
+    {"nsubj", "obj", "obl", "iobj", "acl"},
+    {"nmod", "compound", "amod", "appos", "flat", "obl"},
+]
+
+Context = Callable[[int, int], float]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The four token-by-token measures of one pair."""
+
+    first: Words
+    second: Words
+    measures: Array  # (first, second, 4): lower-case match, stem or lemma match, cosine, word aligner
+
+    @classmethod
+    def gather(
+        cls, pair: ChunkedPair, parses: Mapping[str, Sentence], vectors: WordVectors, paraphrase_cosine: float
+    ) -> "Evidence":
+        first, second = (Words(parses[text], vectors) for text in pair.texts)
+        identical = first.forms[:, None] == second.forms
+        cosine = np.maximum(first.vectors @ second.vectors.T, identical)  # also for words without a vector
+        measures = np.stack(
+            [identical, same_root(first, second), cosine, align_words(first, second, paraphrase_cosine)], -1
+        )
+        return cls(first, second, measures * (first.is_word[:, None] & second.is_word)[..., None])
+
+
+def align_words(first: Words, second: Words, paraphrase_cosine: float) -> Array:
+    """(first, second) bool."""
+    return _Alignment(first, second, paraphrase_cosine).run()
+
+
+class _Alignment:
+    def __init__(self, first: Words, second: Words, paraphrase_cosine: float) -> None:
+        self.first, self.second = first, second
+        self.identical = first.forms[:, None] == second.forms
+        paraphrases = first.vectors @ second.vectors.T >= paraphrase_cosine
+        self.similarity = np.where(self.identical | same_root(first, second), 1, PARAPHRASE * paraphrases)
+        self.content = first.is_content[:, None] & second.is_content
+        self.aligned = np.zeros_like(self.identical)
+
+    def run(self) -> Array:
+        self._identical_runs()
+        self._groups(self.first, self.second, self.aligned)
+        self._groups(self.second, self.first, self.aligned.T)
+        names = _is_name(self.first)[:, None] & _is_name(self.second)
+        self._greedy(names & self.identical, self._window_context, needs_context=False)
+        self._greedy(
+            self.content, lambda i, j: self._dependency_context(i, j, self.similarity * self.content)
+        )
+        self._greedy(self.content, self._window_context, needs_context=False)
+        self._greedy(~self.content, lambda i, j: self._dependency_context(i, j, self.aligned))
+        self._greedy(~self.content, self._aligned_neighbours)
+        return np.asarray(self.aligned)
+
+    def _is_free(self, i: int, j: int) -> bool:
+        return not self.aligned[i].any() and not self.aligned[:, j].any()
+
+    def _identical_runs(self) -> None:
+        runs = []
+        for i, j in np.argwhere(self.identical).tolist():
+            length = int(np.append(self.identical[i:, j:].diagonal(), False).argmin())
+            if length > 1 and self.first.is_content[i : i + length].any():
+                runs.append((length, i, j))
+        for length, i, j in sorted(runs, key=lambda run: -run[0]):
+            if all(self._is_free(i + step, j + step) for step in range(length)):
+                self.aligned[range(i, i + length), range(j, j + length)] = True
+
+    @staticmethod
+    def _groups(one: Words, other: Words, aligned: Array) -> None:
+        """One token for several: `well-known` for `well known`, `UN` for `United Nations`."""
+        forms, is_name = other.forms.tolist(), _is_name(other)
+        for i, token in enumerate(one.parse.tokens):
+            parts, letters = token.lower().split("-"), list(token.lower().replace(".", ""))
+            for j in range(len(other)):
+                if len(parts) > 1 and forms[j : j + len(parts)] == parts:
+                    span = slice(j, j + len(parts))
+                elif (
+                    token.isupper()
+                    and len(letters) > 1
+                    and [form[0] for form in forms[j : j + len(letters)]] == letters
+                ):
+                    span = slice(j, j + len(letters))
+                    if not is_name[span].all():
+                        continue
+                else:
+                    continue
+                if not aligned[i].any() and not aligned[:, span].any():
+                    aligned[i, span] = True
+
+    def _greedy(self, allowed: Array, context: Context, needs_context: bool = True) -> None:
+        candidates = []
+        for i, j in np.argwhere(allowed & (self.similarity > 0)).tolist():
+            if self._is_free(i, j) and ((evidence := context(i, j)) > 0 or not needs_context):
+                candidates.append((WORD_WEIGHT * self.similarity[i, j] + (1 - WORD_WEIGHT) * evidence, i, j))
+        for _, i, j in sorted(candidates, key=lambda candidate: -candidate[0]):
+            if self._is_free(i, j):
+                self.aligned[i, j] = True
+
+    def _dependency_context(self, i: int, j: int, evidence: Array) -> float:
+        return float(
+            sum(
+                evidence[k, m]
+                for k, first_relation in _arcs(self.first, i)
+                for m, second_relation in _arcs(self.second, j)
+                if first_relation == second_relation
+                or any({first_relation, second_relation} <= alike for alike in ALIKE_RELATIONS)
+            )
+        )
+
+    def _window_context(self, i: int, j: int) -> float:
+        near = self.similarity * self.content
+        near[i], near[:, j] = 0, 0
+        return float(near[max(i - WINDOW, 0) : i + WINDOW + 1, max(j - WINDOW, 0) : j + WINDOW + 1].sum())
+
+    def _aligned_neighbours(self, i: int, j: int) -> float:
+        return float(
+            sum(
+                0 <= i + step < len(self.first)
+                and 0 <= j + step < len(self.second)
+                and self.aligned[i + step, j + step]
+                for step in (-1, 1)
+            )
+        )
+
+
+def _is_name(words: Words) -> Array:
+    return np.array([tag.startswith("NNP") for tag in words.parse.tags])
+
+
+def _arcs(words: Words, index: int) -> Iterator[tuple[int, str]]:
+    """The token's head and its children, each with the arc's relation."""
+    parse = words.parse
+    if parse.heads[index] != ROOT:
+        yield parse.heads[index], parse.relation(index)
+    yield from ((child, parse.relation(child)) for child, head in enumerate(parse.heads) if head == index)

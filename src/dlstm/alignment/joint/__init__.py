@@ -1,0 +1,1 @@
+"""The recurrent model that labels and scores aligned chunks."""

@@ -1,0 +1,104 @@
+"""Aligned segments as the arrays that the joint model reads."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from dlstm.alignment.joint.network import LABELS
+from dlstm.alignment.words import bare
+from dlstm.corpora.chunked import ChunkedPair
+from dlstm.support.arrays import Array
+from dlstm.support.errors import DlstmError
+from dlstm.text.word_vectors import WordVectors
+
+NOT_LEARNT = -1
+
+
+@dataclass(frozen=True)
+class Segments:
+    """One row per aligned link, in the order of the pairs and their links."""
+
+    table: Array  # (vocabulary, dimension)
+    words: Array  # (links, 2, time), rows of `table`
+    lengths: Array  # (links, 2)
+    labels: Array  # (links,) index into LABELS, or NOT_LEARNT
+    scores: Array  # (links,)
+    owners: Array  # (links,) the number of each link's sentence pair
+
+    @classmethod
+    def build(cls, pairs: Sequence[ChunkedPair], vectors: WordVectors) -> "Segments":
+        links = [(number, link) for number, pair in enumerate(pairs) for link in pair.aligned]
+        segments = [list(map(bare, words)) for number, link in links for words in pairs[number].words(link)]
+        rows = {
+            word: row for row, word in enumerate(sorted({word for segment in segments for word in segment}))
+        }
+        time = max(map(len, segments), default=1)
+        words = np.zeros((len(segments), time), np.int64)
+        for index, segment in enumerate(segments):
+            words[index, : len(segment)] = [rows[word] for word in segment]
+        return cls(
+            table=vectors.matrix(list(rows)),
+            words=words.reshape(-1, 2, time),
+            lengths=np.array(list(map(len, segments)), np.int64).reshape(-1, 2),
+            labels=np.array(
+                [LABELS.index(link.relation) if link.relation in LABELS else NOT_LEARNT for _, link in links],
+                np.int64,
+            ),
+            scores=np.array([link.score or 0 for _, link in links], np.float32),
+            owners=np.array([number for number, _ in links], np.int64),
+        )
+
+
+def labelled_by_gold(system: Iterable[ChunkedPair], gold: Iterable[ChunkedPair]) -> list[ChunkedPair]:
+    """The system's links, each with the label and score of the gold link that it overlaps most.
+
+    A link that overlaps none has nothing to inherit, and is left out.
+    """
+    labelled = []
+    for pair, truth in zip(system, gold, strict=True):
+        links = []
+        for link in pair.aligned:
+            overlaps = [
+                len(set(link.first) & set(other.first)) * len(set(link.second) & set(other.second))
+                for other in truth.aligned
+            ]
+            if any(overlaps):
+                links.append(
+                    replace(truth.aligned[int(np.argmax(overlaps))], first=link.first, second=link.second)
+                )
+        labelled.append(replace(pair, links=links))
+    return labelled
+
+
+def with_noise(gold: Sequence[ChunkedPair], system: Sequence[ChunkedPair]) -> list[ChunkedPair]:
+    """Run 3's training data: the gold links, and the system's links that are not among them."""
+    return [
+        replace(truth, links=truth.aligned + [link for link in extra.links if link not in truth.links])
+        for truth, extra in zip(gold, labelled_by_gold(system, gold), strict=True)
+    ]
+
+
+def relabel(
+    pairs: Iterable[ChunkedPair], labels: Iterable[str], scores: Iterable[float]
+) -> list[ChunkedPair]:
+    """Give the aligned links, in order, these labels and scores.
+
+    The task's guidelines tie the two: EQUI is 5, and any other relation a whole number from 1 to 4.
+    """
+    verdicts: Iterator[dict[str, Any]] = (
+        {"label": label, "score": 5 if label == "EQUI" else min(max(round(float(score)), 1), 4)}
+        for label, score in zip(labels, scores, strict=True)
+    )
+    return [pair.with_links([replace(link, **next(verdicts)) for link in pair.aligned]) for pair in pairs]
+
+
+def assign_folds(owners: Array, folds: int, seed: int) -> Array:
+    """The fold of each row. Rows of one sentence pair stay together."""
+    pairs, inverse = np.unique(owners, return_inverse=True)
+    if len(pairs) < folds:
+        raise DlstmError(
+            f"{folds} folds need at least as many aligned pairs, and there are {len(pairs)}. Lower `folds`."
+        )
+    return np.asarray(np.random.default_rng(seed).permutation(len(pairs))[inverse] % folds)

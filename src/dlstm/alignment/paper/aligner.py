@@ -1,0 +1,95 @@
+"""The paper's aligner: a weighted token matrix, pooled to chunks and matched."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dlstm.alignment.evidence import Evidence
+from dlstm.alignment.matching import add_satellites, chunk_starts, link_groups, main_nodes
+from dlstm.corpora.chunked import ChunkedPair
+from dlstm.metrics.ists import PUNCTUATION, Scorer
+from dlstm.support.params import AlignSettings
+
+
+@dataclass(frozen=True)
+class Weights:
+    """What is tuned. The first four are relative to their sum."""
+
+    lower_case: float = 0.25
+    stem_or_lemma: float = 0.25
+    cosine: float = 2.0
+    word_aligner: float = 1.0
+    function_word: float = 0.3  # against 1 for a content word
+    length_exponent: float = 0.8  # 1 averages over a chunk pair's tokens, 0 sums
+    main_threshold: float = 0.25
+    satellite_threshold: float = 0.6
+
+
+GRID = {
+    "main_threshold": [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6, 0.7],
+    "satellite_threshold": [0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.85],
+    "function_word": [0.1, 0.3, 0.5, 0.8],
+    "length_exponent": [0.5, 0.65, 0.8, 0.9, 1.0],
+    "cosine": [1.0, 2.0, 4.0, 8.0],
+    "word_aligner": [0.5, 1.0, 2.0, 4.0],
+    "stem_or_lemma": [0.05, 0.25, 1.0],
+    "lower_case": [0.05, 0.25, 1.0],
+}
+
+
+def align(pair: ChunkedPair, evidence: Evidence, weights: Weights) -> ChunkedPair:
+    mix = np.array([weights.lower_case, weights.stem_or_lemma, weights.cosine, weights.word_aligner])
+    matrix = evidence.measures @ (mix / mix.sum())
+    starts = chunk_starts(pair)
+    matched, sizes = [], []
+    for side, (words, rows) in enumerate(((evidence.first, matrix), (evidence.second, matrix.T))):
+        importance = np.where(words.is_content, 1, weights.function_word * words.is_word) + 1e-9
+        best = np.maximum.reduceat(
+            rows, starts[1 - side], axis=1
+        )  # each token's best match in each other chunk
+        matched.append(np.add.reduceat(best * importance[:, None], starts[side]))
+        sizes.append(np.add.reduceat(importance, starts[side])[:, None])
+    strength = (matched[0] + matched[1].T) / (sizes[0] + sizes[1].T) ** weights.length_exponent
+    groups = main_nodes(strength, weights.main_threshold)
+    add_satellites(groups, (matched[0] / sizes[0], matched[1] / sizes[1]), weights.satellite_threshold)
+    return link_groups(pair, groups)
+
+
+def align_all(
+    pairs: Sequence[ChunkedPair], evidence: Sequence[Evidence], weights: Weights
+) -> list[ChunkedPair]:
+    return [align(pair, known, weights) for pair, known in zip(pairs, evidence, strict=True)]
+
+
+def tune(
+    pairs: Sequence[ChunkedPair],
+    evidence: Sequence[Evidence],
+    gold: Sequence[ChunkedPair],
+    settings: AlignSettings,
+) -> tuple[Weights, float]:
+    """Coordinate ascent on the training pairs' Ali F1."""
+    scorer = Scorer(gold)
+    scores: dict[Weights, float] = {}
+
+    def score(weights: Weights) -> float:
+        if weights not in scores:
+            scores[weights] = scorer.score(align_all(pairs, evidence, weights))["ali"]
+        return scores[weights]
+
+    best = Weights()
+    for _ in range(settings.tuning_rounds):
+        for name, values in GRID.items():
+            best = max([best, *(replace(best, **{name: value}) for value in values)], key=score)
+    return best, score(best)
+
+
+def align_on_shared_tokens(pair: ChunkedPair) -> ChunkedPair:
+    """The task's baseline: align chunks on the tokens that they share, all EQUI at 5."""
+    first, second = (
+        [{tokens[index].lower() for index in chunk} - PUNCTUATION for chunk in chunks]
+        for tokens, chunks in zip(pair.tokens, pair.chunks, strict=True)
+    )
+    return link_groups(
+        pair, main_nodes(np.array([[len(one & other) for other in second] for one in first]), 0)
+    )

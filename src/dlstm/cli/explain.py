@@ -1,0 +1,210 @@
+"""`dlstm explain`."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from rich.console import Console
+from typer import Option
+
+from dlstm.cli.console import (
+    count_checked,
+    in_blocks,
+    load_engine,
+    opened,
+    output_format,
+    print_table,
+    printable,
+    warn_unknown,
+)
+from dlstm.cli.options import (
+    Delimiter,
+    Device,
+    First,
+    Header,
+    Json,
+    ModelFolder,
+    Pairs,
+    Second,
+    Sentences,
+    SheetName,
+    two_sentences,
+)
+from dlstm.support.errors import DlstmError
+from dlstm.tabular.limits import check_explainable
+from dlstm.tabular.pair_file import open_pairs
+from dlstm.tabular.sheet import Layout
+
+if TYPE_CHECKING:
+    from dlstm.report.explanation import Explanation
+
+BLOCK = 64
+FORMATS = (".wa", ".json", ".jsonl", ".html")
+
+
+@dataclass(frozen=True)
+class Destinations:
+    output: Path | None
+    html: Path | None
+    as_json: bool
+
+    @property
+    def suffix(self) -> str:
+        return output_format(
+            self.output, ".jsonl" if self.as_json else ".wa" if self.output else "terminal", FORMATS
+        )
+
+
+def explain(
+    sentences: Sentences = None,
+    pairs: Pairs = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="A .wa, .json, .jsonl or .html file.")
+    ] = None,
+    html: Annotated[
+        Path | None, Option(help="Also write a page with coloured links between the chunks.")
+    ] = None,
+    chunked: Annotated[
+        bool, Option("--chunked", help="The sentences come as chunks: [ A cat ] [ sits ].")
+    ] = False,
+    model: ModelFolder = None,
+    as_json: Json = False,
+    first: First = None,
+    second: Second = None,
+    header: Header = None,
+    delimiter: Delimiter = None,
+    sheet: SheetName = None,
+    device: Device = "cpu",
+) -> None:
+    """Show which chunks match, how, and how closely.
+
+    \b
+      dlstm explain "A black cat sleeps" "A cat is resting" --html page.html
+      dlstm explain --input pairs.csv --output out.wa
+    """
+    to = Destinations(output, html, as_json)
+    if pairs and not sentences:
+        explain_file(
+            pairs,
+            Layout(first, second, header=header, delimiter=delimiter, sheet=sheet),
+            chunked,
+            model,
+            device,
+            to,
+        )
+    else:
+        explain_pair(
+            *two_sentences(sentences, pairs, check_bracketed if chunked else check_explainable),
+            chunked,
+            model,
+            device,
+            to,
+        )
+
+
+def explain_pair(
+    first: str, second: str, chunked: bool, model_folder: Path | None, device: str, to: Destinations
+) -> None:
+    from dlstm.report.explanation import Explanation
+
+    suffix = to.suffix
+    ((analysis, unknown),) = load_engine(model_folder, device).analyse([(first, second)], chunked)
+    if analysis.relatedness is None:
+        raise DlstmError("A sentence is empty but for its brackets. Give two sentences.")
+    warn_unknown("This pair", unknown)
+    explanation = Explanation(**vars(analysis))
+    _deliver([explanation], ".jsonl" if suffix == ".json" else suffix, to)  # one object, not a list of one
+
+
+def explain_file(
+    path: Path, layout: Layout, chunked: bool, model_folder: Path | None, device: str, to: Destinations
+) -> None:
+    from dlstm.report.explanation import Explanation
+
+    suffix = to.suffix
+    with open_pairs(path, layout) as file:
+        total = count_checked(file, check_bracketed if chunked else check_explainable)
+        model = load_engine(model_folder, device)
+
+        def explanations() -> Iterator[Explanation]:
+            for block in in_blocks(enumerate(file.rows(), 1), BLOCK, total, "Explaining"):
+                results = model.analyse([file.sentences(row) for _, row in block], chunked)
+                for (number, row), (analysis, unknown) in zip(block, results, strict=True):
+                    warn_unknown(file.sheet.where(row.line), unknown)
+                    yield Explanation(**vars(analysis) | {"pair": replace(analysis.pair, id=str(number))})
+
+        _deliver(explanations(), suffix, to)
+
+
+def check_bracketed(sentence: str, where: str) -> None:
+    check_explainable(sentence, where)
+    if sentence and "[" not in sentence:
+        raise DlstmError(
+            f"{where}: --chunked needs chunks in brackets, like `[ A cat ] [ sits ]`. Leave it out for plain sentences."
+        )
+
+
+def _deliver(explanations: Iterable["Explanation"], suffix: str, to: Destinations) -> None:
+    from dlstm.report.explanation import page
+
+    with ExitStack() as outputs:  # neither file is replaced unless both could be written
+        stream = outputs.enter_context(opened(to.output))
+        if to.html:
+            explanations = list(explanations)
+            outputs.enter_context(opened(to.html)).write(page(explanations).encode())
+        if suffix == ".html":
+            stream.write(page(explanations).encode())
+        elif suffix == ".json":
+            stream.write(
+                json.dumps([each.to_dict() for each in explanations], ensure_ascii=False).encode() + b"\n"
+            )
+        else:
+            for each in explanations:
+                if suffix == "terminal":
+                    _print(each)
+                else:
+                    stream.write(
+                        (
+                            each.to_wa()
+                            if suffix == ".wa"
+                            else json.dumps(each.to_dict(), ensure_ascii=False) + "\n"
+                        ).encode()
+                    )
+
+
+def _print(explanation: "Explanation") -> None:
+    from dlstm.report.explanation import MEANINGS
+
+    console = Console()
+    if explanation.pair.id != "1":
+        console.print()
+    for number, (sentence, roles) in enumerate(
+        zip(explanation.sentences, explanation.roles.values(), strict=True), 1
+    ):
+        console.print(printable(f"{number}. {sentence}"), style="bold")
+        marked = "; ".join(f"{role}: {', '.join(words)}" for role, words in roles.items() if words)
+        console.print(printable(f"   {marked or 'no subject or object'}"))
+    console.print()
+    print_table(
+        ["First", "Second", "Relation", "Score"],
+        (
+            [
+                link["first"],
+                link["second"],
+                f"{link['relation']} ({MEANINGS[link['relation']]})",
+                str(link["score"] or ""),
+            ]
+            for link in explanation.alignments
+        ),
+    )
+    if explanation.relatedness is not None:
+        console.print()
+        console.print(
+            printable(
+                f"relatedness {explanation.relatedness:.2f}"
+                + (f", {explanation.entailment}" if explanation.entailment else "")
+            )
+        )

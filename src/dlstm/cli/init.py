@@ -1,0 +1,125 @@
+"""`dlstm init`."""
+
+import logging
+import shlex
+import shutil
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from dlstm.cli.options import Delimiter, First, Header, Second, SheetName
+from dlstm.support.errors import DlstmError
+from dlstm.tabular.opening import rereadable
+from dlstm.tabular.sheet import Layout
+
+log = logging.getLogger(__name__)
+
+
+def init(
+    folder: Annotated[Path, Argument(help="A new or empty folder.")],
+    sample: Annotated[bool, Option("--sample", help="Use the small sample that the package ships.")] = False,
+    data: Annotated[
+        Path | None, Option(help="Your own pairs with their scores, in any format that `score` reads.")
+    ] = None,
+    dev: Annotated[Path | None, Option(help="Your development pairs. By default, a share of --data.")] = None,
+    test: Annotated[Path | None, Option(help="Your test pairs. By default, a share of --data.")] = None,
+    first: First = None,
+    second: Second = None,
+    score: Annotated[
+        str | None, Option(metavar="COLUMN", help="The column of scores, or of 0/1 labels.")
+    ] = None,
+    label: Annotated[
+        str | None, Option(metavar="COLUMN", help="The column of entailment labels, if there is one.")
+    ] = None,
+    split: Annotated[
+        str | None, Option(metavar="COLUMN", help="A column that says train, dev or test.")
+    ] = None,
+    score_range: Annotated[
+        tuple[float, float] | None, Option(metavar="LOW HIGH", help="By default, the range of your scores.")
+    ] = None,
+    header: Header = None,
+    delimiter: Delimiter = None,
+    sheet: SheetName = None,
+    refresh: Annotated[
+        bool, Option("--refresh", help="Update an existing workflow folder to this dlstm's code.")
+    ] = False,
+) -> None:
+    """Make a workflow folder of its own.
+
+    In it, `dvc repro` or `snakemake --cores all` runs everything: on the papers' corpora,
+    unless you give --sample or --data.
+
+    \b
+      dlstm init trial --sample
+      dlstm init mine --data pairs.csv
+    """
+    from dlstm import workspace
+
+    layout = Layout(first, second, score, label, split, header, delimiter, sheet)
+    if sample + refresh + bool(data) > 1:
+        raise DlstmError("Give only one of --sample, --data and --refresh.")
+    if data:
+        files = {name: path for name, path in {"train": data, "dev": dev, "test": test}.items() if path}
+        init_own(folder, files, layout, score_range)
+    elif dev or test or score_range or layout != Layout():
+        raise DlstmError("Options about your own pairs need --data, which names their file.")
+    elif refresh:
+        workspace.refresh(folder)
+    else:
+        workspace.create(folder, workspace.SAMPLE_PARAMS if sample else {})
+    say_what_next(folder)
+
+
+def init_own(
+    folder: Path, files: Mapping[str, Path], layout: Layout, score_range: tuple[float, float] | None
+) -> None:
+    """`files` maps splits to the user's files, which are checked in full before the folder is made."""
+    from dlstm import workspace
+    from dlstm.corpora.own import read_own
+    from dlstm.support.params import OwnSettings
+
+    if score_range and not score_range[0] < score_range[1]:
+        raise DlstmError("--score-range takes the lowest score, then the highest.")
+    options = {**asdict(layout), "score_range": list(score_range) if score_range else None}
+    with ExitStack() as cleanup:
+        plain = {split: cleanup.enter_context(rereadable(path))[0] for split, path in files.items()}
+        splits, (low, high), _ = read_own(
+            OwnSettings.model_validate({split: str(path) for split, path in plain.items()} | options)
+        )
+        names = {
+            split: f"inputs/{'pairs' if len(files) == 1 else split}{_suffix(path)}"
+            for split, path in files.items()
+        }
+
+        def add_inputs(destination: Path) -> None:
+            (destination / "inputs").mkdir()
+            for split, path in plain.items():
+                shutil.copyfile(path, destination / names[split])
+
+        own = {f"own.{key}": value for key, value in {**names, **options}.items()}
+        workspace.create(
+            folder, {"corpus": "own", "starts": ["scratch"], "download.sts_years": [], **own}, add_inputs
+        )
+    labels = sorted({pair.entailment for pair in splits["train"] if pair.entailment})
+    sizes = ", ".join(f"{len(pairs)} {split}" for split, pairs in splits.items())
+    log.info(
+        "Pairs: %s. Scores from %g to %g. Entailment labels: %s.",
+        sizes,
+        low,
+        high,
+        ", ".join(labels) or "none",
+    )
+
+
+def say_what_next(folder: Path) -> None:
+    log.info(
+        "Ready. Run it with:\n  cd %s && snakemake --cores all    (or: dvc repro)", shlex.quote(str(folder))
+    )
+
+
+def _suffix(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).suffix.lower() or ".txt"

@@ -1,0 +1,47 @@
+"""The arguments that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from dlstm.support.errors import DlstmError
+
+Sentences = Annotated[
+    list[str] | None, Argument(metavar="FIRST SECOND", help="Two sentences.", show_default=False)
+]
+Pairs = Annotated[
+    Path | None,
+    Option("--input", "-i", help="Pairs as CSV, TSV, JSON Lines, xlsx or Parquet; - is standard input."),
+]
+Output = Annotated[
+    Path | None, Option("--output", "-o", help="The file to write. Its extension names the format.")
+]
+ModelFolder = Annotated[Path | None, Option("--model", help="A model folder, in place of the shipped model.")]
+Device = Annotated[str, Option(help="cpu, cuda or auto.")]
+Json = Annotated[bool, Option("--json", help="Print JSON; for a file, one object per line.")]
+First = Annotated[
+    str | None, Option(metavar="COLUMN", help="The first sentence's column, by name or number.")
+]
+Second = Annotated[str | None, Option(metavar="COLUMN", help="The second sentence's column.")]
+Header = Annotated[
+    bool | None,
+    Option(
+        "--header/--no-header", help="Whether the file has a header. Detected by default.", show_default=False
+    ),
+]
+Delimiter = Annotated[str | None, Option(help="One character, or the word tab. Detected by default.")]
+SheetName = Annotated[str | None, Option(help="The sheet of a workbook that has several.")]
+
+
+def two_sentences(
+    sentences: list[str] | None, pairs: Path | None, check: Callable[[str, str], None]
+) -> tuple[str, str]:
+    if pairs or not sentences or len(sentences) != 2:
+        raise DlstmError("Give either two sentences, each in quotes, or a file with --input.")
+    for name, sentence in zip(("The first sentence", "The second sentence"), sentences, strict=True):
+        if not sentence.strip():
+            raise DlstmError(f"{name} is empty. Give two sentences.")
+        check(sentence, name)
+    return sentences[0], sentences[1]

@@ -1,0 +1,152 @@
+"""`dlstm score`."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from dlstm.cli.console import (
+    count_checked,
+    in_blocks,
+    load_engine,
+    opened,
+    output_format,
+    print_table,
+    warn_unknown,
+)
+from dlstm.cli.options import (
+    Delimiter,
+    Device,
+    First,
+    Header,
+    Json,
+    ModelFolder,
+    Output,
+    Pairs,
+    Second,
+    Sentences,
+    SheetName,
+    two_sentences,
+)
+from dlstm.tabular.limits import check_length
+from dlstm.tabular.pair_file import PairFile, open_pairs
+from dlstm.tabular.sheet import Layout, as_text
+from dlstm.tabular.writing import FORMATS, arrow_types, write_rows
+
+if TYPE_CHECKING:
+    from dlstm.inference.engine import Engine
+
+BLOCK = 2048
+DECIMALS = 6
+MAX_TERMINAL_ROWS = 200
+
+log = logging.getLogger(__name__)
+
+
+def score(
+    sentences: Sentences = None,
+    pairs: Pairs = None,
+    output: Output = None,
+    model: ModelFolder = None,
+    as_json: Json = False,
+    first: First = None,
+    second: Second = None,
+    header: Header = None,
+    delimiter: Delimiter = None,
+    sheet: SheetName = None,
+    device: Device = "cpu",
+) -> None:
+    """Score relatedness and entailment.
+
+    A file comes back with all its rows and columns, plus `relatedness` and `entailment`.
+
+    \b
+      dlstm score "A man plays a guitar" "Someone is playing an instrument"
+      dlstm score --input pairs.csv --output scored.xlsx
+    """
+    if pairs and not sentences:
+        score_file(
+            pairs,
+            Layout(first, second, header=header, delimiter=delimiter, sheet=sheet),
+            model,
+            device,
+            output,
+            as_json,
+        )
+    else:
+        score_pair(*two_sentences(sentences, pairs, check_length), model, device, output, as_json)
+
+
+def score_pair(
+    first: str, second: str, model_folder: Path | None, device: str, output: Path | None, as_json: bool
+) -> None:
+    suffix = output_format(output, ".csv", FORMATS)
+    model = load_engine(model_folder, device)
+    ((score, label, unknown),) = model.judge([(first, second)])
+    warn_unknown("This pair", unknown)
+    result = {"first": first, "second": second, "relatedness": round(score, DECIMALS), "entailment": label}
+    if output:
+        with opened(output) as stream:
+            row = list(result.values())
+            write_rows(stream, suffix, list(result), [row], lambda: arrow_types([row], len(row)))
+    elif as_json:
+        print(json.dumps(result))
+    else:
+        low, high = model.manifest.score_range
+        print(f"relatedness  {score:.2f}  (from {low:g} to {high:g})")
+        if label:
+            print(f"entailment   {label}")
+
+
+def score_file(
+    path: Path, layout: Layout, model_folder: Path | None, device: str, output: Path | None, as_json: bool
+) -> None:
+    suffix = output_format(output, ".jsonl" if as_json else ".csv", FORMATS)
+    with open_pairs(path, layout) as file, opened(output) as stream:
+        total = count_checked(file, check_length)
+        model = load_engine(model_folder, device)
+        added = ["relatedness", "entailment"] if model.has_entailment else ["relatedness"]
+        columns = [*file.columns, *(_free_name(name, file.columns) for name in added)]
+        rows = (row[: len(columns)] for row in _scored_rows(file, model, total))
+        if output is None and not as_json and sys.stdout.isatty() and total <= MAX_TERMINAL_ROWS:
+            print_table(
+                columns,
+                (
+                    [f"{cell:.2f}" if isinstance(cell, float) else as_text(cell) for cell in row]
+                    for row in rows
+                ),
+            )
+        else:
+            write_rows(stream, suffix, columns, rows, lambda: _types(file)[: len(columns)])
+
+
+def _scored_rows(file: PairFile, model: "Engine", total: int) -> Iterator[list[Any]]:
+    for block in in_blocks(file.rows(), BLOCK, total, "Scoring"):
+        pairs = list(map(file.sentences, block))
+        judgements = iter(model.judge([pair for pair in pairs if all(pair)]))
+        for row, pair in zip(block, pairs, strict=True):
+            if all(pair):
+                score, label, unknown = next(judgements)
+                warn_unknown(file.sheet.where(row.line), unknown)
+                yield [*row.cells, round(score, DECIMALS), label]
+            else:
+                yield [*row.cells, None, None]
+
+
+def _free_name(name: str, taken: list[str]) -> str:
+    free = name
+    while free in map(str.lower, taken):
+        free = f"predicted_{free}"
+    if free != name:
+        log.info("The input has a column %s of its own, so ours is %s", name, free)
+    return free
+
+
+def _types(file: PairFile) -> list[Any]:
+    import pyarrow as pa
+
+    schema = file.sheet.schema
+    own = schema.types if schema else arrow_types((row.cells for row in file.rows()), len(file.columns))
+    return [*own, pa.float64(), pa.string()]

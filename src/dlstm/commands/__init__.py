@@ -1,1 +1,0 @@
-"""What the commands of `cli.py` do. Imported only when one runs."""

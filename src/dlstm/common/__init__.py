@@ -1,1 +1,0 @@
-"""Errors, file writing and the base of all settings: what every other part needs."""

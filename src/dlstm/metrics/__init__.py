@@ -1,0 +1,1 @@
+"""Correlations, intervals, and the scorer of interpretable STS."""

@@ -1,0 +1,110 @@
+"""Intervals that cover both sources of chance: the draw of the test pairs, and the seeds."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TypedDict, TypeVar
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+from dlstm.metrics.scores import pearson
+from dlstm.support import exact
+from dlstm.support.arrays import Array
+from dlstm.support.params import CompareSettings
+
+RESAMPLES_AT_ONCE = 500
+
+Key = TypeVar("Key")
+
+
+class Comparison(TypedDict):
+    difference: float
+    low: float
+    high: float
+    p: float
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure with its two kinds of chance. Sums and differences pair up the seeds and the resamples."""
+
+    runs: Array  # (seeds,) on the real test set; one value where no seed plays a part
+    resampled: Array  # (resamples,) the mean over seeds on each resampled test set; or a single 0
+
+    @classmethod
+    def over(cls, runs: Iterable[float]) -> "Estimate":
+        """Of seeds or folds alone."""
+        return cls(np.array(list(runs), float), np.zeros(1))
+
+    @classmethod
+    def mean(cls, estimates: Iterable["Estimate"]) -> "Estimate":
+        first, *rest = estimates
+        return sum(rest, first) * (1 / (1 + len(rest)))
+
+    @property
+    def has_spread(self) -> bool:
+        return len(self.runs) > 1 or len(self.resampled) > 1
+
+    def __add__(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.runs + other.runs, self.resampled + other.resampled)
+
+    def __sub__(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.runs - other.runs, self.resampled - other.resampled)
+
+    def __mul__(self, factor: float) -> "Estimate":
+        return Estimate(self.runs * factor, self.resampled * factor)
+
+    def against(self, confidence: float, value: float = 0, rounding: float = 0) -> Comparison:
+        """The mean less `value`, which is known only to ± `rounding`. The p-value is two-sided.
+
+        The two variances add up. Student's t, with Satterthwaite's degrees of freedom, allows for how
+        little a few seeds say of their spread; resampling three seeds would understate it.
+        """
+        difference, count = float(self.runs.mean()) - value, len(self.runs)
+        of_seeds = float(self.runs.var(ddof=1)) / count if count > 1 else 0.0
+        variance = of_seeds + float(self.resampled.var())
+        ratio = variance / of_seeds if of_seeds else math.inf
+        freedom, error = max(count - 1, 1) * ratio * ratio, math.sqrt(variance)
+        margin = float(stdtrit(freedom, (1 + confidence) / 2)) * error + rounding
+        distance = max(abs(difference) - rounding, 0)
+        p = 2 * float(stdtr(freedom, -distance / error)) if error else float(not distance)
+        return {"difference": difference, "low": difference - margin, "high": difference + margin, "p": p}
+
+
+def resampled_means(values: Array, settings: CompareSettings) -> Array:
+    """(..., pairs) to (..., resamples). Every call with the same settings draws the same pairs."""
+    random, pairs = np.random.default_rng(settings.seed), values.shape[-1]
+    parts = []
+    for start in range(0, settings.resamples, RESAMPLES_AT_ONCE):
+        draws = range(min(RESAMPLES_AT_ONCE, settings.resamples - start))
+        counts = np.stack([np.bincount(random.integers(pairs, size=pairs), minlength=pairs) for _ in draws])
+        parts.append(exact.product(values.reshape(-1, pairs).astype(float), counts.T))
+    return np.asarray(np.concatenate(parts, axis=1).reshape(*values.shape[:-1], -1) / pairs)
+
+
+def mean_estimate(values: Array, settings: CompareSettings) -> Estimate:
+    """Of (seeds, pairs), such as whether each label is right."""
+    return Estimate(values.mean(1), resampled_means(values.mean(0), settings))
+
+
+def pearson_estimates(
+    predictions: Mapping[Key, Array], gold: Array, settings: CompareSettings
+) -> dict[Key, Estimate]:
+    """Each value of `predictions` is (seeds, pairs)."""
+    x = np.concatenate([gold[None], *predictions.values()]).astype(float)
+    x -= x.mean(1, keepdims=True)
+    mean, square, product = resampled_means(np.stack([x, x * x, x * x[0]]), settings)
+    variance = np.maximum(square - mean * mean, 0)
+    scale = np.sqrt(variance * variance[0])
+    correlations = np.clip((product - mean * mean[0]) / np.where(scale < 1e-20, np.inf, scale), -1, 1)
+    parts = np.split(correlations[1:], np.cumsum(list(map(len, predictions.values())))[:-1])
+    return {
+        name: Estimate(pearson(own, gold), part.mean(0))
+        for (name, own), part in zip(predictions.items(), parts, strict=True)
+    }
+
+
+def compare_pearson(first: Array, second: Array, gold: Array, settings: CompareSettings) -> Comparison:
+    one, other = pearson_estimates({1: first, 2: second}, gold, settings).values()
+    return (one - other).against(settings.confidence)

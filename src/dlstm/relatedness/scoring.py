@@ -1,0 +1,32 @@
+"""Apply a checkpoint to a data set, whatever its encoder."""
+
+import numpy as np
+
+from dlstm.relatedness import kernel
+from dlstm.relatedness.checkpoint import LSTM, Checkpoint
+from dlstm.relatedness.dataset import Dataset, Sentences
+from dlstm.support.arrays import Array
+
+
+def encode(checkpoint: Checkpoint, sentences: Sentences) -> Array:
+    """The vectors v of equation 8: (seeds, sentences, dimension)."""
+    if checkpoint.encoder == LSTM:
+        return np.stack(
+            [kernel.encode(weights, sentences, checkpoint.alpha) for weights in checkpoint.weights]
+        )
+    from dlstm.relatedness.network import Network
+
+    return np.stack(
+        [Network(checkpoint.only(index)).encode(sentences) for index in range(len(checkpoint.seeds))]
+    )
+
+
+def encode_both(checkpoint: Checkpoint, data: Dataset) -> Array:
+    """(seeds, pairs, 2, dimension)."""
+    return np.asarray(encode(checkpoint, data.sentences)[:, data.pairs])
+
+
+def predict(checkpoint: Checkpoint, data: Dataset, score_range: tuple[float, float] = (0, 1)) -> Array:
+    """exp(-L1) of each pair, stretched to `score_range`: (seeds, pairs)."""
+    encoded, (low, high) = encode_both(checkpoint, data).astype(np.float64), score_range
+    return np.asarray(low + (high - low) * np.exp(-np.abs(encoded[:, :, 0] - encoded[:, :, 1]).sum(-1)))

@@ -1,0 +1,182 @@
+"""v = pooled states + α · mean state of the masked words, under a relatedness and an entailment head."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from dlstm.corpora.pairs import Pair
+from dlstm.entailment.head import Differences, EntailmentHead
+from dlstm.support.arrays import Array, batches_by_length, load_tensors, save_tensors
+from dlstm.support.errors import DlstmError
+from dlstm.support.files import atomic
+from dlstm.support.params import Pooling
+from dlstm.text.sentence import Sentence
+
+HEAD_SIZE = 256
+HEADS_FILE, ENCODER_FOLDER = "heads.safetensors", "encoder"
+BATCH_TOKENS = 384
+NETWORK_VOTE = (
+    0.25  # against 1 for the lexical head: the network is the surer of itself and the less often right
+)
+
+
+class Pieces(NamedTuple):
+    ids: tuple[int, ...]
+    mask: tuple[bool, ...]  # the pieces of subjects, predicates and objects
+
+
+class Verdicts(NamedTuple):
+    relatedness: Array  # (pairs,) within [0, 1]
+    probabilities: Array  # (pairs, labels)
+    vectors: Array  # (pairs, 2, dimension)
+
+    def labels(self, head: EntailmentHead, differences: Differences) -> list[str]:
+        """The network and a lexical head make different mistakes, so they vote."""
+        votes = NETWORK_VOTE * self.probabilities + head.probabilities(differences, self.vectors)
+        return [head.labels[index] for index in votes.argmax(1)]
+
+
+def load_encoder(name: str | Path) -> tuple[Any, Any]:
+    """The tokenizer and the model, by a Hugging Face name or from a folder. Pickled weights are refused."""
+    try:
+        import transformers
+    except ImportError as error:
+        raise DlstmError(
+            "A transformer model needs one more package. Install it with: pip install transformers"
+        ) from error
+    transformers.logging.disable_progress_bar()
+    try:
+        return transformers.AutoTokenizer.from_pretrained(name), transformers.AutoModel.from_pretrained(
+            name, use_safetensors=True, dtype=torch.float32
+        )
+    except (OSError, ValueError) as error:
+        raise DlstmError(
+            f"The encoder {name} could not be loaded: {error}\nName one that has safetensors weights."
+        ) from error
+
+
+def save_encoder(folder: Path, tokenizer: Any, encoder: Any) -> None:
+    with atomic(folder) as partial:
+        tokenizer.save_pretrained(partial)
+        encoder.save_pretrained(partial)
+
+
+class MaskedEncoder(nn.Module):
+    def __init__(
+        self,
+        encoder: Path,
+        alpha: float,
+        pooling: Pooling,
+        classes: int = 1,
+    ) -> None:
+        super().__init__()
+        self.tokenizer, self.encoder = load_encoder(encoder)
+        self.alpha, self.pooling, self.classes = alpha, pooling, classes
+        self.dimension = size = self.encoder.config.hidden_size
+        self.heads = nn.ModuleDict(
+            {"relatedness": _head(2 * size + 1, 1), "entailment": _head(4 * size + 1, classes)}
+        )
+        for parameter in self.heads["relatedness"][-1].parameters():  # type: ignore[index]
+            nn.init.zeros_(parameter)  # so that the untrained score is the cosine
+
+    def pieces(self, parses: Sequence[Sentence]) -> list[Pieces]:
+        """A sentence that is longer than the encoder's positions is refused, not cut."""
+        batch = self.tokenizer(
+            [" ".join(parse.tokens) for parse in parses], return_offsets_mapping=True, verbose=False
+        )
+        limit = min(
+            self.tokenizer.model_max_length, getattr(self.encoder.config, "max_position_embeddings", 10**6)
+        )
+        found = []
+        for parse, ids, offsets in zip(parses, batch["input_ids"], batch["offset_mapping"], strict=True):
+            if len(ids) > limit:
+                raise DlstmError(
+                    f"The sentence {' '.join(parse.tokens):.40}… has {len(ids)} pieces; "
+                    f"this encoder takes {limit}. Split it."
+                )
+            by_character = np.repeat(parse.mask, [len(token) + 1 for token in parse.tokens])
+            found.append(
+                Pieces(
+                    tuple(ids), tuple(end > start and bool(by_character[end - 1]) for start, end in offsets)
+                )
+            )
+        return found
+
+    def encode(self, sentences: Sequence[Pieces]) -> Tensor:
+        """(sentences, dimension). Sentences of like length go through the encoder together."""
+        device, lengths = self.encoder.device, np.array([len(sentence.ids) for sentence in sentences])
+        batches, vectors = list(batches_by_length(lengths, BATCH_TOKENS)), []
+        for chosen in batches:
+            ids, mask = (
+                nn.utils.rnn.pad_sequence(
+                    [torch.tensor(sentences[index][part]) for index in chosen], batch_first=True
+                ).to(device)
+                for part in (0, 1)
+            )
+            present = torch.as_tensor(np.arange(ids.shape[1]) < lengths[chosen, None], device=device)
+            states = self.encoder(input_ids=ids, attention_mask=present).last_hidden_state.float()
+            pooled = states[:, 0] if self.pooling == "cls" else _mean(states, present)
+            vectors.append(pooled + self.alpha * _mean(states, mask))
+        return torch.cat(vectors)[np.concatenate(batches).argsort()]
+
+    def forward(self, vectors: Tensor) -> tuple[Tensor, Tensor]:
+        """(pairs, 2, dimension) to relatedness, the cosine plus a symmetric correction, and entailment logits."""
+        first, second = self._scaled(vectors).unbind(1)
+        cosine = (first * second).mean(-1, keepdim=True)
+        symmetric = torch.cat([(first - second).abs(), first * second, cosine], -1)
+        scores = cosine + 0.1 * self.heads["relatedness"](symmetric)
+        return scores.squeeze(-1), self.heads["entailment"](torch.cat([first, second, symmetric], -1))
+
+    @torch.no_grad()
+    def judge(self, vectors: Array) -> Verdicts:
+        tensor = torch.as_tensor(vectors, device=self.encoder.device)
+        scores, logits = self.eval()(tensor)
+        return Verdicts(
+            *(part.cpu().numpy() for part in (scores.clamp(0, 1), logits.softmax(-1), self._scaled(tensor)))
+        )
+
+    @torch.no_grad()
+    def vectors(self, parses: Sequence[Sentence]) -> Array:
+        return self.eval().encode(self.pieces(parses)).cpu().numpy()
+
+    @torch.no_grad()
+    def cosines(self, pairs: Sequence[Pair]) -> Array:
+        """Of the encoder as it comes: raw text, and no mask."""
+        sides = (
+            [Pieces(tuple(ids), (False,) * len(ids)) for ids in self.tokenizer(texts)["input_ids"]]
+            for texts in ([pair.first for pair in pairs], [pair.second for pair in pairs])
+        )
+        one, other = map(self.eval().encode, sides)
+        return nn.functional.cosine_similarity(one, other).cpu().numpy()
+
+    def save(self, folder: Path) -> None:
+        save_encoder(folder / ENCODER_FOLDER, self.tokenizer, self.encoder)
+        arrays = {name: tensor.cpu().numpy() for name, tensor in self.heads.state_dict().items()}
+        options = {"alpha": self.alpha, "pooling": self.pooling, "classes": self.classes}
+        save_tensors(folder / HEADS_FILE, arrays, options=options)
+
+    @classmethod
+    def load(cls, folder: Path) -> "MaskedEncoder":
+        arrays, header = load_tensors(folder / HEADS_FILE)
+        model = cls(folder / ENCODER_FOLDER, **header["options"])
+        model.heads.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
+        return model.eval()
+
+    def _scaled(self, vectors: Tensor) -> Tensor:
+        """With a mean square of 1 in each dimension, which suits the heads' initial weights."""
+        scaled: Tensor = nn.functional.normalize(vectors, dim=-1) * self.dimension**0.5
+        return scaled
+
+
+def _mean(states: Tensor, chosen: Tensor) -> Tensor:
+    return (states * chosen[..., None]).sum(1) / chosen.sum(1, keepdim=True).clamp(min=1)
+
+
+def _head(inputs: int, outputs: int) -> nn.Module:
+    return nn.Sequential(
+        nn.Dropout(0.1), nn.Linear(inputs, HEAD_SIZE), nn.GELU(), nn.Linear(HEAD_SIZE, outputs)
+    )

@@ -1,0 +1,143 @@
+"""Fine-tune the transformer on relatedness and entailment together."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from dlstm.corpora.pairs import Pair, distinct_sentences
+from dlstm.entailment.head import Differences, EntailmentHead
+from dlstm.relatedness.transformer.network import MaskedEncoder, Verdicts
+from dlstm.support.arrays import Array
+from dlstm.support.errors import DlstmError
+from dlstm.support.params import FineTuningSettings, HeadSettings
+from dlstm.text.sentence import Sentence
+from dlstm.text.word_vectors import WordVectors
+
+HEAD_FOLDER = "entailment"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Examples:
+    pairs: Sequence[Pair]
+    parses: list[Sentence]  # of the distinct sentences
+    indices: Array  # (pairs, 2), into `parses`
+    differences: Differences
+
+    @classmethod
+    def of(cls, pairs: Sequence[Pair], parses: Mapping[str, Sentence], vectors: WordVectors) -> "Examples":
+        index = {text: number for number, text in enumerate(distinct_sentences(pairs))}
+        differences = Differences.of(
+            [(parses[pair.first].tokens, parses[pair.second].tokens) for pair in pairs], vectors
+        )
+        return cls(
+            pairs,
+            [parses[text] for text in index],
+            np.array([(index[pair.first], index[pair.second]) for pair in pairs]),
+            differences,
+        )
+
+    @property
+    def scores(self) -> Array:
+        return np.array([pair.score for pair in self.pairs])
+
+    @property
+    def labels(self) -> list[str]:
+        return [str(pair.entailment) for pair in self.pairs]
+
+    def judged_by(self, network: MaskedEncoder) -> Verdicts:
+        return network.judge(network.vectors(self.parses)[self.indices])
+
+
+@dataclass(frozen=True)
+class FineTuned:
+    network: MaskedEncoder
+    head: EntailmentHead
+
+    def predict(self, data: Examples, score_range: tuple[float, float]) -> tuple[Array, Array]:
+        """Scores and labels."""
+        verdicts, (low, high) = data.judged_by(self.network), score_range
+        return low + (high - low) * verdicts.relatedness, np.array(
+            verdicts.labels(self.head, data.differences)
+        )
+
+    def save(self, folder: Path) -> None:
+        self.network.save(folder)
+        self.head.save(folder / HEAD_FOLDER)
+
+    @classmethod
+    def load(cls, folder: Path) -> "FineTuned":
+        return cls(MaskedEncoder.load(folder), EntailmentHead.load(folder / HEAD_FOLDER))
+
+
+def fine_tune(
+    encoder: Path,
+    alpha: float,
+    seed: int,
+    data: Examples,
+    score_range: tuple[float, float],
+    settings: FineTuningSettings,
+    head: HeadSettings,
+    device: str,
+) -> FineTuned:
+    """The model after the last epoch, where the learning rate has fallen to 0."""
+    torch.manual_seed(seed)
+    names, classes = np.unique(data.labels, return_inverse=True)
+    network = MaskedEncoder(encoder, alpha, settings.pooling, len(names)).to(device).train()
+    network.encoder.get_input_embeddings().requires_grad_(
+        False
+    )  # half of the weights, and few of them are seen
+    network.encoder.train(settings.encoder_dropout)
+    groups = [
+        {
+            "params": [weight for weight in network.encoder.parameters() if weight.requires_grad],
+            "lr": settings.learning_rate,
+        },
+        {"params": list(network.heads.parameters()), "lr": settings.head_learning_rate},
+    ]
+    optimizer = torch.optim.AdamW(groups, fused=True)
+    steps = settings.epochs * -(-len(data.pairs) // settings.batch_size)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / max(settings.warmup * steps, 1), 1) * (1 - step / steps)
+    )
+    low, high = score_range
+    pieces = network.pieces(data.parses)
+    targets = torch.as_tensor((data.scores - low) / (high - low), dtype=torch.float32, device=device)
+    labels = torch.as_tensor(classes, device=device)
+    for epoch in range(1, settings.epochs + 1):
+        total = 0.0
+        for batch in torch.randperm(len(data.pairs)).split(settings.batch_size):
+            distinct, indices = np.unique(data.indices[batch.numpy()].ravel(), return_inverse=True)
+            with torch.autocast(
+                device, torch.bfloat16, enabled=settings.bfloat16 == "auto" and _has_bfloat16(device)
+            ):
+                vectors = network.encode([pieces[index] for index in distinct])
+            scores, logits = network(vectors[indices.reshape(-1, 2)])
+            loss = torch.nn.functional.mse_loss(scores, targets[batch])
+            loss += settings.entailment_weight * torch.nn.functional.cross_entropy(logits, labels[batch])
+            if not loss.isfinite():
+                raise DlstmError(
+                    f"Training diverged (NaN) in epoch {epoch}. Lower transformer.training.learning_rate."
+                )
+            optimizer.zero_grad()
+            loss.backward()
+            optimizer.step()
+            schedule.step()
+            total += loss.item() * len(batch)
+        log.info("epoch %d/%d: loss %.4f", epoch, settings.epochs, total / len(data.pairs))
+    return FineTuned(
+        network,
+        EntailmentHead.fit(data.differences, data.judged_by(network).vectors, data.labels, head, seed),
+    )
+
+
+def _has_bfloat16(device: str) -> bool:
+    """In hardware: emulated, it is slower than float32."""
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)())

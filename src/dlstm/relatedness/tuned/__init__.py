@@ -1,1 +1,0 @@
-"""The `tuned` D-LSTM: the same network, a better recipe, and an entailment head of its own."""

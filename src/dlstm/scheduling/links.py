@@ -1,0 +1,78 @@
+"""Bring what lies outside the DAG to fixed paths, since dvc.yaml can name no others."""
+
+import importlib.metadata
+import itertools
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from dlstm.support import paths
+from dlstm.support.errors import DlstmError
+from dlstm.support.files import remove, write_text
+from dlstm.support.params import ParserSettings, VectorSettings
+from dlstm.support.stage import installed_version
+
+Origin = Path | str  # a file, or words that pin a download or a package
+
+
+def parser_origin(settings: ParserSettings) -> Origin:
+    if settings.backend == "spacy":
+        return _spacy_origin(settings.spacy_model)
+    from stanza.resources.common import DEFAULT_MODEL_DIR
+
+    index = Path(settings.stanza_dir or DEFAULT_MODEL_DIR).expanduser() / "resources.json"
+    return index if index.is_file() else "absent"  # it has each model's checksum
+
+
+def vector_origin(settings: VectorSettings) -> Origin:
+    if settings.source == "spacy":
+        return _spacy_origin(settings.name)
+    if settings.source == "gensim":
+        return settings.name  # gensim ties a name to a checksum
+    file = Path(settings.name).expanduser()
+    return file.parent if file.parent.is_file() else file  # archive.zip/member
+
+
+def _spacy_origin(model: str) -> Origin:
+    """A missing model is left for the stage that loads it to report."""
+    if version := installed_version(model):
+        return f"{model}=={version}"
+    return meta if (meta := Path(model, "meta.json")).is_file() else "absent"
+
+
+def link_sources(origins: Mapping[str, Origin]) -> set[str]:
+    """Under each param's key, a link to its file or the words that pin it. Returns the packages among them."""
+    paths.SOURCES.mkdir(parents=True, exist_ok=True)
+    for key, origin in origins.items():
+        remove(place := paths.SOURCES / key)
+        if isinstance(origin, str):
+            write_text(place, origin + "\n")
+        elif not origin.is_file() or origin.absolute().is_relative_to("/dev/fd") or origin.match("/dev/std*"):
+            raise DlstmError(
+                f"{key} in params.yaml names {origin}, which is not a file on disk, so a change to it could "
+                "not be noticed. Save it as a file, and name that."
+            )
+        else:  # a relative name gives a relative link, which survives moving the workflow's folder
+            place.symlink_to(Path(os.path.relpath(Path.cwd(), paths.SOURCES.resolve()), origin))
+    return {
+        words.partition("==")[0] for words in origins.values() if isinstance(words, str) and "==" in words
+    }
+
+
+def link_environment(packages: Iterable[str]) -> None:
+    """Make a link to workflow/ whose way leads through the folder that records each package's version.
+
+    An upgrade changes no file of the project, but it renames that folder. The link then leads nowhere,
+    and DVC runs the keys again. Unlike `always_changed`, this leaves `dvc status` clean until then.
+    """
+    records = sorted(filter(None, map(_record_folder, packages)))
+    stops = [*records, paths.WORKFLOW.resolve()]
+    steps = (os.path.relpath(stop, before) for before, stop in itertools.pairwise(stops))
+    remove(paths.ENVIRONMENT)
+    paths.ENVIRONMENT.symlink_to(Path(stops[0], *steps))
+
+
+def _record_folder(package: str) -> Path | None:
+    found = next(iter(importlib.metadata.distributions(name=package)), None)
+    folder = getattr(found, "_path", None)  # the public `files` lists thousands of them to tell this
+    return Path(folder).resolve() if folder else None

@@ -1,0 +1,1 @@
+"""What every other part needs: errors, files, paths, params and the stage runner."""

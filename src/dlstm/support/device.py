@@ -1,0 +1,45 @@
+"""Choose between the CPU and CUDA, and say why."""
+
+import logging
+import os
+
+from dlstm.support.errors import DlstmError
+
+log = logging.getLogger(__name__)
+
+
+def choose_device(requested: str) -> str:
+    """`auto` is CUDA where torch can compute on it. A named device that is unusable is an error."""
+    if requested == "cpu":
+        return "cpu"
+    device = "cuda" if requested == "auto" else requested
+    problem = _why_unusable(device)
+    if problem is None:
+        log.info("Using %s", device)
+        return device
+    if requested != "auto":
+        raise DlstmError(f"The device {requested!r} cannot be used: {problem}. Choose `auto` or `cpu`.")
+    if _was_given_a_gpu():
+        log.warning("This job has a GPU that torch cannot use (%s). Using the CPU.", problem)
+    return "cpu"
+
+
+def small_network_device(requested: str) -> str:
+    """Only the CPU gives the recorded bytes, so `auto` takes a GPU only in a cluster job that was given one."""
+    is_gpu_job = "SLURM_JOB_ID" in os.environ and _was_given_a_gpu()
+    return "cpu" if requested == "auto" and not is_gpu_job else choose_device(requested)
+
+
+def _was_given_a_gpu() -> bool:
+    return os.environ.get("CUDA_VISIBLE_DEVICES") not in (None, "", "-1", "NoDevFiles")
+
+
+def _why_unusable(device: str) -> str | None:
+    import torch
+
+    try:
+        # A real computation: a GPU can be visible and still too old or too new for this build.
+        (torch.ones(1, device=device) + 1).item()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        return str(error).strip().partition("\n")[0]
+    return None

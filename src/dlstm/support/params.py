@@ -1,0 +1,317 @@
+"""params.yaml: its sections, and the checks that run before any work.
+
+A stage's key counts only the sections that it reads, so a new setting makes no other stage stale.
+"""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from dlstm.support import paths
+from dlstm.support.errors import DlstmError
+from dlstm.support.param_errors import explain
+
+
+def _without_repeats(values: list[object]) -> list[object]:
+    for index, value in enumerate(values):
+        if value in values[:index]:
+            raise ValueError(f"{value!r} is listed twice; list each value once")
+    return values
+
+
+Distinct = AfterValidator(_without_repeats)
+NotEmpty = Field(min_length=1)
+Count = Annotated[int, Field(ge=1)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+Positive = Annotated[float, Field(gt=0)]
+NonNegative = Annotated[float, Field(ge=0)]
+Fraction = Annotated[float, Field(ge=0, le=1)]
+Rate = Annotated[float, Field(ge=0, lt=1)]
+
+
+class Section(BaseModel):
+    """Strict, so that `epochs: true` or `epochs: "3"` is an error rather than a guess."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
+
+
+Corpus = Literal["sick", "sample", "own"]
+
+
+class DownloadSettings(Section):
+    sts_years: Annotated[list[Literal[2012, 2013, 2014, 2015]], Distinct] = [2012, 2013]
+    timeout: Positive = 30.0
+    retries: Annotated[int, Field(ge=0, le=10)] = 2
+
+
+Share = Annotated[float, Field(gt=0, lt=0.5)]
+
+
+class OwnSettings(Section):
+    train: str | None = None
+    dev: str | None = None
+    test: str | None = None
+    first: str | None = None
+    second: str | None = None
+    score: str | None = None
+    label: str | None = None
+    split: str | None = None
+    header: bool | None = None
+    delimiter: str | None = None
+    sheet: str | None = None
+    score_range: Annotated[list[float], Field(min_length=2, max_length=2)] | None = None
+    dev_share: Share = 0.15
+    test_share: Share = 0.15
+    seed: Seed = 1
+
+    @model_validator(mode="after")
+    def _range_rises(self) -> Self:
+        if self.score_range and self.score_range[0] >= self.score_range[1]:
+            raise ValueError("score_range must be [lowest, highest]")
+        return self
+
+
+DEFAULT_SPACY_MODEL = "en_core_web_lg"
+
+
+class ParserSettings(Section):
+    backend: Literal["spacy", "stanza"] = "spacy"
+    spacy_model: str = DEFAULT_SPACY_MODEL
+    stanza_package: str = "default"
+    stanza_dir: str | None = None
+
+
+class VectorSettings(Section):
+    source: Literal["spacy", "gensim", "file"] = "spacy"
+    name: str = DEFAULT_SPACY_MODEL
+    length: Positive | None = 1.0
+
+
+class TreeSettings(Section):
+    rounds: Count
+    leaves: Annotated[int, Field(ge=2, le=1024)]
+    learning_rate: Positive = 0.05
+    min_leaf: Count = 20
+    feature_share: Annotated[float, Field(gt=0, le=1)] = 0.3
+
+
+class PerceptronSettings(Section):
+    hidden_size: Count = 128
+    epochs: Count = 12
+    learning_rate: Positive = 2e-3
+    dropout: Rate = 0.25
+
+
+Device = Literal["auto", "cpu", "cuda"]
+
+
+class NetworkSettings(Section):
+    hidden_size: Count = 50
+    init_std: Positive = 0.02
+    forget_bias: float = 2.5
+
+
+class TrainingSettings(Section):
+    epochs: Count
+    batch_size: Count = 32
+    optimizer: Literal["adadelta", "adam"] = "adadelta"
+    learning_rate: Positive = 1.0
+    rho: Rate = 0.95
+    epsilon: Positive = 1e-6
+    clip_norm: Positive = 1.0
+    weight_decay: NonNegative = 0.0
+    dropout: Rate = 0.0
+    averaging: Rate = 0.0
+
+
+class EntailmentSettings(Section):
+    c: Annotated[list[Positive], NotEmpty, Distinct]
+    gamma: Annotated[list[Positive], NotEmpty, Distinct]
+
+
+class TunedSettings(Section):
+    alpha: NonNegative
+    vector_scale: Positive
+    calibration_bins: Annotated[int, Field(ge=0)]
+    network: NetworkSettings
+    training: TrainingSettings
+
+
+class HeadSettings(Section):
+    folds: Annotated[int, Field(ge=2)] = 5
+    lexicon_c: Positive = 0.3
+    perceptron: PerceptronSettings = PerceptronSettings(epochs=25)
+    trees: TreeSettings = TreeSettings(rounds=200, leaves=8, learning_rate=0.04)
+
+
+DatasetName = Literal[
+    "2015-headlines", "2015-images", "2016-headlines", "2016-images", "2016-answers-students"
+]
+
+
+class IstsSettings(Section):
+    datasets: Annotated[list[DatasetName], NotEmpty, Distinct]
+    align_vectors: VectorSettings
+    joint_vectors: VectorSettings
+
+
+class AlignSettings(Section):
+    paraphrase_cosine: Fraction = 0.7
+    tuning_rounds: Annotated[int, Field(ge=0)] = 2
+
+
+class JointSettings(Section):
+    memory_size: Count = 150
+    hidden_size: Count = 50
+    rnn_activation: Literal["sigmoid", "tanh"] = "sigmoid"
+    epochs: Count = 12
+    batch_size: Count = 25
+    learning_rate: Positive = 0.05
+    regularization: NonNegative = 1e-4
+    score_weight: NonNegative = 0.25
+
+
+class CurveSettings(Section):
+    dataset: DatasetName = "2015-images"
+    folds: Annotated[int, Field(ge=2)] = 10
+    epochs: Count = 20
+
+
+class BestSettings(Section):
+    folds: Annotated[int, Field(ge=2)] = 4
+    paraphrase_cosine: Fraction = 0.7
+    lexicon_c: Positive = 0.5
+    joint_epochs: Count = 6
+    main_threshold: Fraction = 0.45
+    satellite_threshold: Fraction = 0.45
+    perceptron: PerceptronSettings = PerceptronSettings()
+    chunk_trees: TreeSettings = TreeSettings(rounds=200, leaves=24, learning_rate=0.08)
+    link_trees: TreeSettings = TreeSettings(rounds=200, leaves=40, learning_rate=0.07)
+    label_trees: TreeSettings = TreeSettings(rounds=150, leaves=16, learning_rate=0.05, feature_share=0.15)
+
+
+class CompareSettings(Section):
+    resamples: Annotated[int, Field(ge=100)] = 5000
+    confidence: Annotated[float, Field(gt=0, lt=1)] = 0.95
+    seed: Seed = 1
+    drop_worst: Count = 50
+
+
+class FigureSettings(Section):
+    dpi: Annotated[int, Field(ge=50, le=1200)] = 150
+    curve_alphas: list[Fraction] = [0.2, 0.5]
+
+
+Pooling = Literal["mean", "cls"]
+
+
+class FineTuningSettings(Section):
+    pooling: Pooling = "mean"
+    epochs: Count = 3
+    batch_size: Count = 32
+    learning_rate: Positive = 1e-4
+    head_learning_rate: Positive = 2e-3
+    warmup: Fraction = 0.1
+    entailment_weight: NonNegative = 0.03
+    encoder_dropout: bool = False
+    bfloat16: Literal["auto", "never"] = "auto"
+
+
+def _as_written(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    """DVC names the stage of `1` train@1 and that of `1.0` train@1.0, so an integer stays one."""
+    validate(value)
+    return value
+
+
+def _with_baseline(alphas: list[float]) -> list[float]:
+    if 0 not in alphas or len(alphas) < 2:
+        raise ValueError("list 0.0, the baseline without a mask, and at least one value above it")
+    return alphas
+
+
+Alphas = Annotated[
+    list[Annotated[Fraction, WrapValidator(_as_written)]], Distinct, AfterValidator(_with_baseline)
+]
+Seeds = Annotated[list[Seed], NotEmpty, Distinct]
+
+
+class TransformerSettings(Section):
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    alphas: Alphas = [0.0, 0.5]
+    seeds: Seeds = [1, 2]
+    training: FineTuningSettings = FineTuningSettings()
+
+
+class AblationSettings(Section):
+    planted_pairs: Count = 500
+    encoders: Annotated[list[str], NotEmpty, Distinct] = ["gru", "bilstm"]
+
+
+class Params(Section):
+    corpus: Corpus
+    alphas: Alphas
+    starts: Annotated[list[Literal["pretrained", "scratch"]], NotEmpty, Distinct]
+    seeds: Seeds
+    device: Device
+    encoder: str = "lstm"
+    download: DownloadSettings
+    own: OwnSettings
+    parse: ParserSettings
+    embeddings: VectorSettings
+    initialize: NetworkSettings
+    pretrain: TrainingSettings
+    train: TrainingSettings
+    entailment: EntailmentSettings
+    tuned: TunedSettings
+    head: HeadSettings
+    ists: IstsSettings
+    align: AlignSettings
+    joint: JointSettings
+    curves: CurveSettings
+    best: BestSettings
+    compare: CompareSettings
+    figures: FigureSettings
+    transformer: TransformerSettings = TransformerSettings()
+    ablations: AblationSettings = AblationSettings()
+
+    @model_validator(mode="after")
+    def _sections_agree(self) -> Self:
+        if "pretrained" in self.starts and not self.download.sts_years:
+            raise ValueError("`starts` lists pretrained, so download.sts_years needs a year, such as 2013")
+        if (self.corpus == "own") != (self.own.train is not None):
+            raise ValueError(
+                "`corpus: own` and own.train go together; `dlstm init DIR --data FILE` sets both up"
+            )
+        if self.curves.dataset not in self.ists.datasets:
+            raise ValueError(f"curves.dataset must be one of ists.datasets: {', '.join(self.ists.datasets)}")
+        if not any(dataset.startswith("2016") for dataset in self.ists.datasets):
+            raise ValueError("ists.datasets needs a set of 2016, such as 2016-images, for the `best` aligner")
+        return self
+
+
+def load_params(path: Path = paths.PARAMS) -> Params:
+    try:
+        # YAML 1.2, as DVC reads it: 1e-5 is a number. To PyYAML it is a string.
+        raw = YAML(typ="safe").load(path.read_bytes())
+    except OSError as error:
+        raise DlstmError(
+            f"Cannot read {path}: {error.strerror}. Run this in the workflow's folder."
+        ) from error
+    except YAMLError as error:
+        raise DlstmError(f"{path} is not valid YAML: {error}") from error
+    try:
+        return Params.model_validate(raw)
+    except ValidationError as error:
+        raise DlstmError(f"{path} is not valid:\n{explain(error, Params)}") from error

@@ -1,0 +1,31 @@
+"""Test the D-LSTM paper's claims, with intervals over test pairs and seeds."""
+
+from dlstm.corpora.pairs import gold_scores, read_split
+from dlstm.metrics.scores import stability
+from dlstm.relatedness.findings import SweepFindings
+from dlstm.relatedness.predictions import read_predictions
+from dlstm.relatedness.sweep import load_sweep, read_choice
+from dlstm.report.dlstm_claims import dlstm_claims
+from dlstm.support import paths
+from dlstm.support.files import write_metrics
+from dlstm.support.params import Params
+from dlstm.support.stage import run_stage
+
+
+def main(params: Params) -> None:
+    pairs, chosen = read_split("test"), read_choice(paths.CHOICE)
+    sweep = load_sweep(paths.SWEEP, params.alphas, params.starts)
+    predictions = read_predictions(paths.SWEEP_PREDICTIONS) | read_predictions(paths.TUNED_RELATEDNESS)
+    labels = {model: read_predictions(paths.entailment_predictions(model))[model] for model in chosen}
+    curves = {variant: run.dev_pearson for variant, run in sweep.items()}
+    findings = SweepFindings.of(pairs, predictions, labels, curves, chosen, params.compare)
+    write_metrics(paths.SIGNIFICANCE, findings.comparisons(params.compare.confidence))
+    write_metrics(
+        paths.CLAIMS, dlstm_claims(findings, params.compare.confidence, is_sick=params.corpus == "sick")
+    )
+    dlstm = predictions[chosen["dlstm"].name]
+    write_metrics(paths.WITHOUT_WORST, stability(dlstm, gold_scores(pairs), params.compare.drop_worst))
+
+
+if __name__ == "__main__":
+    run_stage(main)

@@ -1,0 +1,26 @@
+"""Fit the SVM on one model's sentence vectors."""
+
+import numpy as np
+
+from dlstm.corpora.pairs import read_split
+from dlstm.entailment.svm import Classifiers
+from dlstm.relatedness.checkpoint import Checkpoint
+from dlstm.relatedness.dataset import Dataset
+from dlstm.relatedness.scoring import encode_both
+from dlstm.support import paths
+from dlstm.support.params import Params
+from dlstm.support.stage import run_stage
+
+
+def main(params: Params, model: str) -> None:
+    checkpoint, splits = Checkpoint.load(paths.chosen(model)), ("train", "dev")
+    encoded = [encode_both(checkpoint, Dataset.load(paths.encoded(split))) for split in splits]
+    labels = [pair.entailment for split in splits for pair in read_split(split)]
+    is_dev = np.arange(len(labels)) >= encoded[0].shape[1]
+    Classifiers.fit(np.concatenate(encoded, axis=1), labels, is_dev, params.entailment).save(
+        paths.svms(model)
+    )
+
+
+if __name__ == "__main__":
+    run_stage(main)

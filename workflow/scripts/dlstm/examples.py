@@ -1,0 +1,25 @@
+"""Keep the parses and predictions that Tables 1 and 4 show, so that they can be drawn without the corpus."""
+
+from dlstm.corpora.pairs import read_split
+from dlstm.relatedness.predictions import read_predictions
+from dlstm.relatedness.sweep import read_choice
+from dlstm.report.dlstm_tables import example_pairs
+from dlstm.support import paths
+from dlstm.support.files import write_metrics
+from dlstm.support.params import Params
+from dlstm.support.stage import run_stage
+from dlstm.text.sentence import PUBLISHED_MASKS, read_parses
+
+
+def main(params: Params) -> None:
+    predictions, parses = read_predictions(paths.SWEEP_PREDICTIONS), read_parses(paths.PARSES)
+    chosen = {model: predictions[variant.name] for model, variant in read_choice(paths.CHOICE).items()}
+    examples = {
+        "parses": {text: vars(parses[text]) for text in PUBLISHED_MASKS},
+        "pairs": example_pairs(read_split("test"), chosen, is_sick=params.corpus == "sick"),
+    }
+    write_metrics(paths.PAPER_EXAMPLES, examples)
+
+
+if __name__ == "__main__":
+    run_stage(main)

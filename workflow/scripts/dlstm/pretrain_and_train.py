@@ -1,0 +1,20 @@
+"""`train` for a workflow without `pretrain` stages: it pre-trains by itself, if its start asks for that."""
+
+from dlstm.relatedness.checkpoint import Checkpoint
+from dlstm.relatedness.dataset import Dataset
+from dlstm.relatedness.training import pretrain, train
+from dlstm.support import paths
+from dlstm.support.params import Params
+from dlstm.support.stage import run_stage
+
+
+def main(params: Params, alpha: str, start: str) -> None:
+    sts, data, dev = (Dataset.load(paths.encoded(split)) for split in ("pretrain", "train", "dev"))
+    checkpoint = Checkpoint.load(paths.start("scratch", alpha))
+    if start == "pretrained":
+        checkpoint = pretrain(checkpoint, sts, dev, params.pretrain, params.device)
+    train(checkpoint, data, dev, params.train, params.device).save(paths.SWEEP / f"{alpha}-{start}")
+
+
+if __name__ == "__main__":
+    run_stage(main)

@@ -1,0 +1,16 @@
+"""Fetch the interpretable STS sets."""
+
+from dlstm.corpora.download import obtain
+from dlstm.corpora.ists import file_stem
+from dlstm.support import paths
+from dlstm.support.params import Params
+from dlstm.support.stage import run_stage
+
+
+def main(params: Params) -> None:
+    prefixes = [file_stem(dataset, split) for dataset in params.ists.datasets for split in ("train", "test")]
+    obtain("ists", prefixes, paths.RAW_ISTS, params.corpus, params.download.timeout, params.download.retries)
+
+
+if __name__ == "__main__":
+    run_stage(main)

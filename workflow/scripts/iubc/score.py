@@ -1,0 +1,32 @@
+"""Score every system's .wa files, and the chunkers, against the gold test sets."""
+
+import numpy as np
+
+from dlstm.alignment.evaluation import SystemOutputs, confusion_matrix
+from dlstm.corpora.chunked import read_chunked
+from dlstm.corpora.ists import of_2016
+from dlstm.metrics.ists import chunk_f1
+from dlstm.support import paths
+from dlstm.support.files import write_metrics
+from dlstm.support.params import Params
+from dlstm.support.stage import run_stage
+
+
+def main(params: Params) -> None:
+    outputs = {dataset: SystemOutputs.read(dataset) for dataset in params.ists.datasets}
+    write_metrics(paths.ISTS_SCORES, {dataset: own.scores() for dataset, own in outputs.items()})
+    recent = [outputs[dataset] for dataset in of_2016(outputs)]
+    write_metrics(
+        paths.ISTS_CONFUSION, {system: confusion_matrix(system, recent) for system in ("run2", "best")}
+    )
+    chunking = {}
+    for dataset, own in outputs.items():
+        chunking[dataset] = {"rules": chunk_f1(own.gold, read_chunked(paths.chunked("inputs", dataset)))}
+        if "best" in own.systems:
+            learned = (read_chunked(paths.best_chunks(dataset, seed)) for seed in params.seeds)
+            chunking[dataset]["best"] = float(np.mean([chunk_f1(own.gold, pairs) for pairs in learned]))
+    write_metrics(paths.ISTS_CHUNKING, chunking)
+
+
+if __name__ == "__main__":
+    run_stage(main)

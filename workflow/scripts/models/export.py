@@ -1,0 +1,48 @@
+"""Write the model folder that `dlstm.load` and `--model` take."""
+
+from pathlib import Path
+
+from dlstm.corpora.pairs import read_score_range, read_split
+from dlstm.inference.export import add_aligner, add_network, borrow_aligner, describe, seal
+from dlstm.inference.folder import CARD, SHIPPED, TextSetup
+from dlstm.relatedness.tuned import Tuned
+from dlstm.report.card import model_card
+from dlstm.support import paths
+from dlstm.support.files import atomic, read_json, write_text
+from dlstm.support.params import Params, VectorSettings
+from dlstm.support.stage import run_stage
+from dlstm.text.word_vectors import WordVectors
+
+
+def main(params: Params) -> None:
+    tuned, provenance = Tuned.load(paths.TUNED), read_json(paths.PROVENANCE)
+
+    def text_setup(vectors: VectorSettings, table: Path) -> TextSetup:
+        version, dimension = provenance["versions"]["parser"], WordVectors.load(table).dimension
+        return TextSetup(parser=params.parse, parser_version=version, vectors=vectors, dimension=dimension)
+
+    manifest = describe(
+        tuned, params.corpus, read_score_range(), text_setup(params.embeddings, paths.WORD_VECTORS)
+    )
+    with atomic(paths.EXPORT) as folder:
+        add_network(folder, tuned.run.checkpoint.only(tuned.run.best_model), manifest.text, paths.TUNED_HEADS)
+        if params.corpus == "own":  # scored pairs cannot teach an aligner
+            borrow_aligner(folder, SHIPPED)
+            alignment = {}
+        else:
+            add_aligner(
+                folder,
+                paths.best(params.seeds[0]),
+                text_setup(params.ists.joint_vectors, paths.JOINT_VECTORS),
+            )
+            alignment = {
+                name: own["best"] for name, own in read_json(paths.ISTS_SCORES).items() if "best" in own
+            }
+        sealed = seal(folder, manifest, read_split("test"))
+        write_text(
+            folder / CARD, model_card(sealed, alignment, provenance["versions"], tuned.run.checkpoint.device)
+        )
+
+
+if __name__ == "__main__":
+    run_stage(main)

@@ -1,0 +1,25 @@
+"""Write the extensions' tables and figure."""
+
+from dlstm.report.ablations import ablation_figure, ablation_table, transformer_table
+from dlstm.report.plotting import write_figures
+from dlstm.report.table import write_tables
+from dlstm.support import paths
+from dlstm.support.files import read_json
+from dlstm.support.params import Params
+from dlstm.support.stage import run_stage
+
+
+def main(params: Params) -> None:
+    rows = [*read_json(paths.ABLATIONS), *read_json(paths.OTHER_TEXT).values()]
+    tables = {
+        "transformer": transformer_table(read_json(paths.TRANSFORMER_SCORES), params.transformer.encoder),
+        "ablations": ablation_table(rows, params.compare.confidence),
+    }
+    is_sample = params.corpus == "sample"
+    write_tables(paths.EXTENSION_TABLES, tables, is_sample)
+    figures = {"ablations": ablation_figure(rows, params.compare.confidence)}
+    write_figures(paths.EXTENSION_FIGURES, figures, params.figures.dpi, is_sample)
+
+
+if __name__ == "__main__":
+    run_stage(main)

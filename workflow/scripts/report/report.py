@@ -1,0 +1,27 @@
+"""Write the page with everything on it."""
+
+from dlstm.report.page import Part, report_page
+from dlstm.support import paths
+from dlstm.support.files import read_json, write_text
+from dlstm.support.params import Params
+from dlstm.support.stage import run_stage
+
+
+def main(params: Params) -> None:
+    claims = {"Zhu et al. 2018: D-LSTM": read_json(paths.CLAIMS)}
+    parts = [Part.read("D-LSTM", paths.TABLES, paths.FIGURES)]
+    if params.corpus != "own":
+        claims["Lopez-Gazpio et al. 2016: iUBC"] = read_json(paths.ISTS_CLAIMS)
+        parts.append(Part.read("iUBC", paths.ISTS_TABLES, paths.ISTS_FIGURES))
+    if paths.EXTENSION_TABLES.is_dir():
+        note = "These come from the last run of `./run extensions`, with the params of that time."
+        parts.append(Part.read("Extensions", paths.EXTENSION_TABLES, paths.EXTENSION_FIGURES, note))
+    records = read_json(paths.PROVENANCE), read_json(paths.EXPORTED)
+    text = paths.PARAMS.read_text(encoding="utf-8")
+    write_text(
+        paths.REPORT, report_page(params.corpus, claims, params.compare.confidence, parts, *records, text)
+    )
+
+
+if __name__ == "__main__":
+    run_stage(main)

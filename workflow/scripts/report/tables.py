@@ -1,0 +1,42 @@
+"""Write the D-LSTM paper's tables."""
+
+from dlstm.relatedness.sweep import read_choice, variants
+from dlstm.report.dlstm_tables import SweepTables, masks, significance
+from dlstm.report.headline import read_model_scores
+from dlstm.report.table import write_tables
+from dlstm.support import paths
+from dlstm.support.files import read_json
+from dlstm.support.params import Params
+from dlstm.support.stage import run_stage
+from dlstm.text.sentence import Sentence
+
+
+def main(params: Params) -> None:
+    scores, examples, models = (
+        read_json(paths.SWEEP_SCORES),
+        read_json(paths.PAPER_EXAMPLES),
+        read_model_scores(),
+    )
+    sweep = SweepTables(
+        {variant: scores[variant.name] for variant in variants(params.alphas, params.starts)},
+        read_choice(paths.CHOICE),
+        is_sick=params.corpus == "sick",
+    )
+    tables = {
+        "overview": sweep.overview(models),
+        "table1_masks": masks({text: Sentence(**parse) for text, parse in examples["parses"].items()}),
+        "table2_relatedness": sweep.relatedness(),
+        **(
+            {"table3_entailment": sweep.entailment(models)}
+            if "entailment_accuracy" in models["dlstm"]
+            else {}
+        ),
+        "table4_examples": sweep.examples(examples["pairs"]),
+        "without_worst": sweep.without_worst(read_json(paths.WITHOUT_WORST)),
+        "significance": significance(read_json(paths.SIGNIFICANCE), params.compare.confidence),
+    }
+    write_tables(paths.TABLES, tables, is_sample=params.corpus == "sample")
+
+
+if __name__ == "__main__":
+    run_stage(main)
