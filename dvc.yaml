@@ -9,8 +9,9 @@ stages:
     deps:
       - src/dlstm
       - workflow/scripts
+      - workflow/launch
       - constraints.txt
-      - data/environment/launch  # workflow/launch, by a link that an upgrade breaks
+      - data/environment/launch  # by a link that any upgrade of a library breaks
     params: [encoder, own.train, own.dev, own.test, parse, embeddings, ists.align_vectors, ists.joint_vectors]
     outs:
       - workflow/keys: {cache: false}

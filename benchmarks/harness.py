@@ -6,7 +6,8 @@ import os
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import torch
@@ -18,16 +19,23 @@ from dlstm.corpora.semeval import SICK_FILES, read_sick
 from dlstm.support.errors import DlstmError
 
 PROJECT = Path(__file__).resolve().parents[1]
+GIVEN_MIRROR = os.environ.get(MIRROR_VARIABLE)
+
+
+@contextmanager
+def fetched(manifest: str, prefix: str) -> Iterator[Path]:
+    """A scratch folder with the corpus files whose paths start so."""
+    for mirror in (PROJECT / "data/raw" / manifest, PROJECT.parent / "shared/data"):
+        if mirror.is_dir() and not GIVEN_MIRROR:
+            os.environ[MIRROR_VARIABLE] = str(mirror)
+    with tempfile.TemporaryDirectory() as scratch:
+        fetch_all(pinned_sources(manifest, [prefix]), Path(scratch, "raw"), timeout=30, retries=2)
+        yield Path(scratch, "raw")
 
 
 def sick_pairs(split: str) -> list[Pair]:
-    for mirror in (PROJECT / "data/raw/relatedness", PROJECT.parent / "shared/data"):
-        if mirror.is_dir():
-            os.environ.setdefault(MIRROR_VARIABLE, str(mirror))
-    name = f"sick/{SICK_FILES[split]}"
-    with tempfile.TemporaryDirectory() as scratch:
-        fetch_all(pinned_sources("relatedness", [name]), Path(scratch, "raw"), timeout=30, retries=2)
-        return read_sick(Path(scratch, "raw", name))
+    with fetched("relatedness", name := f"sick/{SICK_FILES[split]}") as folder:
+        return read_sick(folder / name)
 
 
 def median_seconds(tasks: Mapping[str, Callable[[], object]], repeats: int) -> dict[str, float]:

@@ -27,7 +27,7 @@ def measure(repeats: int) -> dict[str, float]:
     model, encoder = dlstm.load(), SentenceTransformer(ENCODER, device="cpu")
 
     def ours() -> object:
-        model._recent.clear()
+        model._engine.forget()
         return model.similarity(first, second)
 
     def theirs() -> object:

@@ -1,7 +1,8 @@
-"""Time one SICK epoch of the fused kernel and of torch.nn.LSTM, on one thread.
+"""Time one epoch of each kernel and of torch, on one thread.
 
-Both get the same batches, loss, clipping and optimiser. The baseline is the faster of padded and
-packed torch code; its batches are padded before the clock starts.
+The D-LSTM trains on SICK. Its baseline is the faster of padded and packed `torch.nn.LSTM` code, with
+the same batches, loss, clipping and optimiser; its batches are padded before the clock starts. The
+joint model trains three seeds on the 2016 images set. Its baseline is the batched torch module.
 """
 
 from collections.abc import Callable
@@ -9,22 +10,34 @@ from functools import partial
 
 import numpy as np
 import torch
-from harness import median_seconds, run_benchmark, sick_pairs
+from harness import fetched, median_seconds, run_benchmark, sick_pairs
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
+from dlstm.alignment.joint.data import Segments
+from dlstm.alignment.joint.model import JointModel
+from dlstm.alignment.words import bare
+from dlstm.corpora.ists import file_stem, read_ists
 from dlstm.corpora.pairs import distinct_sentences
 from dlstm.corpora.semeval import SICK_RANGE
-from dlstm.relatedness.checkpoint import initial_weights
+from dlstm.relatedness.checkpoint import Checkpoint
 from dlstm.relatedness.dataset import Dataset, draw_schedule, encode_pairs
-from dlstm.relatedness.encoders import DLSTM, pad, pool, similarity
-from dlstm.relatedness.kernel_trainer import KernelTrainer
+from dlstm.relatedness.kernel import KernelTrainer
+from dlstm.relatedness.network import Network, pad, pool, similarity
 from dlstm.relatedness.torch_trainer import TorchTrainer, make_optimizer
 from dlstm.support.arrays import Array
-from dlstm.support.params import NetworkSettings, ParserSettings, TrainingSettings, VectorSettings
+from dlstm.support.params import (
+    JointSettings,
+    NetworkSettings,
+    ParserSettings,
+    TrainingSettings,
+    VectorSettings,
+)
 from dlstm.text.parsers import load_parser
 from dlstm.text.vectors import load_vectors
+from dlstm.text.word_vectors import WordVectors
 
 ALPHA = 0.5
+JOINT_SET = "2016-images"
 SETTINGS = TrainingSettings(epochs=1)
 
 
@@ -35,8 +48,9 @@ def training_set() -> Dataset:
     return encode_pairs(pairs, parses, vectors, SICK_RANGE)
 
 
-def torch_epoch(weights: Array, data: Dataset, order: Array, packed: bool) -> Callable[[], object]:
-    model = DLSTM(weights, ALPHA)
+def torch_epoch(start: Checkpoint, data: Dataset, order: Array, packed: bool) -> Callable[[], object]:
+    model = Network(start)
+    lstm = model.get_submodule("encoder.layer")
     parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimizer = make_optimizer(parameters, SETTINGS)
     table = torch.from_numpy(data.sentences.vectors)
@@ -52,10 +66,10 @@ def torch_epoch(weights: Array, data: Dataset, order: Array, packed: bool) -> Ca
         for words, mask, lengths, targets in batches:
             vectors = torch.nn.functional.embedding(words, table)
             if packed:
-                states, _ = model.lstm(
+                states, (last, _) = lstm(
                     pack_padded_sequence(vectors, lengths, batch_first=True, enforce_sorted=False)
                 )
-                encoded = pool(pad_packed_sequence(states, batch_first=True)[0], mask, lengths, ALPHA)
+                encoded = pool(pad_packed_sequence(states, batch_first=True)[0], last[0], mask, ALPHA)
             else:
                 encoded = model(vectors, mask, lengths)
             optimizer.zero_grad()
@@ -66,21 +80,42 @@ def torch_epoch(weights: Array, data: Dataset, order: Array, packed: bool) -> Ca
     return run
 
 
-def measure(repeats: int) -> dict[str, float]:
-    data = training_set()
-    weights = initial_weights(data.sentences.vectors.shape[1], NetworkSettings(), [1])
-    schedule = draw_schedule(np.random.default_rng(1), data, SETTINGS)
-    epochs: dict[str, Callable[[], object]] = {
-        "kernel": partial(KernelTrainer(weights, ALPHA, data, SETTINGS).run_epoch, [schedule]),
-        "torch_padded": torch_epoch(weights[0], data, schedule.order, packed=False),
-        "torch_packed": torch_epoch(weights[0], data, schedule.order, packed=True),
+def joint_epochs() -> dict[str, Callable[[], object]]:
+    with fetched("ists", file_stem(JOINT_SET, "train")) as folder:
+        pairs = read_ists(folder, JOINT_SET, "train")
+    words = {bare(word) for pair in pairs for tokens in pair.tokens for word in tokens}
+    vectors = WordVectors.of(load_vectors(VectorSettings(length=None), words))
+    data, seeds = Segments.build(pairs, vectors), [1, 2, 3]
+    order = np.stack(
+        [np.random.default_rng(seed).permutation(np.flatnonzero(data.labels >= 0)) for seed in seeds]
+    )
+    models = {
+        "joint_kernel": JointModel("lstm", vectors.dimension, JointSettings(), seeds),
+        "joint_torch": JointModel("lstm", vectors.dimension, JointSettings(), seeds, compiles=False),
     }
     if torch.cuda.is_available():
-        trainer = TorchTrainer(weights.repeat(3, axis=0), ALPHA, data, SETTINGS, "cuda")
-        epochs["cuda_3_seeds"] = partial(trainer.run_epoch, [schedule] * 3)
-    seconds = median_seconds(epochs, repeats)
+        models["joint_cuda"] = JointModel("lstm", vectors.dimension, JointSettings(), seeds, "cuda")
+    return {name: partial(model.backend.run_epoch, data, order) for name, model in models.items()}
+
+
+def measure(repeats: int) -> dict[str, float]:
+    data = training_set()
+    start = Checkpoint.initial("lstm", data.sentences.vectors.shape[1], NetworkSettings(), ALPHA, [1])
+    schedule = draw_schedule(np.random.default_rng(1), data, SETTINGS)
+    epochs: dict[str, Callable[[], object]] = {
+        "kernel": partial(KernelTrainer(start, data, SETTINGS).run_epoch, schedule),
+        "torch_padded": torch_epoch(start, data, schedule.order, packed=False),
+        "torch_packed": torch_epoch(start, data, schedule.order, packed=True),
+    }
+    if torch.cuda.is_available():
+        epochs["cuda"] = partial(TorchTrainer(start, data, SETTINGS, "cuda").run_epoch, schedule)
+    seconds = median_seconds(epochs | joint_epochs(), repeats)
     baseline = min(seconds["torch_padded_seconds"], seconds["torch_packed_seconds"])
-    return {"speedup": baseline / seconds["kernel_seconds"], **seconds}
+    return {
+        "speedup": baseline / seconds["kernel_seconds"],
+        "joint_speedup": seconds["joint_torch_seconds"] / seconds["joint_kernel_seconds"],
+        **seconds,
+    }
 
 
 if __name__ == "__main__":

@@ -9,8 +9,7 @@ from urllib.parse import unquote
 
 import pytest
 from hypothesis import settings
-from imports import ROOT
-from toy import ENVIRONMENT, SUBMIT, Project
+from toy import ENVIRONMENT, ROOT, SAMPLE, SUBMIT, Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
@@ -107,3 +106,32 @@ def sample(request, tmp_path_factory):
     project.run("dlstm init . --sample")
     project.run(SUBMIT if has_slurm() else "snakemake --cores 2")
     return project
+
+
+@pytest.fixture
+def copy(sample, tmp_path):
+    return Project(shutil.copytree(sample.folder, tmp_path / "copy", symlinks=True))
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    import torch
+
+    from dlstm.relatedness.transformer.network import save_encoder
+
+    transformers = pytest.importorskip("transformers", reason="needs the extensions extra")
+    words = sorted(set((SAMPLE / "relatedness/sick/SICK_train.txt").read_text().lower().split()))
+    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "##s", *words]
+    tokenizer = transformers.BertTokenizerFast(vocab={word: index for index, word in enumerate(vocabulary)})
+    torch.manual_seed(0)
+    config = transformers.BertConfig(
+        vocab_size=len(vocabulary),
+        hidden_size=32,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=64,
+        max_position_embeddings=40,
+    )
+    folder = tmp_path_factory.mktemp("encoder") / "tiny"
+    save_encoder(folder, tokenizer, transformers.BertModel(config))
+    return folder

@@ -1,26 +1,22 @@
-import lightgbm
 import numpy as np
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from imports import ROOT
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
+from test_training import NEEDS_CUDA
+from toy import ROOT
 
 from dlstm.alignment.chunking import chunk, merge
-from dlstm.alignment.joint.data import Segments, with_noise
+from dlstm.alignment.evidence import Evidence
+from dlstm.alignment.joint.data import Segments, assign_folds, with_noise
 from dlstm.alignment.joint.model import JointModel
 from dlstm.alignment.joint.network import JointNetwork
 from dlstm.alignment.matching import add_satellites, main_nodes
-from dlstm.alignment.paper.aligner import Evidence, Weights, align, align_on_shared_tokens
-from dlstm.alignment.paper.cross_validation import assign_folds
+from dlstm.alignment.paper.aligner import Weights, align, align_on_shared_tokens
 from dlstm.alignment.words import parse_given_tokens
 from dlstm.corpora.chunked import ChunkedPair, Link, split_brackets
 from dlstm.corpora.ists import read_ists
-from dlstm.learning.lexicon import Lexicon
-from dlstm.learning.trees import Trees
-from dlstm.support.params import JointSettings, TreeSettings, VectorSettings
+from dlstm.support.params import JointSettings, VectorSettings
 from dlstm.text.vectors import load_vectors
 from dlstm.text.word_vectors import WordVectors
 
@@ -113,7 +109,8 @@ def test_the_aligner_finds_synonyms_and_satellites_and_the_baseline_does_not(par
 
 @pytest.mark.parametrize("cell", ["lstm", "rnn"])
 def test_the_stacked_encoder_equals_torchs_own_layers(cell):
-    network = JointNetwork(cell, 6, JointSettings(memory_size=4, rnn_activation="tanh"), [1, 2])
+    settings = JointSettings(memory_size=4, rnn_activation="tanh")
+    network = JointNetwork(cell, JointModel(cell, 6, settings, [1, 2]).backend.weights, settings)
     torch.manual_seed(0)
     table, words, lengths = torch.randn(9, 6), torch.randint(9, (2, 7, 5)), torch.randint(1, 6, (2, 7))
     encoded = network.encode(table, words, lengths)
@@ -143,7 +140,30 @@ def test_the_joint_model_learns_both_tasks_and_its_seeds_are_independent(tmp_pat
     together, alone = (
         JointModel("lstm", 300, short, seeds).fit(data).predict(data)[0][-1] for seeds in ([1, 2], [2])
     )
-    np.testing.assert_allclose(together, alone, atol=1e-3)
+    np.testing.assert_array_equal(together, alone)
+
+
+@pytest.mark.parametrize(("cell", "activation"), [("lstm", "sigmoid"), ("rnn", "sigmoid"), ("rnn", "tanh")])
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NEEDS_CUDA)])
+def test_the_joint_kernel_trains_as_autograd_and_torchs_adagrad_do(cell, activation, device):
+    random = np.random.default_rng(0)
+    words, lengths = random.integers(6, size=(23, 2, 4)), random.integers(1, 5, (23, 2))
+    words[0, 1], lengths[0, 1] = words[0, 0], lengths[0, 0]  # a chunk linked with its equal
+    labels, scores = random.integers(5, size=23), random.integers(1, 6, 23).astype(np.float32)
+    data = Segments(
+        random.normal(size=(6, 7)).astype(np.float32), words, lengths, labels, scores, np.arange(23)
+    )
+    settings = JointSettings(
+        memory_size=19, hidden_size=5, rnn_activation=activation, epochs=2, batch_size=10, regularization=0.01
+    )
+    start = JointModel(cell, 7, settings, [1, 2]).backend.weights
+    kernel = JointModel(cell, 7, settings, [1, 2]).fit(data)
+    reference = JointModel(cell, 7, settings, [1, 2], device, compiles=False).fit(data)
+    for name, expected in reference.backend.weights.items():
+        assert np.abs(expected - start[name]).max() > 0.02
+        np.testing.assert_allclose(kernel.backend.weights[name], expected, atol=2e-3, err_msg=name)
+    for found, expected in zip(kernel.predict(data), reference.predict(data), strict=True):
+        np.testing.assert_allclose(found, expected, atol=1e-4)
 
 
 def test_run_3_adds_the_systems_links_with_their_gold_labels():
@@ -158,39 +178,3 @@ def test_folds_keep_a_sentence_pair_together():
     folds = assign_folds(np.arange(12).repeat(3), 4, seed=1).reshape(12, 3)
     assert (folds == folds[:, :1]).all()
     assert np.bincount(folds[:, 0]).tolist() == [3] * 4
-
-
-@pytest.mark.parametrize("classes", [[0, 2], [0, 1, 2]])
-def test_the_lexicon_is_scikit_learns_logistic_regression(classes):
-    random = np.random.default_rng(0)
-    targets = random.choice(classes, 80)
-    rows = [[f"own {target}{random.integers(3)}", f"noise {random.integers(9)}"] for target in targets]
-    matrix = DictVectorizer().fit_transform([dict.fromkeys(row, 1) for row in rows]).toarray()
-    expected = LogisticRegression(C=0.5).fit(matrix, targets).predict_proba(matrix)
-    found = Lexicon.fit(rows, targets, 3, 0.5).predict([[*row, "never seen"] for row in rows])
-    np.testing.assert_allclose(found[:, classes], expected, atol=0.01)
-
-
-def test_held_out_predictions_do_not_know_their_own_label():
-    rows, targets = [[f"row {index}"] for index in range(40)], np.arange(40) // 2 % 2
-    model, held_out = Lexicon.cross_fit(rows, targets, 2, 100, np.arange(40) % 2)
-    assert (model.predict(rows).argmax(1) == targets).all()
-    np.testing.assert_allclose(held_out, 0.5, atol=0.01)
-
-
-@pytest.mark.parametrize(("objective", "classes"), [("binary", 1), ("multiclass", 3), ("regression", 1)])
-def test_stored_trees_predict_as_lightgbm_does(tmp_path, monkeypatch, objective, classes):
-    boosters, real_train = [], lightgbm.train
-    monkeypatch.setattr(
-        lightgbm, "train", lambda *arguments: boosters.append(real_train(*arguments)) or boosters[0]
-    )
-    features = np.random.default_rng(0).normal(size=(300, 4))
-    targets = (features[:, 0] > 0) + (classes > 1) * (features[:, 1] > 0).astype(int)
-    features[::7, 0] = np.nan
-    Trees.fit(
-        features, targets, objective, TreeSettings(rounds=9, leaves=5, feature_share=1), 1, classes
-    ).save(tmp_path / "trees")
-    features[::5, 1] = np.nan  # missing where training had a value
-    np.testing.assert_allclose(
-        Trees.load(tmp_path / "trees").predict(features), boosters[0].predict(features)
-    )

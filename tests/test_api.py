@@ -71,7 +71,7 @@ def test_shapes_and_a_sentence_without_a_known_word(model, caplog):
 
 def test_a_repeated_sentence_is_parsed_once(monkeypatch):
     model, parsed = dlstm.load(), []
-    parser = model._reader.parser
+    parser = model._engine.reader.parser
     real = parser.parse_tokens
     monkeypatch.setattr(
         parser, "parse_tokens", lambda sentences, tagged: parsed.extend(sentences) or real(sentences, tagged)

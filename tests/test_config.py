@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from imports import ROOT
+from toy import ROOT
 
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import load_params

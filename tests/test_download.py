@@ -1,9 +1,14 @@
 import hashlib
 import http.server
+import json
+import subprocess
 import threading
 
 import pytest
+from toy import ENVIRONMENT
 
+from dlstm import workspace
+from dlstm.corpora import test_corpora as further
 from dlstm.corpora.download import Source, fetch, fetch_all, pinned_sources
 from dlstm.support.errors import DlstmError
 
@@ -80,3 +85,29 @@ def test_pinned_checksums_fit_the_mirror(mirror, manifest):
     assert len(sources) > 30
     for pinned in sources:
         assert hashlib.sha256((mirror / pinned.path).read_bytes()).hexdigest() == pinned.sha256
+
+
+def test_an_endless_answer_is_cut_off(server, tmp_path, monkeypatch):
+    monkeypatch.setattr("dlstm.corpora.download.MAX_BYTES", 100)
+    with pytest.raises(DlstmError, match="goes on past 100 bytes"):
+        fetch(source(server, "good"), tmp_path, None, timeout=5, retries=0)
+
+
+def test_snakemake_ends_with_its_own_status_when_a_corpus_cannot_be_had(server, tmp_path):
+    workspace.create(tmp_path, {"download.retries": 0})
+    manifest = {"sick/SICK_train.txt": {"sha256": "0" * 64, "urls": source(server, "missing").urls}}
+    (tmp_path / "src/dlstm/corpora/sources/relatedness.json").write_text(json.dumps(manifest))
+    environment = {**ENVIRONMENT, "no_proxy": "127.0.0.1", "DLSTM_DATA_MIRROR": ""}
+    ended = subprocess.run(
+        ["snakemake", "download", "--cores", "1"], cwd=tmp_path, env=environment, capture_output=True
+    )
+    assert ended.returncode == 69
+
+
+def test_a_further_test_corpus_is_an_entry_and_a_reader(server, tmp_path, monkeypatch):
+    pinned = source(server, "good")
+    entry = {"reader": "mine", "files": {pinned.path: {"sha256": pinned.sha256, "urls": pinned.urls}}}
+    (tmp_path / "test_corpora.json").write_text(json.dumps({"Mine": entry}))
+    monkeypatch.setattr(further, "MANIFESTS", tmp_path)
+    monkeypatch.setitem(further.READERS, "mine", lambda path: path.read_text().splitlines())
+    assert further.read_test_corpora(tmp_path / "raw", "sick", 5, 0) == {"Mine": ["first\tsecond"] * 100}

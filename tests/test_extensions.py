@@ -1,21 +1,24 @@
-"""The stronger models' own logic, the ablations' changes, and the report's verdicts."""
+"""The stronger models' own logic, the ablations' changes, and shipping."""
+
+import shutil
 
 import numpy as np
 import pytest
 import torch
-from imports import ROOT
 from test_training import random_data
+from toy import ROOT
 
 import dlstm
 from dlstm.corpora.pairs import distinct_sentences
 from dlstm.corpora.semeval import read_sick
 from dlstm.inference.export import seal
 from dlstm.inference.folder import SHIPPED, read_manifest
+from dlstm.inference.ship import ship
 from dlstm.relatedness.ablations import WITHOUT, with_mask
-from dlstm.relatedness.transformer.network import MaskedEncoder, save_encoder
+from dlstm.relatedness.transformer.network import MaskedEncoder
+from dlstm.relatedness.transformer.runs import choose_run
 from dlstm.relatedness.transformer.training import Examples, fine_tune
 from dlstm.relatedness.tuned import calibration, train_tuned
-from dlstm.report.claims import dlstm_claims
 from dlstm.support.params import FineTuningSettings, HeadSettings, VectorSettings, load_params
 from dlstm.text.vectors import load_vectors
 from dlstm.text.word_vectors import WordVectors
@@ -31,12 +34,13 @@ def test_calibration_undoes_a_distortion_and_keeps_the_ends():
     assert calibration(targets**2, targets, 0) == [[0, 1], [0, 1]]
 
 
-def test_the_tuned_model_reads_plain_vectors():
+@pytest.mark.parametrize("encoder", ["lstm", "gru"])
+def test_the_tuned_model_reads_plain_vectors(encoder):
     settings = load_params(ROOT / "params.yaml").tuned.model_copy(
         update={"calibration_bins": 0, "vector_scale": 3.0}
     )
     dev = random_data(2)
-    tuned = train_tuned(random_data(1), dev, settings, [1], "cpu")
+    tuned = train_tuned(random_data(1), dev, encoder, settings, [1], "cpu")
     assert np.corrcoef(tuned.predict(dev, (1, 5))[0], dev.targets)[0, 1] == pytest.approx(
         tuned.run.best_dev_pearson, abs=1e-4
     )
@@ -57,48 +61,6 @@ def test_each_ablation_changes_the_recipe_in_its_own_way():
         *(change(params.tuned, params.train, params.initialize) for change in WITHOUT.values()),
     }
     assert len(recipes) == len(WITHOUT) + 1
-
-
-@pytest.mark.parametrize(
-    ("lows", "verdict"),
-    [((0.1, 0.1), "supported"), ((0.1, -0.1), "partly"), ((0, -0.1), "not supported"), ((), "not tested")],
-)
-def test_a_verdict_follows_the_intervals(lows, verdict):
-    significance = {
-        f"pretrained_vs_scratch_{model}": {"difference": 0.2, "low": low, "high": 0.3}
-        for model, low in zip(("malstm", "dlstm"), lows, strict=False)
-    }
-    stability = {"metrics": {name: {"change": {"mean": 0.1}} for name in ("pearson", "mse")}}
-    models = {"malstm": {}, "dlstm": {}}
-    claims = dlstm_claims(
-        models,
-        {"scratch": {0: 0.5, 1: 0.6}},
-        significance,
-        dict.fromkeys(models, np.ones(3)),
-        stability,
-        False,
-    )
-    assert next(claim.verdict for claim in claims if claim.statement.startswith("Pre-training")) == verdict
-
-
-@pytest.fixture(scope="module")
-def tiny_encoder(tmp_path_factory):
-    transformers = pytest.importorskip("transformers", reason="needs the extensions extra")
-    words = sorted({word for text in distinct_sentences(PAIRS) for word in text.lower().split()})
-    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "##s", *words]
-    tokenizer = transformers.BertTokenizerFast(vocab={word: index for index, word in enumerate(vocabulary)})
-    torch.manual_seed(0)
-    config = transformers.BertConfig(
-        vocab_size=len(vocabulary),
-        hidden_size=32,
-        num_hidden_layers=1,
-        num_attention_heads=2,
-        intermediate_size=64,
-        max_position_embeddings=40,
-    )
-    folder = tmp_path_factory.mktemp("encoder") / "tiny"
-    save_encoder(folder, tokenizer, transformers.BertModel(config))
-    return folder
 
 
 def test_the_transformers_vector_is_its_pooling_plus_the_masked_mean(tiny_encoder, parser):
@@ -138,3 +100,29 @@ def test_a_fine_tuned_transformer_loads_like_any_model(tiny_encoder, parser, tmp
     expected_scores, expected_labels = network.predict(data, (1, 5))
     np.testing.assert_allclose(model.similarity(*sides[::-1]), expected_scores, atol=1e-5)
     assert model.entailment(*sides) == expected_labels.tolist()
+
+
+def test_the_transformer_is_the_best_alpha_above_0_and_its_best_seed():
+    scores = {0.0: [0.9, 0.9], 0.3: [0.85, 0.7], 0.5: [0.79, 0.8]}
+    records = {
+        alpha: {
+            seed: {"dev_pearson": score, "device": f"d{seed}", "versions": {}}
+            for seed, score in enumerate(own, 1)
+        }
+        for alpha, own in scores.items()
+    }
+    choice = choose_run(records)
+    assert (choice["alpha"], choice["seed"], choice["device"]) == (0.5, 2, "d2")
+
+
+def test_only_a_whole_model_replaces_the_shipped_one(tmp_path):
+    new, shipped = shutil.copytree(SHIPPED, tmp_path / "new"), tmp_path / "shipped"
+    shipped.mkdir()
+    (shipped / "old").touch()
+    (new / "relatedness.safetensors").rename(tmp_path / "aside")
+    with pytest.raises(dlstm.DlstmError, match="damaged"):
+        ship(new, shipped)
+    assert [file.name for file in shipped.iterdir()] == ["old"]
+    (tmp_path / "aside").rename(new / "relatedness.safetensors")
+    ship(new, shipped)
+    assert read_manifest(shipped) == read_manifest(SHIPPED)

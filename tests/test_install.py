@@ -8,8 +8,7 @@ import sysconfig
 import venv
 
 import pytest
-from imports import ROOT
-from toy import ENVIRONMENT, Project
+from toy import ENVIRONMENT, ROOT, Project
 
 from dlstm.text import install
 
@@ -38,6 +37,7 @@ def test_the_wheel_scores_and_makes_a_workflow(tmp_path):
     trial.run("dvc repro prepare")
     trial.run("snakemake --cores 2 ists_prepare")
     assert "log: logs/report.log" in trial.run("snakemake -n --profile slurm")
+    assert (trial.folder / "constraints.txt").read_text() == (ROOT / "constraints.txt").read_text()
     assert (trial.folder / ".dlstm-python").read_text().strip() == str(python)
 
 
@@ -53,10 +53,8 @@ def test_the_model_is_taken_from_wherever_conda_puts_it(tmp_path, place):
     assert not install.install_from_conda_forge("false", tmp_path / "site")
 
 
-@pytest.mark.parametrize(
-    ("failure", "runs_sample"), [("The corpus file x could not be had", True), ("disk full", False)]
-)
-def test_without_the_corpora_the_launcher_says_so_and_runs_the_sample(tmp_path, failure, runs_sample):
+@pytest.mark.parametrize(("status", "runs_sample"), [(69, True), (1, False)])
+def test_without_the_corpora_the_launcher_says_so_and_runs_the_sample(tmp_path, status, runs_sample):
     """The launcher's own logic, with stand-ins for the programs that it calls."""
     for name in ("run", "pyproject.toml", "constraints.txt"):
         shutil.copy(ROOT / name, tmp_path)
@@ -66,7 +64,7 @@ def test_without_the_corpora_the_launcher_says_so_and_runs_the_sample(tmp_path, 
         "python": "",
         "dvc": 'echo "dvc $*"',
         "dlstm": '[ "$1" != init ] || mkdir "$2"',
-        "snakemake": f'[ ! -e run ] || {{ mkdir logs; echo "{failure}" >logs/download.log; exit 1; }}',
+        "snakemake": f"[ ! -e run ] || exit {status}",
     }
     for name, script in scripts.items():
         (tmp_path / ".venv/bin" / name).write_text(f"#!/bin/sh\n{script}\n")

@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from dlstm.metrics.scores import paired_bootstrap, pearson, relatedness_scores, without_worst
+from dlstm.corpora.pairs import Pair
+from dlstm.metrics.intervals import Estimate, compare_pearson, mean_estimate
+from dlstm.metrics.scores import pearson, relatedness_scores, without_worst
 from dlstm.relatedness.predictions import read_predictions, write_predictions
 from dlstm.report.table import Table
 from dlstm.support.params import CompareSettings
@@ -31,13 +33,13 @@ def test_the_bootstrap_interval_is_scipys():
         )
 
     expected = stats.bootstrap((GOOD[0], POOR[0], GOLD), difference, paired=True, method="percentile", rng=1)
-    result = paired_bootstrap(GOOD[:1], POOR[:1], GOLD, CompareSettings())
+    result = compare_pearson(GOOD[:1], POOR[:1], GOLD, CompareSettings())
     assert (result["low"], result["high"]) == pytest.approx(tuple(expected.confidence_interval), abs=0.004)
     assert result["p"] < 0.05
 
 
 def test_identical_systems_do_not_differ():
-    assert paired_bootstrap(GOOD, GOOD, GOLD, CompareSettings(resamples=100)) == {
+    assert compare_pearson(GOOD, GOOD, GOLD, CompareSettings(resamples=100)) == {
         "difference": 0,
         "low": 0,
         "high": 0,
@@ -47,8 +49,32 @@ def test_identical_systems_do_not_differ():
 
 def test_seeds_that_disagree_are_not_significant():
     first, second = np.stack([GOLD, GOLD, POOR[0]]), np.stack([POOR[0], POOR[0], GOLD])
-    result = paired_bootstrap(first, second, GOLD, CompareSettings(resamples=500))
+    result = compare_pearson(first, second, GOLD, CompareSettings(resamples=500))
     assert result["low"] < 0 < result["difference"]
+
+
+def test_over_seeds_alone_the_interval_is_the_paired_t_tests():
+    one, other = [0.83, 0.84, 0.82], [0.825, 0.828, 0.821]
+    expected, found = stats.ttest_rel(one, other), (Estimate.over(one) - Estimate.over(other)).against(0.95)
+    assert (found["low"], found["high"], found["p"]) == pytest.approx(
+        (*expected.confidence_interval(), expected.pvalue)
+    )
+
+
+def test_the_interval_of_an_accuracy_is_the_binomial_one():
+    found = mean_estimate(np.arange(1000)[None] < 800, CompareSettings()).against(0.95)
+    expected = stats.binomtest(800, 1000).proportion_ci(method="wilson")
+    assert (found["low"], found["high"]) == pytest.approx(tuple(expected), abs=0.003)
+
+
+def test_an_interval_misses_a_true_difference_of_0_about_as_seldom_as_it_says():
+    """Three seeds, whose luck outweighs that of the test pairs."""
+    random, misses = np.random.default_rng(1), 0
+    for _ in range(200):
+        gold = random.normal(size=400)
+        one, other = gold + random.normal(size=(2, 3, 400)) * random.normal(1, 0.15, (2, 3, 1))
+        misses += compare_pearson(one, other, gold, CompareSettings(resamples=100))["p"] < 0.05
+    assert misses <= 20
 
 
 def test_each_seed_drops_its_own_worst():
@@ -57,12 +83,14 @@ def test_each_seed_drops_its_own_worst():
 
 
 def test_predictions_survive_storage(tmp_path):
-    write_predictions(tmp_path / "p", {"good": GOOD, "poor": POOR}, [3, 1, 2], list(map(str, range(300))))
+    write_predictions(
+        tmp_path / "p", {"good": GOOD, "poor": POOR}, [3, 1, 2], [Pair("same id", "a", "b", 1)] * 300
+    )
     np.testing.assert_equal(read_predictions(tmp_path / "p"), {"good": GOOD, "poor": POOR})
 
 
 def test_text_stays_text_in_every_format():
-    table = Table("T", ["a", "b"], [["=1+1|<b>", r"50% \input{x}"], ["-0.5", "@x"]])
-    assert r"| =1+1\|\<b\> | 50% \\input{x} |" in table.markdown()
+    table = Table.of("T", ["a", "b"], [["=1+1|<b>", r"50% \input{x}"], ["-0.5", "@x"]])
+    assert r"| =1+1\|\<b\> | 50% \\input{x} |" in " ".join(table.markdown().split())
     assert r"50\% \textbackslash{}input\{x\}" in table.latex()
     assert [row[0] for row in csv.reader(io.StringIO(table.csv()))] == ["a", "'=1+1|<b>", "-0.5"]

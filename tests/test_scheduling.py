@@ -5,8 +5,7 @@ import shutil
 import signal
 
 import pytest
-from imports import ROOT
-from toy import ENVIRONMENT, EVERYTHING, Toy, wait_until
+from toy import ENVIRONMENT, EVERYTHING, ROOT, Toy, wait_until
 
 SNAKEMAKE, DVC = "snakemake --cores 8", "dvc repro"
 

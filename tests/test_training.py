@@ -1,4 +1,4 @@
-"""The kernel and the batched model against plain torch: nn.LSTM, autograd and torch.optim."""
+"""The kernel and the torch trainer against plain torch: nn.LSTM, autograd and torch.optim."""
 
 import numpy as np
 import pytest
@@ -8,13 +8,15 @@ from hypothesis import strategies as st
 from scipy.stats import pearsonr
 
 from dlstm.relatedness import kernel
-from dlstm.relatedness.checkpoint import Checkpoint, initial_weights
+from dlstm.relatedness.checkpoint import Checkpoint, Run
 from dlstm.relatedness.dataset import Dataset, Sentences, draw_schedule
-from dlstm.relatedness.encoders import DLSTM, pad, similarity
-from dlstm.relatedness.kernel_trainer import KernelTrainer
+from dlstm.relatedness.encoders import ENCODERS
+from dlstm.relatedness.kernel import KernelTrainer
+from dlstm.relatedness.network import Network, pad, similarity
+from dlstm.relatedness.scoring import predict
 from dlstm.relatedness.torch_trainer import TorchTrainer
 from dlstm.relatedness.training import train
-from dlstm.support.device import choose_device
+from dlstm.support.device import choose_device, small_network_device
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import NetworkSettings, TrainingSettings
 
@@ -33,12 +35,13 @@ def random_data(seed, pairs=11):
     return Dataset(Sentences.build(tokens, masks, vectors, INPUT), chosen, random.random(pairs, np.float32))
 
 
-def start(seeds, hidden=5):
-    return initial_weights(INPUT, NetworkSettings(hidden_size=hidden, init_std=0.3, forget_bias=1.0), seeds)
+def start(seeds, hidden=5, alpha=0.5, encoder="lstm"):
+    settings = NetworkSettings(hidden_size=hidden, init_std=0.3, forget_bias=1.0)
+    return Checkpoint.initial(encoder, INPUT, settings, alpha, seeds)
 
 
 def as_matrix(model, part=lambda parameter: parameter):
-    lstm = model.lstm
+    lstm = model.encoder.layer
     blocks = [part(lstm.weight_ih_l0).T, part(lstm.weight_hh_l0).T, part(lstm.bias_ih_l0)[None]]
     return torch.cat(blocks).detach().numpy()
 
@@ -56,9 +59,9 @@ def torch_loss(model, data, batch, noise=None, shift=0):
     )
 
 
-def torch_train(weights, alpha, data, settings, schedules):
-    model = DLSTM(weights, alpha)
-    lstm = model.lstm
+def torch_train(checkpoint, data, settings, schedules):
+    model = Network(checkpoint)
+    lstm = model.encoder.layer
     matrices = [lstm.weight_ih_l0, lstm.weight_hh_l0]
     if settings.optimizer == "adam":
         groups = [{"params": matrices}, {"params": [lstm.bias_ih_l0], "weight_decay": 0}]
@@ -81,7 +84,7 @@ def torch_train(weights, alpha, data, settings, schedules):
 
 def test_reference_follows_the_papers_worked_example():
     """v = h_6 + α (h_2 + h_4) / 2 for the mask (0, 1, 0, 1, 0, 0), with h from equations 2-7."""
-    weights = start([1])[0].astype(float)
+    weights = start([1]).weights[0].astype(float)
     words = np.random.default_rng(0).normal(size=(6, INPUT))
     state, memory, states = np.zeros(5), np.zeros(5), []
     for word in words:
@@ -89,14 +92,14 @@ def test_reference_follows_the_papers_worked_example():
         memory = np.tanh(candidate) / (1 + np.exp(-i)) + memory / (1 + np.exp(-f))
         state = np.tanh(memory) / (1 + np.exp(-o))
         states.append(state)
-    found = DLSTM(weights, 0.5)(
+    found = Network(start([1]))(
         torch.tensor(words[None]).float(), torch.tensor([[0, 1, 0, 1, 0, 0]]), torch.tensor([6])
     )
     np.testing.assert_allclose(found[0].detach(), states[5] + 0.5 * (states[1] + states[3]) / 2, atol=1e-6)
 
 
 def test_initial_weights_are_the_papers():
-    weights = initial_weights(300, NetworkSettings(), [1, 2])
+    weights = Checkpoint.initial("lstm", 300, NetworkSettings(), 0, [1, 2]).weights
     assert weights.shape == (2, 351, 200)
     assert weights[:, :-1].std() == pytest.approx(0.02, rel=0.02)
     assert (weights[:, -1, 50:100] == 2.5).all()
@@ -105,20 +108,18 @@ def test_initial_weights_are_the_papers():
 
 @given(seed=st.integers(0, 10**6), alpha=st.sampled_from([0, 0.3, 1]), hidden=st.sampled_from([1, 5, 50]))
 def test_kernel_outputs_and_gradients_match_autograd(seed, alpha, hidden):
-    data, weights = random_data(seed), start([seed], hidden)[0]
+    data, checkpoint = random_data(seed), start([seed], hidden, alpha)
+    (weights,) = checkpoint.weights
     if hidden == 50:
         weights /= 8  # or exp(-L1) and its gradient vanish
-    model = DLSTM(weights, alpha)
+    model = Network(checkpoint)
     expected = torch_encode(model, data, np.arange(len(data.sentences.starts) - 1)).detach()
     np.testing.assert_allclose(
         kernel.encode(weights, data.sentences, alpha, batch_size=9), expected, atol=1e-5
     )
 
     gradient, no_noise = np.empty_like(weights), np.ones((1, INPUT), np.float32)
-    pooling = data.sentences.pooling(alpha)
-    loss = kernel.batch_gradient(
-        weights, data.sentences, pooling, data.pairs, data.targets, no_noise, 0, gradient
-    )
+    loss = kernel.Kernel(weights, data.sentences, alpha).loss(data.pairs, data.targets, no_noise, 0, gradient)
     expected_loss = torch_loss(model, data, slice(None))
     expected_loss.backward()
     assert loss == pytest.approx(expected_loss.item(), abs=1e-5)
@@ -146,24 +147,37 @@ NEEDS_CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a G
 
 @pytest.mark.parametrize("recipe", RECIPES)
 @pytest.mark.parametrize("backend", ["kernel", "cpu", pytest.param("cuda", marks=NEEDS_CUDA)])
-def test_seeds_trained_together_equal_plain_torch_one_by_one(backend, recipe):
-    data, settings, weights = random_data(1), RECIPES[recipe], start([1, 2, 3])
+def test_each_trainer_equals_plain_torch(backend, recipe):
+    data, settings, checkpoint = random_data(1), RECIPES[recipe], start([1])
     random = np.random.default_rng(0)
-    schedules = [[draw_schedule(random, data, settings) for _ in weights] for _ in range(settings.epochs)]
+    schedules = [draw_schedule(random, data, settings) for _ in range(settings.epochs)]
     if backend == "kernel":
-        trainer = KernelTrainer(weights, 0.5, data, settings)
+        trainer = KernelTrainer(checkpoint, data, settings)
     else:
-        trainer = TorchTrainer(weights, 0.5, data, settings, backend)
-    for epoch in schedules:
-        trainer.run_epoch(epoch)
-    for model, own_schedules in enumerate(zip(*schedules, strict=True)):
-        expected = torch_train(weights[model], 0.5, data, settings, own_schedules)
-        assert np.abs(expected - weights[model]).max() > 1e-3
-        np.testing.assert_allclose(trainer.weights[model], expected, atol=1e-5)
+        trainer = TorchTrainer(checkpoint, data, settings, backend)
+    for schedule in schedules:
+        trainer.run_epoch(schedule)
+    expected = torch_train(checkpoint, data, settings, schedules)
+    assert np.abs(expected - checkpoint.weights[0]).max() > 1e-3
+    np.testing.assert_allclose(trainer.weights, expected, atol=1e-5)
 
 
-def run(seeds=(1, 2), keep_best=True, **settings):
-    checkpoint = Checkpoint(start(seeds), 0.5, list(seeds), [0] * len(seeds))
+@pytest.mark.parametrize("encoder", ENCODERS)
+def test_an_encoder_does_not_read_the_padding_and_its_weights_survive_storage(encoder):
+    checkpoint, data = start([1], encoder=encoder), random_data(1)
+    network = Network(checkpoint)
+    alone = [torch_encode(network, data, np.array([index]))[0].detach() for index in range(23)]
+    np.testing.assert_allclose(network.encode(data.sentences), np.stack(alone), atol=1e-6)
+    np.testing.assert_array_equal(network.encoder.to_array(), checkpoint.weights[0])
+
+
+def test_an_unknown_encoder_is_refused():
+    with pytest.raises(DlstmError, match=r"no encoder 'gur'\. Choose one of lstm, gru, bilstm"):
+        start([1], encoder="gur")
+
+
+def run(seeds=(1, 2), keep_best=True, encoder="lstm", **settings):
+    checkpoint = start(seeds, encoder=encoder)
     return train(
         checkpoint,
         random_data(1),
@@ -174,12 +188,12 @@ def run(seeds=(1, 2), keep_best=True, **settings):
     )
 
 
-def test_each_seed_keeps_its_best_epoch_on_development_data():
-    result, dev = run(epochs=12), random_data(2)
+@pytest.mark.parametrize("encoder", ENCODERS)
+def test_each_seed_keeps_its_best_epoch_on_development_data(encoder, tmp_path):
+    run(epochs=12, encoder=encoder).save(tmp_path / "run")
+    result, dev = Run.load(tmp_path / "run"), random_data(2)
     assert result.checkpoint.epochs == list(result.dev_pearson.argmax(1) + 1) != [12, 12]
-    for predicted, curve in zip(
-        kernel.predict_scores(result.checkpoint, dev, (1, 5)), result.dev_pearson, strict=True
-    ):
+    for predicted, curve in zip(predict(result.checkpoint, dev, (1, 5)), result.dev_pearson, strict=True):
         assert pearsonr(predicted, dev.targets).statistic == pytest.approx(curve.max(), abs=1e-6)
     assert (result.losses[:, -1] < result.losses[:, 0]).all()
 
@@ -208,3 +222,21 @@ def test_an_unusable_gpu_is_reported(monkeypatch, caplog):
     assert "has a GPU that torch cannot use" in caplog.text
     with pytest.raises(DlstmError, match="'cuda' cannot be used"):
         choose_device("cuda")
+
+
+@pytest.mark.parametrize(
+    ("job", "gpus", "requested", "small"),
+    [
+        (None, "0", "auto", "cpu"),
+        ("7", "", "auto", "cpu"),
+        ("7", "0", "auto", "cuda"),
+        (None, "0", "cuda", "cuda"),
+    ],
+)
+def test_a_small_network_takes_a_gpu_only_in_a_job_that_was_given_one(
+    monkeypatch, job, gpus, requested, small
+):
+    monkeypatch.setattr("dlstm.support.device._why_unusable", lambda device: None)
+    monkeypatch.setenv("SLURM_JOB_ID", job) if job else monkeypatch.delenv("SLURM_JOB_ID", raising=False)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", gpus)
+    assert (small_network_device(requested), choose_device(requested)) == (small, "cuda")

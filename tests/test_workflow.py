@@ -1,46 +1,33 @@
 """The whole DAG, in folders that `dlstm init` makes."""
 
 import csv
-import json
 import re
 import shutil
+from importlib.metadata import version
 
 import pyarrow.parquet as pq
 import pytest
-from imports import ROOT
+from ruamel.yaml import YAML
 from scipy.stats import pearsonr
-from toy import Project
+from toy import ENVIRONMENT, ROOT, Project
 
 import dlstm
-from dlstm import stage, workspace
+from dlstm import workspace
 from dlstm.corpora.semeval import read_sick
+from dlstm.relatedness.checkpoint import Checkpoint, Run
+from dlstm.support import stage
 from dlstm.support.params import load_params
 
 SNAKEMAKE = "snakemake --cores 2"
 SAMPLE = ROOT / "src/dlstm/corpora/sample/relatedness/sick"
 
 
-@pytest.fixture
-def copy(sample, tmp_path):
-    return Project(shutil.copytree(sample.folder, tmp_path / "copy", symlinks=True))
-
-
-def load_json(project, name):
-    return json.loads((project.folder / name).read_text())
-
-
-def stages_run(project, command):
-    shutil.rmtree(project.folder / "logs")
-    project.run(command)
-    return {log.stem for log in project.folder.glob("logs/*.log") if log.read_text().startswith("$")}
-
-
 def test_the_headline_metrics(sample):
-    metrics = load_json(sample, "results/metrics.json")
+    metrics = sample.json("results/metrics.json")
     assert list(metrics["sample"]) == ["malstm", "dlstm", "tuned"]
     assert list(metrics["ists"]) == ["baseline", "run1", "run2", "run3", "best"]
     assert list(metrics["ists"]["best"]["images"]["system"]) == ["ali", "type", "score", "type_score"]
-    assert load_json(sample, "results/metrics/pairs.json")["pretrain"] == {
+    assert sample.json("results/metrics/pairs.json")["pretrain"] == {
         "unscored": 1,
         "overlap_removed": 1,
     }
@@ -57,7 +44,7 @@ def test_the_headline_metrics(sample):
 
 def test_the_exported_model_scores_as_the_workflow_did(sample):
     model, pairs = dlstm.load(sample.folder / "models/export"), read_sick(SAMPLE / "SICK_test_annotated.txt")
-    seed = load_json(sample, "models/export/model.json")["seed"]
+    seed = sample.json("models/export/model.json")["seed"]
     sides = [pair.first for pair in pairs], [pair.second for pair in pairs]
     kept = {
         name: pq.read_table(
@@ -80,12 +67,13 @@ def test_the_report_in_a_browser(sample, in_browser):
     assert "claims" in page["first"]
     assert "SAMPLE DATA" in page["text"]
     assert "Published Pearson" not in page["text"]
-    assert (page["verdicts"], page["outside"], len(page["images"])) == (12, 0, 5)
+    assert (page["verdicts"], page["outside"], len(page["images"])) == (13, 0, 5)
     assert all(page["images"])
 
 
 def test_dvc_has_nothing_left_to_do_and_a_forced_stage_gives_the_same_bytes(copy):
-    assert "up to date" in copy.run("dvc repro")
+    assert copy.stages_run("dvc repro") == set()
+    assert copy.is_clean()
     weights = copy.folder / "models/relatedness/sweep/0.5-scratch/weights.safetensors"
     before = weights.read_bytes()
     assert "epoch 30/30" in copy.run("dvc repro --force --single-item train@0.5-scratch")
@@ -95,16 +83,17 @@ def test_dvc_has_nothing_left_to_do_and_a_forced_stage_gives_the_same_bytes(copy
 def test_adding_an_alpha_trains_only_it_and_removing_one_drops_it(copy):
     copy.commit()
     copy.edit(r"^alphas: .*", "alphas: [0.0, 1]")
-    copy.edit(r"\Z", "# an edit\n", "src/dlstm/report/dlstm_figures.py")
+    copy.edit("^THICK, THIN = .*", "THICK, THIN = 3, 1", "src/dlstm/report/dlstm_figures.py")
     copy.edit(r"epochs: 12", "epochs: 3")  # of iUBC
-    trained = {name for name in stages_run(copy, f"{SNAKEMAKE} tables figures") if "train" in name}
+    trained = {name for name in copy.stages_run(f"{SNAKEMAKE} tables figures") if "train" in name}
     assert trained == {"pretrain@1", "train@1-pretrained", "train@1-scratch"}
     table = (copy.folder / "results/tables/dlstm/table2_relatedness.csv").read_text()
     assert "D-LSTM(1)" in table
     assert "D-LSTM(0.5)" not in table
     assert re.search(r"dlstm\.alpha +0\.5 +1 ", copy.run("dvc metrics diff"))
     copy.run("dvc plots diff")
-    assert "test_pearson" in (copy.folder / "dvc_plots/index.html").read_text()
+    for shown in ("test_pearson", "results/plots/exported.csv"):
+        assert shown in (copy.folder / "dvc_plots/index.html").read_text()
 
 
 def test_bad_params_stop_both_tools_before_any_work(copy):
@@ -140,7 +129,77 @@ def test_refresh_keeps_the_users_files_and_refuses_a_newer_folder(tmp_path):
         workspace.refresh(tmp_path)
 
 
-def test_own_pairs_with_binary_scores_and_no_labels(tmp_path):
+def test_refresh_adds_missing_params_at_any_depth_and_changes_no_value(tmp_path):
+    workspace.create(tmp_path, {})
+    project = Project(tmp_path)
+    for left_out in (
+        "^encoder: .*\n",
+        "^    clip_norm: .*\n",
+        ", dropout: 0.25",
+        "^  rho: 0.9\n",
+        "^  dpi: .*\n",
+    ):
+        project.edit(left_out, "")
+    before = load_params(tmp_path / "params.yaml")
+    project.edit("^compare:\n(  .*\n)*", "")
+    workspace.refresh(tmp_path)
+    written = YAML(typ="safe").load(tmp_path / "params.yaml")
+    assert written["tuned"]["training"]["clip_norm"] == 1
+    assert written["head"]["perceptron"]["dropout"] == 0.25
+    assert (written["encoder"], written["figures"]["dpi"], written["compare"]["seed"]) == ("lstm", 150, 1)
+    assert load_params(tmp_path / "params.yaml") == before
+
+
+def test_without_pretraining_no_pretrain_stage_runs_and_train_can_take_over(sample, tmp_path):
+    workspace.create(tmp_path, {**workspace.SAMPLE_PARAMS, "starts": ["scratch"]})
+    project = Project(tmp_path)
+    assert "pretrain" not in project.run("dvc stage list --name-only")
+    project.edit("^starts: .*", "starts: [pretrained, scratch]")
+    project.run(f"{SNAKEMAKE} train@0.5-pretrained")
+    weights = "models/relatedness/sweep/0.5-pretrained/weights.safetensors"
+    assert (tmp_path / weights).read_bytes() == (sample.folder / weights).read_bytes()
+
+
+def test_snakemake_leaves_out_pretraining_that_nothing_reads(copy):
+    copy.edit("^starts: .*", "starts: [scratch]")
+    copy.edit("^alphas: .*", "alphas: [0.0, 0.7]")
+    planned = copy.run("snakemake -n")
+    assert "train@0.7-scratch" in planned
+    assert "pretrain@" not in planned
+
+
+def test_another_encoder_goes_through_entailment_and_export(copy):
+    copy.edit("^encoder: lstm", "encoder: gru")
+    copy.edit("^starts: .*", "starts: [scratch]")
+    assert not [name for name in copy.stages_run(f"{SNAKEMAKE} export summarize") if "ists" in name]
+    assert copy.json("models/export/model.json")["encoder"] == "gru"
+    assert Checkpoint.load(copy.folder / "models/relatedness/dlstm.safetensors").encoder == "gru"
+    assert "entailment_accuracy" in copy.json("results/metrics.json")["sample"]["dlstm"]
+    test_the_exported_model_scores_as_the_workflow_did(copy)
+
+
+def test_the_report_and_the_card_name_the_versions_that_made_the_results(copy, tmp_path):
+    """Not those that are installed when they are written."""
+    (tmp_path / "site/lightgbm-99.0.dist-info").mkdir(parents=True)
+    (tmp_path / "site/lightgbm-99.0.dist-info/METADATA").write_text("Name: lightgbm\nVersion: 99.0\n")
+    upgraded = Project(copy.folder, {**ENVIRONMENT, "PYTHONPATH": str(tmp_path / "site")})
+    upgraded.run("dvc repro --force --single-item keys export report")
+    assert "lightgbm==99.0" in (copy.folder / "workflow/keys/iubc/best.txt").read_text()
+    for file in ("results/report.html", "models/export/README.md"):
+        assert re.search(r"lightgbm\D+([\d.]+)", (copy.folder / file).read_text())[1] == version("lightgbm")
+
+
+def test_verify_repeats_stages_and_notices_a_hash_that_differs(copy):
+    copy.edit(r"(  tuned_train:\n(?:.*\n)*?    outs:\n.*\n.*\n *md5: )\w+", r"\1ffff", "dvc.lock")
+    output = copy.run("python -m dlstm.scheduling.verify", succeeds=False)
+    assert re.findall("^DIFFERENT.*", output, re.M) == [
+        "DIFFERENT     tuned_train: models/tuned/network came out differently, from the same inputs"
+    ]
+    for name in ("train@0.5-pretrained", "ists_train@2015-images-run3"):
+        assert f"same bytes    {name}" in output
+
+
+def test_own_pairs_with_binary_scores_no_labels_and_another_encoder(tmp_path):
     pairs = [pair for file in sorted(SAMPLE.iterdir()) for pair in read_sick(file)]
     with (tmp_path / "my.csv").open("w") as stream:
         csv.writer(stream).writerows(
@@ -153,10 +212,40 @@ def test_own_pairs_with_binary_scores_and_no_labels(tmp_path):
     project = Project(tmp_path / "mine")
     project.edit("^alphas: .*", "alphas: [0.0, 0.5]")
     project.edit("^seeds: .*", "seeds: [1]")
-    project.run(SNAKEMAKE)
-    assert load_json(project, "results/metrics.json").keys() == {"own"}
+    project.edit("^encoder: lstm", "encoder: bilstm")
+    project.edit("epochs: 70", "epochs: 5")
+    project.edit("epochs: 90", "epochs: 5")
+    assert not [name for name in project.stages_run(SNAKEMAKE) if "pretrain" in name]
+    assert project.is_clean()
+    assert project.json("results/metrics.json").keys() == {"own"}
     assert not list(project.folder.glob("data/raw/**/*.txt"))
     assert "ublished" not in (project.folder / "results/tables/dlstm/table2_relatedness.md").read_text()
     model = dlstm.load(project.folder / "models/export")
     assert (model.score_range, model.has_entailment) == ((0, 1), False)
+    assert model.encode("A fox runs").shape == (100,)
+    assert model.test_scores["pearson"] == pytest.approx(
+        project.json("results/metrics.json")["own"]["tuned"]["pearson"], abs=1e-3
+    )
     assert model.explain("A fox runs", "A fox is running").alignments[0]["relation"] == "EQUI"
+
+
+def test_the_walk_throughs_in_the_docs_work(copy):
+    text = (ROOT / "docs/extending.md").read_text()
+    encoder, _, script = re.findall("```python\n(.*?)```", text, re.S)
+    appended = {
+        "src/dlstm/relatedness/encoders.py": encoder,
+        "src/dlstm/support/paths.py": re.search("`(LENGTHS = .*?)`", text)[1],
+        "workflow/scripts/dlstm/lengths.py": script,
+        "dvc.yaml": re.search("```yaml\n(.*?)```", text, re.S)[1],
+        "params.yaml": "long_sentence: 5",
+    }
+    for file, addition in appended.items():
+        with (copy.folder / file).open("a") as stream:
+            print(addition, file=stream)
+    copy.edit("^    device: Device", r"\g<0>\n    long_sentence: Count = 20", "src/dlstm/support/params.py")
+    copy.edit("^encoder: lstm", "encoder: convolution")
+    copy.run(f"{SNAKEMAKE} lengths train@0.5-scratch")
+    assert 0 < copy.json("results/metrics/lengths.json")["long"] < 1
+    run = Run.load(copy.folder / "models/relatedness/sweep/0.5-scratch")
+    assert (run.checkpoint.encoder, run.checkpoint.weights.shape) == ("convolution", (2, 300 * 50 * 3 + 50))
+    assert (run.losses[:, -1] < run.losses[:, 0]).all()

@@ -1,6 +1,7 @@
 """A toy project under the real Snakefile: prepare, fit@a and fit@b (training stages), and gather."""
 
 import contextlib
+import json
 import os
 import re
 import shutil
@@ -10,8 +11,8 @@ import sys
 import time
 from pathlib import Path
 
-from imports import ROOT
-
+ROOT = Path(__file__).resolve().parents[1]
+SAMPLE = ROOT / "src/dlstm/corpora/sample"
 ENVIRONMENT = {
     **os.environ,
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
@@ -89,6 +90,16 @@ class Project:
         self.run(
             "git -c user.name=Test -c user.email=test@example.org -c commit.gpgsign=false commit -qm results"
         )
+
+    def stages_run(self, command):
+        """Those whose commands either tool ran, less the keys, which Snakemake always renews."""
+        shutil.rmtree(self.folder / "logs", ignore_errors=True)
+        by_dvc = re.findall(r"^Running stage '(.*)':", self.run(command), re.M)
+        logs = (log for log in self.folder.glob("logs/*.log") if log.read_text().startswith("$"))
+        return {*by_dvc, *(log.stem for log in logs)} - {"keys"}
+
+    def json(self, name):
+        return json.loads((self.folder / name).read_text())
 
     def is_clean(self):
         return self.run("dvc status --json").strip() == "{}"

@@ -23,12 +23,12 @@ for step in plan.cluster_steps:
             touch(plan.marker(step.name, "ran")),
         log:
             step.log,
-        params:
-            python=sys.executable,
-            stage=step.name,
         threads: step.threads
         resources:
             **step.job,
+        params:
+            python=sys.executable,
+            stage=step.name,
         message:
             step.message
         shell:
@@ -43,9 +43,9 @@ for step in plan.cluster_steps:
                 plan.upstream_markers(step),
             output:
                 touch(plan.marker(step.name, "checked")),
+            localrule: True
             params:
                 stage=step.name,
-            localrule: True
             message:
                 f"Checking whether {step.name} needs a job"
             run:
@@ -58,9 +58,9 @@ for step in plan.cluster_steps:
                 job_if_needed(step.name),
             output:
                 touch(plan.marker(step.name)),
+            localrule: True
             params:
                 stage=step.name,
-            localrule: True
             message:
                 f"Recording {step.name}"
             run:

@@ -9,11 +9,11 @@ for step in plan.local_steps:
             plan.upstream_markers(step),
         output:
             touch(plan.marker(step.name)),
-        params:
-            stage=step.name,
-        threads: step.threads
         priority: step.priority
         localrule: True
+        threads: step.threads
+        params:
+            stage=step.name,
         message:
             step.message
         run:

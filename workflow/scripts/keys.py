@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from dlstm.scheduling.keys import write_keys
 from dlstm.scheduling.links import link_environment, link_sources, parser_origin, vector_origin
+from dlstm.support.keys import write_keys
 from dlstm.support.params import Params
 from dlstm.support.stage import run_stage
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from dlstm.alignment.words import Words, same_root
 from dlstm.corpora.chunked import ChunkedPair
+from dlstm.support import exact
 from dlstm.support.arrays import Array
 from dlstm.text.sentence import ROOT, Sentence
 from dlstm.text.word_vectors import WordVectors
@@ -41,23 +42,19 @@ class Evidence:
     ) -> "Evidence":
         first, second = (Words(parses[text], vectors) for text in pair.texts)
         identical = first.forms[:, None] == second.forms
-        cosine = np.maximum(first.vectors @ second.vectors.T, identical)  # also for words without a vector
+        cosines = exact.product(first.vectors, second.vectors.T).astype(np.float32)
+        aligned = _Alignment(first, second, cosines >= paraphrase_cosine).run()
+        # Equal words have a cosine of 1, with or without a vector.
         measures = np.stack(
-            [identical, same_root(first, second), cosine, align_words(first, second, paraphrase_cosine)], -1
+            [identical, same_root(first, second), np.maximum(cosines, identical), aligned], -1
         )
         return cls(first, second, measures * (first.is_word[:, None] & second.is_word)[..., None])
 
 
-def align_words(first: Words, second: Words, paraphrase_cosine: float) -> Array:
-    """(first, second) bool."""
-    return _Alignment(first, second, paraphrase_cosine).run()
-
-
 class _Alignment:
-    def __init__(self, first: Words, second: Words, paraphrase_cosine: float) -> None:
+    def __init__(self, first: Words, second: Words, paraphrases: Array) -> None:
         self.first, self.second = first, second
         self.identical = first.forms[:, None] == second.forms
-        paraphrases = first.vectors @ second.vectors.T >= paraphrase_cosine
         self.similarity = np.where(self.identical | same_root(first, second), 1, PARAPHRASE * paraphrases)
         self.content = first.is_content[:, None] & second.is_content
         self.aligned = np.zeros_like(self.identical)

@@ -134,7 +134,7 @@ def explain_file(
                 results = model.analyse([file.sentences(row) for _, row in block], chunked)
                 for (number, row), (analysis, unknown) in zip(block, results, strict=True):
                     warn_unknown(file.sheet.where(row.line), unknown)
-                    yield Explanation(**vars(analysis) | {"pair": replace(analysis.pair, id=str(number))})
+                    yield replace(Explanation(**vars(analysis)), pair=replace(analysis.pair, id=str(number)))
 
         _deliver(explanations(), suffix, to)
 

@@ -3,6 +3,7 @@
 Trees combine the network's sentence vectors with what each sentence says and the other does not.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ import numpy as np
 from dlstm.learning.lexicon import Lexicon
 from dlstm.learning.perceptron import Perceptron, pair_inputs
 from dlstm.learning.trees import Trees
+from dlstm.support import exact
 from dlstm.support.arrays import Array
 from dlstm.support.files import atomic, read_json, write_json
 from dlstm.support.params import HeadSettings
@@ -140,7 +142,7 @@ def _compare(
     )
     only = [[word for word in one if word not in two], [word for word in two if word not in one]]
     directions = [vectors.directions(list(side.values())) for side in (one, two)]
-    cosines = directions[0] @ directions[1].T
+    cosines = exact.product(directions[0], directions[1].T)
     rows, columns = (
         [index for index, word in enumerate(side) if word in own]
         for side, own in zip((one, two), only, strict=True)
@@ -155,7 +157,7 @@ def _compare(
         numbers += [len(side), len(own), len(own) / max(len(side), 1)]
         for matrix in (to_all, to_swapped):
             best = matrix.max(1, initial=0).tolist() or [1.0]
-            numbers += [min(best), max(best), sum(1 - value for value in best)]
+            numbers += [min(best), max(best), math.fsum(1 - value for value in best)]
     shared = [[word for word in side if word in other] for side, other in ((one, two), (two, one))]
     moved = sum(left != right for left, right in zip(*shared, strict=True))
     numbers += [
@@ -181,4 +183,4 @@ def _compare(
                     f"unordered {min(left, right)} {max(left, right)} {polarity}",
                 ]
     totals = [own.sum(0) for own in (directions[0][rows], directions[1][columns])]
-    return numbers, pair_inputs(*(total / max(float(np.linalg.norm(total)), 1) for total in totals)), words
+    return numbers, pair_inputs(*(total / max(float(exact.norm(total)), 1) for total in totals)), words

@@ -96,9 +96,8 @@ class Classifiers:
         if not self.svms:
             return np.full(encoded.shape[:2], None)
         seeds = zip(self.svms, _differences(encoded), strict=True)
-        return np.array(self.labels)[
-            np.stack([svm.predict(rows, self.choice["gamma"]) for svm, rows in seeds])
-        ]
+        guesses = np.stack([svm.predict(rows, self.choice["gamma"]) for svm, rows in seeds])
+        return np.asarray(np.array(self.labels)[guesses])
 
     def save(self, path: Path) -> None:
         arrays = {

@@ -16,6 +16,7 @@ TEXT_SETUP = "text.json"
 class Explainer:
     def __init__(self, folder: Path) -> None:
         self._aligner = BestAligner.load(folder)
+        self._aligner.labeller.joint.compiles = False
         self._reader = Reader(TextSetup(**read_json(folder / TEXT_SETUP)), folder)
 
     def align(self, texts: Sequence[tuple[str, str]], chunked: bool) -> list[ChunkedPair]:

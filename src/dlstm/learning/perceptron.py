@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.special import softmax
 
+from dlstm.support import exact
 from dlstm.support.arrays import Array, load_tensors, save_tensors
 from dlstm.support.params import PerceptronSettings
 
 # The scale of each kind of input against the others: standardised numbers, unit vectors, their products.
 NUMBER_SCALE, VECTOR_SCALE, PRODUCT_SCALE = 0.3, 3.0, 20.0
-BATCH_SIZE = 128
 
 
 def pair_inputs(first: Array, second: Array) -> Array:
@@ -43,33 +42,11 @@ class Perceptron:
         settings: PerceptronSettings,
         seed: int,
     ) -> "Perceptron":
-        import torch  # prediction needs none of it
+        from dlstm.learning.perceptron_training import train  # Numba, and prediction needs none of it
 
         mean, deviation = np.nan_to_num(numbers).mean(0), np.nan_to_num(numbers).std(0) + 1e-6
-        inputs, labels = (
-            torch.from_numpy(_inputs(numbers, vectors, mean, deviation)),
-            torch.from_numpy(targets),
-        )
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(seed)
-            network = torch.nn.Sequential(
-                torch.nn.Dropout(settings.dropout),
-                torch.nn.Linear(inputs.shape[1], settings.hidden_size),
-                torch.nn.ReLU(),
-                torch.nn.Dropout(settings.dropout),
-                torch.nn.Linear(settings.hidden_size, classes),
-            )
-            optimizer = torch.optim.AdamW(
-                network.parameters(), settings.learning_rate, weight_decay=0.1, fused=True
-            )
-            decay = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0.05, settings.epochs)
-            for _ in range(settings.epochs):
-                for batch in torch.randperm(len(inputs)).split(BATCH_SIZE):
-                    optimizer.zero_grad()
-                    torch.nn.functional.cross_entropy(network(inputs[batch]), labels[batch]).backward()
-                    optimizer.step()
-                decay.step()
-        return cls(mean, deviation, *(parameter.detach().numpy() for parameter in network.parameters()))
+        weights = train(_inputs(numbers, vectors, mean, deviation), targets, classes, settings, seed)
+        return cls(mean, deviation, **{name: own.T for name, own in weights.items()})
 
     @classmethod
     def cross_fit(
@@ -91,10 +68,9 @@ class Perceptron:
         return cls.fit(numbers, vectors, targets, classes, settings, seed), held_out
 
     def predict(self, numbers: Array, vectors: Array) -> Array:
-        hidden = (
-            _inputs(numbers, vectors, self.mean, self.deviation) @ self.hidden_weight.T + self.hidden_bias
-        )
-        return np.asarray(softmax(np.maximum(hidden, 0) @ self.output_weight.T + self.output_bias, axis=1))
+        inputs = _inputs(numbers, vectors, self.mean, self.deviation)
+        hidden = np.maximum(exact.product(inputs, self.hidden_weight.T) + self.hidden_bias, 0)
+        return exact.softmax(exact.product(hidden, self.output_weight.T) + self.output_bias)
 
     def save(self, path: Path) -> None:
         save_tensors(path, vars(self))

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-from scipy.special import expit, softmax
 
+from dlstm.support import exact
 from dlstm.support.arrays import Array, load_tensors, save_tensors
 from dlstm.support.params import TreeSettings
 
@@ -96,8 +96,8 @@ class Trees:
             ]
         )
         if self.objective == "multiclass":
-            return np.asarray(softmax(totals, axis=1))
-        return np.asarray(expit(totals[:, 0]) if self.objective == "binary" else totals[:, 0])
+            return exact.softmax(totals)
+        return np.asarray(1 / (1 + exact.exp(-totals[:, 0])) if self.objective == "binary" else totals[:, 0])
 
     def _sums(self, features: Array) -> Array:
         nodes = np.tile(self.roots.ravel(), len(features))  # where each row is in each tree

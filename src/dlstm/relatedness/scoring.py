@@ -5,6 +5,7 @@ import numpy as np
 from dlstm.relatedness import kernel
 from dlstm.relatedness.checkpoint import LSTM, Checkpoint
 from dlstm.relatedness.dataset import Dataset, Sentences
+from dlstm.support import exact
 from dlstm.support.arrays import Array
 
 
@@ -29,4 +30,4 @@ def encode_both(checkpoint: Checkpoint, data: Dataset) -> Array:
 def predict(checkpoint: Checkpoint, data: Dataset, score_range: tuple[float, float] = (0, 1)) -> Array:
     """exp(-L1) of each pair, stretched to `score_range`: (seeds, pairs)."""
     encoded, (low, high) = encode_both(checkpoint, data).astype(np.float64), score_range
-    return np.asarray(low + (high - low) * np.exp(-np.abs(encoded[:, :, 0] - encoded[:, :, 1]).sum(-1)))
+    return np.asarray(low + (high - low) * exact.exp(-np.abs(encoded[:, :, 0] - encoded[:, :, 1]).sum(-1)))

@@ -7,7 +7,7 @@ import numpy as np
 from dlstm.metrics.intervals import Estimate
 from dlstm.relatedness.findings import EARLY_EPOCHS, SweepFindings
 from dlstm.report import dlstm_published as published
-from dlstm.report.verdicts import Claim, above_zero, claim
+from dlstm.report.verdicts import Claim, above_zero, as_a_whole, claim
 
 START_NAMES = {"pretrained": "Pre-trained", "scratch": "Not pre-trained"}
 PEAK = (0.45, 0.65)  # the α that round to 0.5 and 0.6
@@ -48,7 +48,9 @@ def dlstm_claims(found: SweepFindings, confidence: float, is_sick: bool) -> list
             slope,
             rise_and_fall(0, found.alphas[-1]),
         ),
-        tested("With pre-training, Pearson peaks at α = 0.5 to 0.6.", slope, rise_and_fall(*PEAK)),
+        as_a_whole(
+            tested("With pre-training, Pearson peaks at α = 0.5 to 0.6.", slope, rise_and_fall(*PEAK))
+        ),
         tested(
             "D-LSTM learns faster than MaLSTM.",
             f"Development Pearson in the first {EARLY_EPOCHS} epochs: mean of every α above 0, less α = 0",

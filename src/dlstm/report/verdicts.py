@@ -32,3 +32,10 @@ def claim(statement: str, measure: str, cases: Mapping[str, Comparison]) -> Clai
 def above_zero(estimates: Mapping[str, Estimate], confidence: float) -> dict[str, Comparison]:
     """A figure without any spread, such as one seed's, is no evidence."""
     return {label: own.against(confidence) for label, own in estimates.items() if own.has_spread}
+
+
+def as_a_whole(parts: Claim) -> Claim:
+    """For a claim that no single case makes partly true: its weakest case decides."""
+    if parts["verdict"] != "partly":
+        return parts
+    return {**parts, "verdict": verdict(case for case in parts["cases"].values() if case["low"] <= 0)}

@@ -56,7 +56,7 @@ class DvcProject:
         self._repo = Repo(".")
         self._repo.lock.lock()
         graph = self._repo.index.graph  # edges point upstream
-        ordered = [stage for stage in networkx.dfs_postorder_nodes(graph) if isinstance(stage, PipelineStage)]
+        ordered = in_order(self._repo)
         self._stages = {stage.name: stage for stage in ordered}
         if len(self._stages) != len(ordered):
             raise DlstmError("Two dvc.yaml files have a stage of the same name. Rename one.")
@@ -64,7 +64,7 @@ class DvcProject:
         self._writing = threading.Lock()
         self.nodes = {  # each after its upstream
             stage.name: Node(
-                _as_task(stage),
+                as_task(stage),
                 [parent.name for parent in graph[stage] if isinstance(parent, PipelineStage)],
                 dict(stage.meta or {}),
                 os.path.relpath(Path(stage.path).parent),
@@ -127,7 +127,14 @@ class DvcProject:
                     )
 
 
-def _as_task(stage: Any) -> Task:
+def in_order(repo: Repo) -> list[Any]:
+    """The stages, each after its upstream."""
+    return [
+        stage for stage in networkx.dfs_postorder_nodes(repo.index.graph) if isinstance(stage, PipelineStage)
+    ]
+
+
+def as_task(stage: Any) -> Task:
     params = [dep for dep in stage.deps if isinstance(dep, ParamsDependency)]
     return Task(
         name=stage.name,

@@ -9,8 +9,8 @@ from pathlib import Path
 from dlstm.support import paths
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import remove, write_text
+from dlstm.support.keys import installed_version
 from dlstm.support.params import ParserSettings, VectorSettings
-from dlstm.support.stage import installed_version
 
 Origin = Path | str  # a file, or words that pin a download or a package
 

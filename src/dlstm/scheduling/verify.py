@@ -17,8 +17,8 @@ from dlstm.support.errors import CorpusUnavailableError, DlstmError
 from dlstm.support.files import write_text
 from dlstm.support.params import Params, load_params
 
-COPIED = [".dvc/config", ".dvcignore", "Snakefile", "dvc.yaml", paths.PINS, paths.PARAMS]
-COPIED_FOLDERS = [paths.SOURCE, paths.WORKFLOW, paths.EXTENSION_RESULTS, "profiles"]
+COPIED: list[str | Path] = [".dvc/config", ".dvcignore", "Snakefile", "dvc.yaml", paths.PINS, paths.PARAMS]
+COPIED_FOLDERS: list[str | Path] = [paths.SOURCE, paths.WORKFLOW, paths.EXTENSION_RESULTS, "profiles"]
 LINKED_FOLDERS = ["vectors"]
 
 Stages = Mapping[str, Mapping[str, Any]]  # as in dvc.lock

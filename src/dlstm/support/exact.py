@@ -23,17 +23,24 @@ def product(left: Array, right: Array) -> Array:
     needs rounding. The order in which BLAS adds them then cannot matter.
     """
     bits = (DOUBLE_BITS - left.shape[-1].bit_length()) // 2
-    return np.asarray(_rounded(left, bits, -1) @ _rounded(right, bits, -2)) + 0.0  # -0 becomes 0
+    return np.asarray(_rounded(left, bits, -1) @ _rounded(right, bits, -2) + 0.0)  # -0 becomes 0
 
 
-def _rounded(matrix: Array, bits: int, axis: int) -> Array:
+def sums(chosen: Array, rows: Array) -> Array:
+    """`chosen @ rows` where `chosen` holds only 0 and 1, and so needs no rounding of its own."""
+    return np.asarray(
+        chosen.astype(float) @ _rounded(rows, DOUBLE_BITS - len(rows).bit_length(), None) + 0.0, rows.dtype
+    )
+
+
+def _rounded(matrix: Array, bits: int, axis: int | None) -> Array:
     _, exponents = np.frexp(np.abs(matrix).max(axis, keepdims=True, initial=0))
     unit = np.ldexp(1.0, exponents - bits)
     return np.asarray(np.rint(matrix / unit) * unit)
 
 
 def norm(vectors: Array) -> Array:
-    """Along the last axis."""
+    """Along the last axis. `np.linalg.norm` gives a single vector to BLAS."""
     return np.asarray(np.sqrt((vectors * vectors).sum(-1)))
 
 
@@ -52,7 +59,7 @@ def log(x: Any) -> Any:
     """Of positive numbers: 2 · artanh of the mantissa's distance from 1, by its series."""
     mantissa, exponent = np.frexp(np.asarray(x, np.float64) * math.sqrt(2))
     ratio = (mantissa - math.sqrt(0.5)) / (mantissa + math.sqrt(0.5))
-    square, series = ratio * ratio, 0.0
+    square, series = ratio * ratio, np.zeros_like(ratio)
     for order in range(21, 0, -2):
         series = 1 / order + square * series
     return 2 * ratio * series + (exponent - 1) * LN_2

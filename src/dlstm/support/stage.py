@@ -1,8 +1,7 @@
-"""What every stage script shares: checked params and versions, a log, and errors without a traceback."""
+"""What every stage script shares: checked params, a checked key, a log, and errors without a traceback."""
 
 import atexit
 import gc
-import importlib.metadata
 import logging
 import sys
 from collections.abc import Callable
@@ -11,8 +10,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from dlstm.support import paths
 from dlstm.support.errors import DlstmError
+from dlstm.support.keys import refuse_if_key_is_stale
 from dlstm.support.params import Params, load_params
 
 
@@ -36,29 +35,6 @@ class _WatchedParams:
             )
 
 
-def installed_version(package: str) -> str | None:
-    """Without its local part, so that torch's CPU and CUDA builds agree."""
-    try:
-        return importlib.metadata.version(package).partition("+")[0]
-    except importlib.metadata.PackageNotFoundError:
-        return None
-
-
-def key_versions(key: Path) -> dict[str, str]:
-    return dict(line.split("==") for line in key.read_text().splitlines() if "==" in line)
-
-
-def _refuse_other_versions(script: Path) -> None:
-    """As on a node with another environment: the outputs would be recorded under the key's versions."""
-    if script.is_relative_to(paths.SCRIPTS) and paths.key(script).is_file():
-        for package, version in key_versions(paths.key(script)).items():
-            if (installed := installed_version(package)) not in (version, None):
-                raise DlstmError(
-                    f"{package} {installed} is installed, and {paths.key(script)} says {version}. Install "
-                    "that version, or renew the keys with: dvc repro --force --single-item keys"
-                )
-
-
 def log_to_standard_error() -> None:
     logger = logging.getLogger("dlstm")
     logger.handlers, logger.propagate = [logging.StreamHandler()], False
@@ -77,10 +53,10 @@ def run_stage(main: Callable[..., None]) -> None:
         TypeAdapter(kind).validate_python(word) for kind, word in zip(types, sys.argv[1:], strict=True)
     ]
     try:
-        _refuse_other_versions(Path(sys.argv[0]))
         params = _WatchedParams(load_params())
         main(params, *arguments)
         params.refuse_if_edited()
+        refuse_if_key_is_stale(Path(sys.argv[0]))
     except DlstmError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(error.exit_status)

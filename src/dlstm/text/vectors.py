@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from dlstm.support import exact
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import VectorSettings
@@ -49,9 +50,7 @@ def select(rows: Mapping[str, Array], words: Iterable[str], length: float | None
     for word in words:
         row = next((rows[form] for form in spellings(word) if form in rows and rows[form].any()), None)
         if row is not None:
-            vectors[word] = (row if length is None else row * (length / np.linalg.norm(row))).astype(
-                np.float32
-            )
+            vectors[word] = (row if length is None else row * (length / exact.norm(row))).astype(np.float32)
     return vectors
 
 

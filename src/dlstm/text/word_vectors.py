@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from dlstm.support import exact
 from dlstm.support.arrays import Array, load_tensors, save_tensors
 
 
@@ -28,7 +29,7 @@ class WordVectors:
     def directions(self, words: Sequence[str]) -> Array:
         """`matrix` with rows of length 1, whose products are cosines."""
         matrix = self.matrix(words)
-        return np.asarray(matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-9))
+        return np.asarray(matrix / np.maximum(exact.norm(matrix)[:, None], 1e-9))
 
     def save(self, path: Path) -> None:
         words = sorted(self.by_word)

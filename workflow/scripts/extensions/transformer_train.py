@@ -10,8 +10,9 @@ from dlstm.relatedness.transformer.training import Examples, fine_tune
 from dlstm.support import paths
 from dlstm.support.device import choose_device
 from dlstm.support.files import atomic, write_metrics
+from dlstm.support.keys import key_versions
 from dlstm.support.params import Params
-from dlstm.support.stage import key_versions, run_stage
+from dlstm.support.stage import run_stage
 from dlstm.text.sentence import read_parses
 from dlstm.text.word_vectors import WordVectors
 

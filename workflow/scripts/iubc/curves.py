@@ -1,7 +1,7 @@
 """Cross-validate the joint model, epoch by epoch."""
 
 from dlstm.alignment.joint.data import Segments
-from dlstm.alignment.joint.network import Cell
+from dlstm.alignment.joint.weights import Cell
 from dlstm.alignment.paper.cross_validation import learning_curves
 from dlstm.corpora.chunked import read_chunked
 from dlstm.support import paths

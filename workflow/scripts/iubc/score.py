@@ -13,7 +13,7 @@ from dlstm.support.stage import run_stage
 
 
 def main(params: Params) -> None:
-    outputs = {dataset: SystemOutputs.read(dataset) for dataset in params.ists.datasets}
+    outputs = {str(dataset): SystemOutputs.read(dataset) for dataset in params.ists.datasets}
     write_metrics(paths.ISTS_SCORES, {dataset: own.scores() for dataset, own in outputs.items()})
     recent = [outputs[dataset] for dataset in of_2016(outputs)]
     write_metrics(

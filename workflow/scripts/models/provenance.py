@@ -2,9 +2,9 @@
 
 from dlstm.alignment.joint.model import CELLS, JointModel
 from dlstm.alignment.learned.model import BestAligner
-from dlstm.scheduling.keys import recorded_versions
 from dlstm.support import paths
 from dlstm.support.files import checksums, read_json, write_json
+from dlstm.support.keys import recorded_versions
 from dlstm.support.params import Params
 from dlstm.support.stage import run_stage
 

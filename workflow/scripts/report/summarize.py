@@ -9,7 +9,7 @@ from dlstm.support.stage import run_stage
 
 
 def main(params: Params) -> None:
-    headline = {params.corpus: read_model_scores()}
+    headline: dict[str, object] = {params.corpus: read_model_scores()}
     if params.corpus != "own":
         headline["ists"] = ists_by_system(read_json(paths.ISTS_SCORES))
     write_metrics(paths.HEADLINE, means(headline))

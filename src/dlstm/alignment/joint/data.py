@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from dlstm.alignment.joint.network import LABELS
 from dlstm.alignment.words import bare
 from dlstm.corpora.chunked import ChunkedPair
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
 from dlstm.text.word_vectors import WordVectors
 
+LABELS = ("EQUI", "SPE1", "SPE2", "SIMI", "REL")  # OPPO is not learnt
 NOT_LEARNT = -1
 
 

@@ -1,85 +1,85 @@
-"""Train, store and apply the joint model."""
+"""Train, store and apply the joint model. Several models, one for each seed or fold, go together."""
 
+import functools
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
-import torch
 
-from dlstm.alignment.joint.data import NOT_LEARNT, Segments, relabel
-from dlstm.alignment.joint.network import LABELS, Cell, JointNetwork
+from dlstm.alignment.joint.data import LABELS, NOT_LEARNT, Segments, relabel
+from dlstm.alignment.joint.weights import Cell, Weights, initial_weights, stacked
 from dlstm.corpora.chunked import ChunkedPair
+from dlstm.support import exact
 from dlstm.support.arrays import Array, load_tensors, save_tensors
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import JointSettings
 from dlstm.text.word_vectors import WordVectors
 
 CELLS: dict[str, Cell] = {"run1": "rnn", "run2": "lstm", "run3": "lstm"}
-SCORE_OFFSET = 4.0  # about the mean score, so that the regressor starts near its targets
 PREDICTION_BATCH = 512
 
 log = logging.getLogger(__name__)
 
 
+class Backend(Protocol):
+    @property
+    def weights(self) -> Weights: ...
+
+    def run_epoch(self, data: Segments, order: Array) -> float:
+        """Train each model on its row of `order`, and return the mean loss."""
+
+    def outputs(self, data: Segments, links: Array) -> tuple[Array, Array]:
+        """Scores (models, links) and label margins (models, links, 5)."""
+
+
+@dataclass
 class JointModel:
-    def __init__(
-        self, cell: Cell, input_size: int, settings: JointSettings, seeds: Sequence[int], device: str = "cpu"
-    ) -> None:
-        self.network = JointNetwork(cell, input_size, settings, seeds).to(device)
-        self.input_size, self._settings, self._seeds, self.device = (
-            input_size,
-            settings,
-            list(seeds),
-            device,
+    cell: Cell
+    input_size: int
+    settings: JointSettings
+    seeds: Sequence[int]
+    device: str = "cpu"  # where it is or was trained. Once stored, it predicts on the CPU
+    stored: Weights | None = None
+    compiles: bool = True  # the kernel is exact and fast, but its first use costs seconds
+
+    @functools.cached_property
+    def backend(self) -> Backend:
+        weights = self.stored or stacked(
+            [initial_weights(self.cell, self.input_size, self.settings, seed) for seed in self.seeds]
         )
+        device = "cpu" if self.stored else self.device
+        if self.compiles and device == "cpu":
+            from dlstm.alignment.joint.kernel import KernelBackend
+
+            return KernelBackend(self.cell, weights, self.settings)
+        from dlstm.alignment.joint.network import TorchBackend
+
+        return TorchBackend(self.cell, weights, self.settings, device)
 
     def epochs(self, data: Segments, rows: Sequence[Array] | None = None) -> Iterator[int]:
         """Train, pausing after each epoch. `rows` gives each model its own links; by default all."""
-        settings = self._settings
-        rows = rows or [np.arange(len(data.labels))] * len(self._seeds)
+        rows = rows or [np.arange(len(data.labels))] * len(self.seeds)
         rows = [own[data.labels[own] != NOT_LEARNT] for own in rows]
         if not all(map(len, rows)):
             raise DlstmError(
                 "The joint model has no aligned chunks to learn from. Give more pairs, or fewer folds."
             )
-        randoms = [np.random.default_rng(seed) for seed in self._seeds]
-        optimizer = torch.optim.Adagrad(
-            self.network.parameters(),
-            settings.learning_rate,
-            weight_decay=settings.regularization,
-            fused=self.device == "cpu",
-        )
-        table, words, lengths, labels, scores = map(
-            self._tensor, (data.table, data.words, data.lengths, data.labels, data.scores)
-        )
-        for epoch in range(1, settings.epochs + 1):
+        randoms, longest = [np.random.default_rng(seed) for seed in self.seeds], max(map(len, rows))
+        for epoch in range(1, self.settings.epochs + 1):
             # Folds differ a little in size; the shorter ones see a few links twice.
-            order = np.stack(
-                [
-                    np.resize(random.permutation(own), max(map(len, rows)))
-                    for random, own in zip(randoms, rows, strict=True)
-                ]
-            )
-            total = torch.zeros((), device=self.device)
-            for batch in self._tensor(order).split(settings.batch_size, 1):
-                predicted, margins = self.network(table, words[batch], lengths[batch])
-                squared_error = ((predicted + SCORE_OFFSET - scores[batch]) ** 2).sum()
-                margin_loss = torch.nn.functional.multi_margin_loss(
-                    margins.flatten(0, 1), labels[batch].flatten(), reduction="sum"
-                )
-                loss = (settings.score_weight * squared_error + margin_loss) / batch.shape[
-                    1
-                ]  # a mean within each model
-                optimizer.zero_grad()
-                loss.backward()
-                optimizer.step()
-                total += loss.detach() * batch.shape[1] / order.size
-            if not total.isfinite():
+            order = [
+                np.resize(random.permutation(own), longest) for random, own in zip(randoms, rows, strict=True)
+            ]
+            with np.errstate(over="ignore", invalid="ignore"):
+                loss = self.backend.run_epoch(data, np.stack(order))
+            if not np.isfinite(loss):
                 raise DlstmError(
                     f"Training diverged (NaN) in epoch {epoch}. Lower joint.learning_rate in params.yaml."
                 )
-            log.info("epoch %d/%d: loss %.4f", epoch, settings.epochs, total.item())
+            log.info("epoch %d/%d: loss %.4f", epoch, self.settings.epochs, loss)
             yield epoch
 
     def fit(self, data: Segments, rows: Sequence[Array] | None = None) -> "JointModel":
@@ -87,23 +87,14 @@ class JointModel:
             pass
         return self
 
-    @torch.no_grad()
     def predict(self, data: Segments) -> tuple[Array, Array]:
         """Scores (models, links) and label probabilities (models, links, 5)."""
-        models, table = len(self._seeds), self._tensor(data.table)
-        scores = np.zeros((models, len(data.words)), np.float32)
+        scores = np.zeros((len(self.seeds), len(data.words)), np.float32)
         probabilities = np.zeros((*scores.shape, len(LABELS)), np.float32)
         for start in range(0, len(data.words), PREDICTION_BATCH):
-            batch = slice(start, start + PREDICTION_BATCH)
-            words, lengths = (
-                self._tensor(array[batch]).expand(models, *array[batch].shape)
-                for array in (data.words, data.lengths)
-            )
-            predicted, margins = self.network(table, words, lengths)
-            scores[:, batch], probabilities[:, batch] = (
-                (predicted + SCORE_OFFSET).cpu(),
-                margins.softmax(-1).cpu(),
-            )
+            links = np.arange(start, min(start + PREDICTION_BATCH, len(data.words)))
+            scores[:, links], margins = self.backend.outputs(data, links)
+            probabilities[:, links] = exact.softmax(margins)
         return scores, probabilities
 
     def label(self, pairs: Sequence[ChunkedPair], vectors: WordVectors) -> list[list[ChunkedPair]]:
@@ -114,25 +105,18 @@ class JointModel:
         ]
 
     def save(self, path: Path) -> None:
-        arrays = {name: tensor.cpu().numpy() for name, tensor in self.network.state_dict().items()}
         save_tensors(
             path,
-            arrays,
-            cell=self.network.cell,
+            self.backend.weights,
+            cell=self.cell,
             input_size=self.input_size,
-            settings=self._settings.model_dump(),
-            seeds=self._seeds,
+            settings=self.settings.model_dump(),
+            seeds=list(self.seeds),
             device=self.device,
         )
 
     @classmethod
     def load(cls, path: Path) -> "JointModel":
         arrays, header = load_tensors(path)
-        model = cls(
-            header["cell"], header["input_size"], JointSettings(**header["settings"]), header["seeds"]
-        )
-        model.network.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
-        return model
-
-    def _tensor(self, array: Array) -> torch.Tensor:
-        return torch.as_tensor(array, device=self.device)
+        settings, device = JointSettings(**header["settings"]), header.get("device", "cpu")
+        return cls(header["cell"], header["input_size"], settings, header["seeds"], device, arrays)

@@ -1,28 +1,26 @@
 """The paper's joint model (its Table 1): a recurrent net under a regressor and a classifier.
 
-Several models, one per seed or fold, are held and trained as one batched model.
+This is the reference for the kernel, and what runs on CUDA. Several models are one batched model.
 """
 
-from collections.abc import Sequence
-from typing import Literal
+import functools
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from dlstm.alignment.joint.data import Segments
+from dlstm.alignment.joint.weights import HEADS, SCORE_OFFSET, Cell, Weights
+from dlstm.support.arrays import Array
 from dlstm.support.params import JointSettings
-
-Cell = Literal["rnn", "lstm"]
-LABELS = ("EQUI", "SPE1", "SPE2", "SIMI", "REL")  # OPPO is not learnt
 
 
 class StackedLinear(nn.Module):
-    def __init__(self, inputs: int, outputs: int, generators: Sequence[torch.Generator]) -> None:
+    def __init__(self, weights: Weights, name: str) -> None:
         super().__init__()
-        drawn = torch.stack(
-            [torch.rand(inputs + 1, outputs, generator=generator) for generator in generators]
+        self.weight, self.bias = (
+            nn.Parameter(torch.tensor(weights[f"{name}.{part}"])) for part in ("weight", "bias")
         )
-        values = (2 * drawn - 1) / inputs**0.5  # the default of Torch, which the paper used
-        self.weight, self.bias = nn.Parameter(values[:, :-1].clone()), nn.Parameter(values[:, -1:].clone())
 
     def forward(self, rows: Tensor) -> Tensor:
         """(models, rows, inputs) to (models, rows, outputs)."""
@@ -30,22 +28,16 @@ class StackedLinear(nn.Module):
 
 
 class JointNetwork(nn.Module):
-    def __init__(self, cell: Cell, input_size: int, settings: JointSettings, seeds: Sequence[int]) -> None:
+    def __init__(self, cell: Cell, weights: Weights, settings: JointSettings) -> None:
         super().__init__()
-        generators = [torch.Generator().manual_seed(seed) for seed in seeds]
-        memory, hidden = settings.memory_size, settings.hidden_size
-        width = 4 * memory if cell == "lstm" else memory
-        self.cell, self.memory_size, self.models = cell, memory, len(seeds)
+        self.cell, self.memory_size = cell, settings.memory_size
         self.activation = torch.sigmoid if settings.rnn_activation == "sigmoid" else torch.tanh
-        self.input = StackedLinear(input_size, width, generators)
-        self.recurrent = StackedLinear(memory, width, generators)
+        self.input, self.recurrent = StackedLinear(weights, "input"), StackedLinear(weights, "recurrent")
         self.regressor, self.classifier = (
             nn.Sequential(
-                StackedLinear(2 * memory, hidden, generators),
-                nn.Sigmoid(),
-                StackedLinear(hidden, outputs, generators),
+                StackedLinear(weights, f"{head}.0"), nn.Sigmoid(), StackedLinear(weights, f"{head}.2")
             )
-            for outputs in (1, len(LABELS))
+            for head in HEADS
         )
 
     def encode(self, table: Tensor, words: Tensor, lengths: Tensor) -> Tensor:
@@ -82,4 +74,52 @@ class JointNetwork(nn.Module):
             self.encode(table, words.flatten(1, 2), lengths.flatten(1)).unflatten(1, (-1, 2)).unbind(2)
         )
         features = torch.cat([(first - second).abs(), first * second], -1)  # distance and angle
-        return self.regressor(features).squeeze(-1), self.classifier(features)
+        return self.regressor(features).squeeze(-1) + SCORE_OFFSET, self.classifier(features)
+
+
+class TorchBackend:
+    def __init__(self, cell: Cell, weights: Weights, settings: JointSettings, device: str) -> None:
+        self._network, self._settings, self._device = (
+            JointNetwork(cell, weights, settings).to(device),
+            settings,
+            device,
+        )
+
+    @property
+    def weights(self) -> Weights:
+        return {name: tensor.cpu().numpy() for name, tensor in self._network.state_dict().items()}
+
+    def run_epoch(self, data: Segments, order: Array) -> float:
+        table, words, lengths, labels, scores = map(
+            self._tensor, (data.table, data.words, data.lengths, data.labels, data.scores)
+        )
+        total = torch.zeros((), device=self._device)
+        for batch in self._tensor(order).split(self._settings.batch_size, 1):
+            predicted, margins = self._network(table, words[batch], lengths[batch])
+            margin_loss = nn.functional.multi_margin_loss(
+                margins.flatten(0, 1), labels[batch].flatten(), reduction="sum"
+            )
+            loss = self._settings.score_weight * ((predicted - scores[batch]) ** 2).sum() + margin_loss
+            self._optimizer.zero_grad()
+            (loss / batch.shape[1]).backward()  # a mean within each model
+            self._optimizer.step()
+            total += loss.detach()
+        return float(total.item() / order.size)
+
+    @torch.no_grad()
+    def outputs(self, data: Segments, links: Array) -> tuple[Array, Array]:
+        chosen = np.tile(links, (len(self._network.input.bias), 1))
+        scores, margins = self._network(
+            *map(self._tensor, (data.table, data.words[chosen], data.lengths[chosen]))
+        )
+        return scores.cpu().numpy(), margins.cpu().numpy()
+
+    @functools.cached_property
+    def _optimizer(self) -> torch.optim.Optimizer:
+        rate, decay = self._settings.learning_rate, self._settings.regularization
+        return torch.optim.Adagrad(
+            self._network.parameters(), rate, weight_decay=decay, fused=self._device == "cpu"
+        )
+
+    def _tensor(self, array: Array) -> Tensor:
+        return torch.as_tensor(array, device=self._device)

@@ -1,5 +1,6 @@
 """Lexical and syntactic features of two segments, one from each sentence."""
 
+import functools
 import re
 from collections.abc import Sequence
 
@@ -8,6 +9,7 @@ import numpy as np
 from dlstm.alignment.evidence import Evidence
 from dlstm.alignment.words import Words
 from dlstm.corpora.chunked import Chunk
+from dlstm.support import exact
 from dlstm.support.arrays import Array
 from dlstm.text.english import is_negation
 from dlstm.text.sentence import ROOT
@@ -61,15 +63,16 @@ class _Side:
         self.content = self.member & words.is_content
         self.function = self.member & words.is_word & ~words.is_content
         self.centres = _unit(
-            np.where(self.content.any(1, keepdims=True), self.content, self.member) @ words.vectors
+            exact.sums(np.where(self.content.any(1, keepdims=True), self.content, self.member), words.vectors)
         )
-        values = np.array([_value(form) for form in words.forms.tolist()])
-        self.number = np.fmax.reduce(np.where(self.member, values, np.nan), axis=1)
+        values = np.array([_magnitude(form) for form in words.forms.tolist()])
+        self.magnitude = np.fmax.reduce(np.where(self.member, values, np.nan), axis=1)
         self.tag = np.array([_rank(parse.tags[head], TAG_GROUPS) for head in self.heads])
         self.relation = np.array([_rank(parse.relation(head), RELATIONS) for head in self.heads])
         self.negations = self.member @ np.array([is_negation(form) for form in words.forms.tolist()], int)
         self.tag_counts = (
-            self.member @ np.eye(len(TAG_GROUPS) + 1)[[_rank(tag, TAG_GROUPS) for tag in parse.tags]][:, :10]
+            self.member
+            @ np.eye(len(TAG_GROUPS) + 1, dtype=int)[[_rank(tag, TAG_GROUPS) for tag in parse.tags]][:, :10]
         )
 
     def description(self) -> list[Array]:
@@ -94,7 +97,7 @@ class _Side:
         found = []
         for part in (self.content, self.member & self.words.is_word):
             share = part / np.maximum(part.sum(1, keepdims=True), 1)
-            found += list(np.einsum("st,tom->mso", share, best))
+            found += list((share[:, :, None, None] * best).sum(1).transpose(2, 0, 1))
         unmatched = best[..., 1] < 1
         loose = self.content[:, :, None] & unmatched  # (own, tokens, other): content words with no same root
         cosines = best[..., 2]
@@ -104,19 +107,17 @@ class _Side:
             self.function.astype(int) @ unmatched,
             np.where(loose, cosines, 1).min(1),
             np.where(loose, cosines, 0).max(1),
-            np.einsum("sto,t->so", loose, anywhere[:, 1]),  # of those, how many match elsewhere
-            np.einsum("sto,t->so", loose, np.char.startswith(self.words.parse.tags, "NNP").astype(float)),
+            (loose * anywhere[:, 1, None]).sum(1),  # of those, how many match elsewhere
+            (loose & np.char.startswith(self.words.parse.tags, "NNP")[:, None]).sum(1),
             cosines[self.heads],
             best[self.heads, :, 1],
-            np.einsum(
-                "st,to->so", self.content, anywhere[:, None, 2] - cosines
-            ),  # regret against the best partner
+            exact.sums(self.content, anywhere[:, None, 2] - cosines),  # regret against the best partner
         ]
 
     def leftovers(self, other: "_Side", measures: Array) -> Array:
         """(own, other, dimension): the direction of the content words that the other segment lacks."""
         unmatched = ~((measures[..., 1] > 0).astype(int) @ other.member.T).astype(bool)
-        return _unit((self.content[:, None] & unmatched.T).astype(np.float32) @ self.words.vectors)
+        return _unit(exact.sums(self.content[:, None] & unmatched.T, self.words.vectors))
 
 
 def segment_features(evidence: Evidence, first: Sequence[Chunk], second: Sequence[Chunk]) -> Array:
@@ -142,7 +143,7 @@ def segment_features(evidence: Evidence, first: Sequence[Chunk], second: Sequenc
         measures[np.ix_(one.governors, two.heads)][..., 2],
         padded[np.ix_(one.starts, two.starts)],  # the words just before
         padded[np.ix_(one.ends + 2, two.ends + 2)],  # and just after
-        one.centres @ two.centres.T,
+        (one.centres[:, None] * two.centres).sum(-1),
         (one.leftovers(two, measures) * two.leftovers(one, flipped).transpose(1, 0, 2)).sum(-1),
         one.content.sum(1)[:, None] - two.content.sum(1),
         one.member.sum(1)[:, None] - two.member.sum(1),
@@ -150,10 +151,10 @@ def segment_features(evidence: Evidence, first: Sequence[Chunk], second: Sequenc
         one.tag[:, None] == two.tag,
         one.relation[:, None] == two.relation,
         one.negations[:, None] != two.negations,
-        np.abs(np.log1p(one.number)[:, None] - np.log1p(two.number)),  # NaN unless both have a number
+        np.abs(one.magnitude[:, None] - two.magnitude),  # NaN unless both have a number
         np.array([[same_root.max(1).mean()]]),  # how alike the sentences are as a whole
         np.array([[same_root.max(0).mean()]]),
-        np.array([[_unit(evidence.first.vectors.sum(0)) @ _unit(evidence.second.vectors.sum(0))]]),
+        np.array([[(_unit(evidence.first.vectors.sum(0)) * _unit(evidence.second.vectors.sum(0))).sum()]]),
     ]
     features = np.empty((len(first), len(second), len(columns)), np.float32)
     for index, column in enumerate(columns):
@@ -200,12 +201,10 @@ def leftover_features(
         if not is_matched and words.is_word[index]
     ]
     content = [index for index in left if words.is_content[index]]
-    direction = np.where(words.is_content[left], 1, 0.5) @ words.vectors[left]
+    direction = (np.where(words.is_content[left], 1, 0.5)[:, None] * words.vectors[left]).sum(0)
     tokens, tags, head = words.parse.tokens, words.parse.tags, head_of(words, segment)
-    lengths = np.linalg.norm(
-        vectors.matrix([tokens[index] for index in content]), axis=1
-    )  # longer is more specific
-    return direction / max(float(np.linalg.norm(direction)), 1), [
+    lengths = exact.norm(vectors.matrix([tokens[index] for index in content]))  # longer is more specific
+    return direction / max(float(exact.norm(direction)), 1), [
         lengths.mean() if content else np.nan,
         sum(token[0].isupper() for token in tokens) / len(tokens),
         head in content,
@@ -231,11 +230,12 @@ def _spelling(first: Words, second: Words) -> Array:
     )
 
 
-def _value(form: str) -> float:
+@functools.lru_cache(maxsize=2**16)
+def _magnitude(form: str) -> float:
+    """log(1 + n) of a number, and NaN of any other word."""
     digits = form.replace(",", "")
-    return (
-        float(digits) if re.fullmatch(r"[0-9]{1,15}(\.[0-9]+)?", digits) else NUMBER_WORDS.get(form, np.nan)
-    )
+    value = float(digits) if re.fullmatch(r"[0-9]{1,15}(\.[0-9]+)?", digits) else NUMBER_WORDS.get(form)
+    return np.nan if value is None else float(exact.log(1 + value))
 
 
 def _rank(name: str, groups: Sequence[str]) -> int:
@@ -243,4 +243,4 @@ def _rank(name: str, groups: Sequence[str]) -> int:
 
 
 def _unit(vectors: Array) -> Array:
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9))
+    return np.asarray(vectors / np.maximum(exact.norm(vectors)[..., None], 1e-9))

@@ -11,6 +11,7 @@ from dlstm.alignment.matching import add_satellites, link_groups, main_nodes
 from dlstm.corpora.chunked import ChunkedPair
 from dlstm.learning.lexicon import Lexicon
 from dlstm.learning.trees import Trees
+from dlstm.support import exact
 from dlstm.support.arrays import Array
 from dlstm.support.params import BestSettings
 
@@ -130,13 +131,14 @@ def _context(verdicts: Array, pair: ChunkedPair, evidence: Evidence) -> Array:
         )
         for words, chunks in zip((evidence.first, evidence.second), pair.chunks, strict=True)
     )
+    up, down = exact.sums(first, verdicts), exact.sums(first.T, verdicts)
     attached = [
-        first @ verdicts @ second.T,
-        first.T @ verdicts @ second,
-        first @ verdicts,
-        verdicts @ second.T,
-        first.T @ verdicts,
-        verdicts @ second,
+        exact.sums(second, up.T).T,
+        exact.sums(second.T, down.T).T,
+        up,
+        exact.sums(second, verdicts.T).T,
+        down,
+        exact.sums(second.T, verdicts.T).T,
     ]
     matched = np.zeros_like(verdicts)
     for (row,), (column,) in main_nodes(verdicts, 0.05):

@@ -1,5 +1,6 @@
 """The paper's aligner: a weighted token matrix, pooled to chunks and matched."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,6 +10,7 @@ from dlstm.alignment.evidence import Evidence
 from dlstm.alignment.matching import add_satellites, chunk_starts, link_groups, main_nodes
 from dlstm.corpora.chunked import ChunkedPair
 from dlstm.metrics.ists import PUNCTUATION, Scorer
+from dlstm.support import exact
 from dlstm.support.params import AlignSettings
 
 
@@ -40,7 +42,7 @@ GRID = {
 
 def align(pair: ChunkedPair, evidence: Evidence, weights: Weights) -> ChunkedPair:
     mix = np.array([weights.lower_case, weights.stem_or_lemma, weights.cosine, weights.word_aligner])
-    matrix = evidence.measures @ (mix / mix.sum())
+    matrix = (evidence.measures * (mix / mix.sum())).sum(-1)
     starts = chunk_starts(pair)
     matched, sizes = [], []
     for side, (words, rows) in enumerate(((evidence.first, matrix), (evidence.second, matrix.T))):
@@ -50,10 +52,18 @@ def align(pair: ChunkedPair, evidence: Evidence, weights: Weights) -> ChunkedPai
         )  # each token's best match in each other chunk
         matched.append(np.add.reduceat(best * importance[:, None], starts[side]))
         sizes.append(np.add.reduceat(importance, starts[side])[:, None])
-    strength = (matched[0] + matched[1].T) / (sizes[0] + sizes[1].T) ** weights.length_exponent
+    lengths = [
+        [_power(size, weights.length_exponent) for size in row] for row in (sizes[0] + sizes[1].T).tolist()
+    ]
+    strength = (matched[0] + matched[1].T) / lengths
     groups = main_nodes(strength, weights.main_threshold)
     add_satellites(groups, (matched[0] / sizes[0], matched[1] / sizes[1]), weights.satellite_threshold)
     return link_groups(pair, groups)
+
+
+@functools.lru_cache(maxsize=2**16)  # chunks come in few sizes
+def _power(base: float, exponent: float) -> float:
+    return float(exact.exp(exponent * exact.log(base)))
 
 
 def align_all(

@@ -4,7 +4,7 @@ import numpy as np
 
 from dlstm.alignment.joint.data import NOT_LEARNT, Segments, assign_folds
 from dlstm.alignment.joint.model import JointModel
-from dlstm.alignment.joint.network import Cell
+from dlstm.alignment.joint.weights import Cell
 from dlstm.metrics.scores import pearson
 from dlstm.support.params import CurveSettings, JointSettings
 

@@ -13,7 +13,8 @@ from dlstm.support.errors import DlstmError
 PARAMS_MODULE, PARAMS_CLASS = "dlstm.support.params", "Params"
 # Nearly every stage imports these, and each uses a few of their names. Only those names count.
 CATALOGUES = ("dlstm", PARAMS_MODULE, "dlstm.support.paths")
-ONLY_WORDING = ("dlstm.support.param_errors",)
+# These word a refusal or decide on one. They cannot change what a stage writes.
+ONLY_CHECKS = ("dlstm.support.keys", "dlstm.support.param_errors")
 LOG_METHODS = ("debug", "info", "warning", "error", "exception", "critical")
 WHOLE = "*"
 
@@ -56,7 +57,7 @@ class Source:
                 for label, nodes in module.definitions(member, sections).items():
                     hashes[f"{name}: {label}"] = _digest(nodes)
                     waiting += module.used_by(nodes)
-            elif name not in ONLY_WORDING:
+            elif name not in ONLY_CHECKS:
                 hashes[name] = module.digest
                 waiting += module.references
         return Closure(dict(sorted(hashes.items())), libraries - sys.stdlib_module_names)
