@@ -16,7 +16,7 @@ from toy import ENVIRONMENT, ROOT
 
 from dlstm.alignment.words import parse_given_tokens
 from dlstm.corpora.pairs import distinct_sentences
-from dlstm.learning.compiled.matrices import multiply
+from dlstm.learning.compiled.matrices import multiply, transpose
 from dlstm.learning.compiled.recurrent import logistic
 from dlstm.support import exact
 from dlstm.support.params import VectorSettings
@@ -92,3 +92,13 @@ def test_the_functions_are_numpys_and_scipys():
     values = (x[None] / 20).astype(np.float32)
     logistic(values)
     np.testing.assert_allclose(values[0], expit(x / 20), atol=1e-6)
+
+
+@given(rows=st.integers(1, 40), columns=st.integers(1, 40))
+def test_transposing(rows, columns):
+    matrix, out = (
+        np.arange(rows * columns, dtype=np.float32).reshape(rows, -1),
+        np.empty((columns, rows), np.float32),
+    )
+    transpose(matrix, out)
+    np.testing.assert_array_equal(out, matrix.T)

@@ -6,7 +6,7 @@ from dlstm.learning.compiled.jit import compiled
 from dlstm.learning.compiled.lanes import WIDTH, load, store
 from dlstm.learning.compiled.matrices import aligned
 from dlstm.learning.compiled.optimizers import Adadelta, Adam, length
-from dlstm.learning.compiled.recurrent import LSTM_CELL, Layer, Recurrence, Tree
+from dlstm.learning.compiled.recurrent import LSTM_CELL, Layer, Recurrence
 from dlstm.relatedness.checkpoint import Checkpoint
 from dlstm.relatedness.dataset import Dataset, Schedule, Sentences
 from dlstm.support import exact
@@ -20,17 +20,18 @@ class Kernel:
     """One model's passes over batches of these sentences."""
 
     def __init__(self, weights: Array, sentences: Sentences, alpha: float) -> None:
-        self._layer, self._sentences, self._recurrence = _as_layer(weights), sentences, Recurrence(LSTM_CELL)
-        self._lengths, self._pooling = np.diff(sentences.starts), sentences.pooling(alpha)
+        self._recurrence = Recurrence(LSTM_CELL, _as_layer(weights))
+        self._sentences, self._lengths, self._pooling = (
+            sentences,
+            np.diff(sentences.starts),
+            sentences.pooling(alpha),
+        )
 
-    def encode(self, chosen: Array, noise: Array, shift: int) -> Array:
+    def encode(self, chosen: Array, noise: Array | None = None, shift: int = 0) -> Array:
         vectors, words, _, starts = self._sentences
         begins, lengths = starts[chosen], self._lengths[chosen]
-        self._tree = Tree.of(words, begins, lengths, len(vectors))
-        self._inputs = self._recurrence.array("inputs", len(self._tree.words), vectors.shape[1])
-        _look_up(vectors, self._tree.words, noise, shift, self._inputs)
-        states = self._recurrence.forward(self._layer, self._inputs, self._tree)
-        self._places = (self._pooling, begins, lengths, self._tree.paths)
+        states, paths = self._recurrence.forward(vectors, words, begins, lengths, noise, shift)
+        self._places = (self._pooling, begins, lengths, paths)
         encoded = np.zeros((len(chosen), states.shape[1]), np.float32)
         _pool(*self._places, states, encoded, False)
         return encoded
@@ -39,9 +40,8 @@ class Kernel:
         """The batch's mean squared error. Its gradient is written to `gradient`."""
         encoded = self.encode(pairs.ravel(), noise, shift)
         loss = _squared_error(encoded, targets)
-        d_states = self._recurrence.zero_state_gradients()
-        _pool(*self._places, d_states, encoded, True)
-        self._recurrence.backward(self._layer, self._inputs, self._tree, d_states, _as_layer(gradient))
+        _pool(*self._places, self._recurrence.zero_state_gradients(), encoded, True)
+        self._recurrence.backward(_as_layer(gradient))
         return float(loss)
 
 
@@ -75,10 +75,9 @@ class KernelTrainer:
 
 def encode(weights: Array, sentences: Sentences, alpha: float, batch_size: int = 256) -> Array:
     """The (sentences, hidden) vectors v of equation 8."""
-    kernel, no_noise = Kernel(weights, sentences, alpha), np.ones((1, sentences.vectors.shape[1]), np.float32)
-    indices = np.arange(len(sentences.starts) - 1)
+    kernel, indices = Kernel(weights, sentences, alpha), np.arange(len(sentences.starts) - 1)
     batches = np.split(indices, range(batch_size, len(indices), batch_size))
-    return np.concatenate([kernel.encode(batch, no_noise, 0) for batch in batches])
+    return np.concatenate([kernel.encode(batch) for batch in batches])
 
 
 def _as_layer(matrix: Array) -> Layer:
@@ -87,27 +86,11 @@ def _as_layer(matrix: Array) -> Layer:
 
 
 @compiled
-def _look_up(vectors: Array, words: Array, noise: Array, shift: int, inputs: Array) -> None:
-    size = vectors.shape[1]
-    for slot in range(len(words)):
-        word = words[slot]
-        row = (word + shift) % len(noise)
-        for at in range(0, size, WIDTH):
-            store(
-                inputs,
-                slot,
-                at,
-                size - at,
-                load(vectors, word, at, size - at) * load(noise, row, at, size - at),
-            )
-
-
-@compiled
 def _pool(
     pooling: Array, begins: Array, lengths: Array, paths: Array, states: Array, encoded: Array, backward: bool
 ) -> None:
     """Add weighted states to their sentences' vectors or, `backward`, the vectors' gradients to the states'."""
-    hidden = states.shape[1]
+    hidden = encoded.shape[1]
     for row in range(len(begins)):
         for step in range(lengths[row]):
             weight, node = pooling[begins[row] + step], paths[row, step]

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from dlstm.alignment.joint.data import LABELS, Segments
+from dlstm.alignment.joint.data import Segments
 from dlstm.alignment.joint.weights import HEADS, SCORE_OFFSET, Cell, Weights, stacked
-from dlstm.learning.compiled.matrices import multiply, packed, product
+from dlstm.learning.compiled.jit import compiled
+from dlstm.learning.compiled.matrices import multiply, packed, product, transpose
 from dlstm.learning.compiled.optimizers import Adagrad
 from dlstm.learning.compiled.recurrent import (
     LSTM_CELL,
@@ -12,8 +13,6 @@ from dlstm.learning.compiled.recurrent import (
     TANH_CELL,
     Layer,
     Recurrence,
-    Tree,
-    add_rows,
     logistic,
 )
 from dlstm.support.arrays import Array
@@ -29,10 +28,9 @@ class KernelBackend:
             if settings.rnn_activation == "sigmoid"
             else TANH_CELL
         )
-        recurrence, count = Recurrence(kind), len(weights["input.bias"])
         self._models = [
-            _Model({name: own[index] for name, own in weights.items()}, recurrence, settings)
-            for index in range(count)
+            _Model(kind, {name: own[index] for name, own in weights.items()}, settings)
+            for index in range(len(weights["input.bias"]))
         ]
         self._batch_size = settings.batch_size
 
@@ -48,71 +46,128 @@ class KernelBackend:
         return total / order.size
 
     def outputs(self, data: Segments, links: Array) -> tuple[Array, Array]:
-        scores, margins = zip(*(model.forward(data, links) for model in self._models), strict=True)
-        return np.stack(scores), np.stack(margins)
+        outputs = np.stack([model.forward(data, links) for model in self._models])
+        return outputs[..., 0] + SCORE_OFFSET, outputs[..., 1:]
 
 
 class _Model:
-    def __init__(self, weights: Weights, recurrence: Recurrence, settings: JointSettings) -> None:
-        (self._flat, self.weights), (self._flat_gradient, self._gradient) = packed(weights), packed(weights)
-        self._recurrence, self._settings = recurrence, settings
-        self._optimizer = Adagrad(len(self._flat), settings.regularization)
+    """The two heads are computed as one, whose output layer is 0 wherever it would mix them.
 
-    def forward(self, data: Segments, links: Array) -> tuple[Array, Array]:
-        """Scores (links,) and label margins (links, 5)."""
-        weights, lengths = self.weights, data.lengths[links].ravel().astype(np.int32)
+    In both of its layers the last row is the bias, which a column of ones multiplies.
+    """
+
+    def __init__(self, cell: int, weights: Weights, settings: JointSettings) -> None:
+        features, hidden = 2 * settings.memory_size, len(HEADS) * settings.hidden_size
+        layers = {name: own for name, own in weights.items() if name.partition(".")[0] not in HEADS}
+        layers |= {
+            "hidden": np.zeros((features + 1, hidden)),
+            "output": np.zeros((hidden + 1, sum(HEADS.values()))),
+        }
+        (self._flat, self._layers), (self._flat_gradient, self._gradient) = packed(layers), packed(layers)
+        self.weights, self._unmixed = _by_name(self._layers), np.zeros_like(self._layers["output"])
+        for name, view in self.weights.items():
+            view[:] = weights[name]
+        for view in _outputs_by_name(self._unmixed).values():
+            view[:] = 1
+        self._settings, self._optimizer = settings, Adagrad(len(self._flat), settings.regularization)
+        self._transposed = np.empty((hidden, features + 1), np.float32)
+        self._bias = np.empty_like(weights["input.bias"])  # the sum of the two that torch's layers have
+        self._recurrence = Recurrence(
+            cell, Layer(self._layers["input.weight"], self._layers["recurrent.weight"], self._bias)
+        )
+
+    def forward(self, data: Segments, links: Array) -> Array:
+        """(links, 6): the score less its offset, then the labels' margins."""
+        layers, lengths = self._layers, data.lengths[links].ravel().astype(np.int32)
         words = data.words[links].astype(np.int32)
         begins = np.arange(0, words.size, words.shape[-1], dtype=np.int32)
-        tree = Tree.of(words.ravel(), begins, lengths, len(data.table))
-        bias = weights["input.bias"] + weights["recurrent.bias"]
-        self._pass = (
-            Layer(weights["input.weight"], weights["recurrent.weight"], bias),
-            data.table[tree.words],
-            tree,
+        np.add(layers["input.bias"], layers["recurrent.bias"], out=self._bias)
+        self._states, paths = self._recurrence.forward(data.table, words.ravel(), begins, lengths)
+        self._ends = paths[np.arange(len(lengths)), lengths - 1]
+        self._features, self._hidden = (
+            np.ones((len(links), len(layers[name])), np.float32) for name in ("hidden", "output")
         )
-        self._ends = tree.paths[np.arange(len(lengths)), lengths - 1]
-        encoded = self._recurrence.forward(*self._pass)[self._ends]
-        first, second = self._sides = encoded[0::2], encoded[1::2]
-        self._features = np.concatenate([np.abs(first - second), first * second], 1)  # distance and angle
-        self._hidden, outputs = {}, []
-        for head in HEADS:
-            self._hidden[head] = hidden = (
-                product(self._features, weights[f"{head}.0.weight"]) + weights[f"{head}.0.bias"]
-            )
-            logistic(hidden)
-            outputs.append(product(hidden, weights[f"{head}.2.weight"]) + weights[f"{head}.2.bias"])
-        return outputs[0][:, 0] + SCORE_OFFSET, outputs[1]
+        _distance_and_angle(self._states, self._ends, self._features)
+        multiply(self._features, layers["hidden"], self._hidden[:, :-1])
+        logistic(self._hidden[:, :-1])
+        return product(self._hidden, layers["output"])
 
     def learn(self, data: Segments, links: Array) -> float:
         """One step. Returns the sum of the links' losses."""
-        (scores, margins), settings = self.forward(data, links), self._settings
-        errors, right = scores - data.scores[links], (np.arange(len(links)), data.labels[links])
-        hinges = np.maximum(1 - margins[right][:, None] + margins, 0)
-        hinges[right] = 0
-        d_margins = np.sign(hinges)
-        d_margins[right] = -d_margins.sum(1)
-        d_scores = errors[:, None] * (2 * settings.score_weight / len(links))
-        self._backward(d_scores, d_margins / (len(LABELS) * len(links)))
+        layers, gradient, settings = self._layers, self._gradient, self._settings
+        d_outputs = self.forward(data, links)
+        loss = _loss(d_outputs, data.scores[links] - SCORE_OFFSET, data.labels[links], settings.score_weight)
+        multiply(self._hidden.T, d_outputs, gradient["output"])
+        gradient["output"] *= self._unmixed
+        d_hidden = (product(d_outputs, layers["output"].T) * self._hidden * (1 - self._hidden))[:, :-1]
+        multiply(self._features.T, d_hidden, gradient["hidden"])
+        transpose(layers["hidden"], self._transposed)
+        d_features = product(d_hidden, self._transposed)
+        _to_states(self._states, self._ends, d_features, self._recurrence.zero_state_gradients())
+        self._recurrence.backward(
+            Layer(gradient["input.weight"], gradient["recurrent.weight"], gradient["input.bias"])
+        )
+        gradient["recurrent.bias"][:] = gradient["input.bias"]
         self._optimizer.step(self._flat, self._flat_gradient, settings.learning_rate)
-        return float(settings.score_weight * (errors * errors).sum() + hinges.sum() / len(LABELS))
+        return float(loss)
 
-    def _backward(self, *d_outputs: Array) -> None:
-        weights, gradient, d_features = self.weights, self._gradient, np.zeros_like(self._features)
-        for head, d_output in zip(HEADS, d_outputs, strict=True):
-            hidden = self._hidden[head]
-            d_hidden = product(d_output, weights[f"{head}.2.weight"].T) * hidden * (1 - hidden)
-            for layer, inputs, d_layer in (
-                (f"{head}.2", hidden, d_output),
-                (f"{head}.0", self._features, d_hidden),
-            ):
-                multiply(inputs.T, d_layer, gradient[f"{layer}.weight"])
-                gradient[f"{layer}.bias"][:] = d_layer.sum(0)
-            d_features += product(weights[f"{head}.0.weight"], d_hidden.T).T
-        (first, second), (d_distance, d_angle) = self._sides, np.split(d_features, 2, 1)
-        d_difference = d_distance * np.sign(first - second)
-        d_sides = np.concatenate([d_angle * second + d_difference, d_angle * first - d_difference], 1)
-        d_states = self._recurrence.zero_state_gradients()
-        add_rows(d_sides.reshape(len(self._ends), -1), 0, len(self._ends), d_states, self._ends)
-        slopes = Layer(gradient["input.weight"], gradient["recurrent.weight"], gradient["input.bias"])
-        self._recurrence.backward(*self._pass, d_states, slopes)
-        gradient["recurrent.bias"][:] = slopes.bias
+
+def _by_name(layers: Weights) -> Weights:
+    """Views, under the names of the torch module."""
+    views = {name: own for name, own in layers.items() if "." in name}
+    for head, own in zip(HEADS, np.split(layers["hidden"], len(HEADS), axis=1), strict=True):
+        views |= {f"{head}.0.weight": own[:-1], f"{head}.0.bias": own[-1:]}
+    return views | _outputs_by_name(layers["output"])
+
+
+def _outputs_by_name(layer: Array) -> Weights:
+    regressor, classifier = np.split(layer[:-1], 2)
+    return {
+        "regressor.2.weight": regressor[:, :1],
+        "regressor.2.bias": layer[-1:, :1],
+        "classifier.2.weight": classifier[:, 1:],
+        "classifier.2.bias": layer[-1:, 1:],
+    }
+
+
+@compiled
+def _distance_and_angle(states: Array, ends: Array, features: Array) -> None:
+    memory = states.shape[1]
+    for link in range(len(features)):
+        first, second, distance, angle = (
+            states[ends[2 * link]],
+            states[ends[2 * link + 1]],
+            features[link],
+            features[link, memory:],
+        )
+        for unit in range(memory):
+            distance[unit], angle[unit] = abs(first[unit] - second[unit]), first[unit] * second[unit]
+
+
+@compiled
+def _to_states(states: Array, ends: Array, d_features: Array, d_states: Array) -> None:
+    """The reverse of `_distance_and_angle`."""
+    memory = states.shape[1]
+    for side in range(len(ends)):
+        own, other, d_state = states[ends[side]], states[ends[side ^ 1]], d_states[ends[side]]
+        d_distance, d_angle = d_features[side // 2], d_features[side // 2, memory:]
+        for unit in range(memory):
+            sign = np.float32(own[unit] > other[unit]) - np.float32(own[unit] < other[unit])
+            d_state[unit] += d_distance[unit] * sign + d_angle[unit] * other[unit]
+
+
+@compiled
+def _loss(outputs: Array, scores: Array, labels: Array, score_weight: float) -> float:
+    """The sum of the squared errors and the margin losses. `outputs` is replaced by the gradient of their mean."""
+    total, links, classes = 0.0, len(outputs), outputs.shape[1] - 1
+    for link in range(links):
+        error, margins = outputs[link, 0] - scores[link], outputs[link, 1:]
+        total += score_weight * error * error
+        outputs[link, 0] = 2 * score_weight * error / links
+        right, violations = margins[labels[link]], 0
+        for label in range(classes):
+            hinge = 0 if label == labels[link] else max(1 - right + margins[label], 0)
+            total, violations = total + hinge / classes, violations + (hinge > 0)
+            margins[label] = (hinge > 0) / (classes * links)
+        margins[labels[link]] = -violations / (classes * links)
+    return total

@@ -14,7 +14,8 @@ from dlstm.support import exact
 
 # The triple, the processor's name, and its features, after NUMBA_CPU_NAME and NUMBA_CPU_FEATURES.
 PROCESSOR: tuple[str, str, str] = cpu_target.target_context.codegen().magic_tuple()
-OPTIONS: dict[str, Any] = {"cache": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+# No compiled function allocates, so none needs Numba's runtime, whose reference counts slow the loops.
+OPTIONS: dict[str, Any] = {"cache": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 SHARED_SOURCE = [*sorted(Path(__file__).parent.glob("*.py")), Path(exact.__file__)]
 
 

@@ -4,13 +4,13 @@ LLVM's own vectoriser leaves up to a third of a 50-unit loop to scalar code, and
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_jitable, register_model, type_callable
 
 from dlstm.learning.compiled.jit import PROCESSOR, intrinsic
 
@@ -48,7 +48,7 @@ class Emitter:
 
     def fma(self, a: Any, b: Any, c: Any) -> Any:
         """a · b + c, rounded once."""
-        return self._call(f"llvm.fma.v{WIDTH}f32", VECTOR, a, b, c)
+        return self.call(f"llvm.fma.v{WIDTH}f32", VECTOR, a, b, c)
 
     def load(self, pointer: Any, count: Any = None) -> Any:
         """With `count`, only so many floats are read, and the other lanes are 0."""
@@ -56,7 +56,7 @@ class Emitter:
         if count is None:
             return self.builder.load(pointer, align=4)
         name = f"llvm.masked.load.v{WIDTH}f32.p0"
-        return self._call(name, VECTOR, pointer, INT32(4), self._first(count), self.constant(0))
+        return self.call(name, VECTOR, pointer, INT32(4), self._first(count), self.constant(0))
 
     def store(self, value: Any, pointer: Any, count: Any = None) -> None:
         pointer = self.builder.bitcast(pointer, VECTOR.as_pointer())
@@ -64,7 +64,7 @@ class Emitter:
             self.builder.store(value, pointer, align=4)
         else:
             name = f"llvm.masked.store.v{WIDTH}f32.p0"
-            self._call(name, ir.VoidType(), value, pointer, INT32(4), self._first(count))
+            self.call(name, ir.VoidType(), value, pointer, INT32(4), self._first(count))
 
     def tanh(self, x: Any) -> Any:
         builder = self.builder
@@ -86,7 +86,7 @@ class Emitter:
         places = ir.VectorType(INT32, WIDTH)(list(range(WIDTH)))
         return self.builder.icmp_signed("<", places, self.repeated(self.builder.trunc(count, INT32)))
 
-    def _call(self, name: str, result: Any, *arguments: Any) -> Any:
+    def call(self, name: str, result: Any, *arguments: Any) -> Any:
         kind = ir.FunctionType(result, [argument.type for argument in arguments])
         return self.builder.call(cgutils.get_or_insert_function(self.builder.module, kind, name), arguments)
 
@@ -98,12 +98,25 @@ def _element(context: Any, builder: Any, kind: Any, arguments: Any) -> Any:
     )
 
 
+def _whole_or_part(builder: Any, count: Any) -> Iterator[Any]:
+    """Write code for a whole vector, then for the end of a row. Masks are slow on AMD's processors."""
+    with builder.if_else(builder.icmp_signed(">=", count, count.type(WIDTH)), likely=True) as (whole, part):
+        with whole:
+            yield None
+        with part:
+            yield count
+
+
 @intrinsic
 def load(_: Any, matrix: Any, row: Any, column: Any, count: Any) -> Any:
     """`matrix[row, column : column + count]`, or its first WIDTH numbers."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return Emitter(builder).load(_element(context, builder, matrix, arguments), arguments[3])
+        place, count = _element(context, builder, matrix, arguments), arguments[3]
+        value = cgutils.alloca_once(builder, VECTOR)
+        for own in _whole_or_part(builder, count):
+            builder.store(Emitter(builder).load(place, own), value)
+        return builder.load(value)
 
     return LANES(matrix, types.intp, types.intp, types.intp), emit
 
@@ -114,16 +127,25 @@ def store(_: Any, matrix: Any, row: Any, column: Any, count: Any, value: Any) ->
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         place, (count, value) = _element(context, builder, matrix, arguments), arguments[3:]
-        with builder.if_else(builder.icmp_signed(">=", count, count.type(WIDTH)), likely=True) as (
-            whole,
-            part,
-        ):
-            with whole:  # a masked store is slow on AMD's processors
-                Emitter(builder).store(value, place)
-            with part:
-                Emitter(builder).store(value, place, count)
+        for own in _whole_or_part(builder, count):
+            Emitter(builder).store(value, place, own)
 
     return types.void(matrix, types.intp, types.intp, types.intp, LANES), emit
+
+
+@intrinsic
+def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        place = _element(context, builder, matrix, arguments)
+        Emitter(builder).call("llvm.prefetch.p0", ir.VoidType(), place, INT32(0), INT32(3), INT32(1))
+
+    return types.void(matrix, types.intp, types.intp), emit
+
+
+@register_jitable
+def overlapping(start: int, size: int) -> int:
+    """A row's last vector starts early rather than end in a mask. What it writes twice must not be read first."""
+    return max(min(start, size - WIDTH), 0)
 
 
 @intrinsic

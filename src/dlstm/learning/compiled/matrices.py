@@ -1,21 +1,24 @@
 """A float32 matrix product whose every element is one chain of fused multiply-adds, in the order of k."""
 
 import functools
+import itertools
 import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
 from dlstm.learning.compiled.jit import compiled, intrinsic
-from dlstm.learning.compiled.lanes import WIDTH, Emitter
+from dlstm.learning.compiled.lanes import INT32, WIDTH, Emitter, overlapping
 from dlstm.support.arrays import Array
 
 # A tile of the result stays in registers: 24 of AVX-512's 32, and otherwise 12 of 16.
 TILE_ROWS, TILE_VECTORS = 6, 4 if WIDTH == 16 else 2
 TILE_COLUMNS = TILE_VECTORS * WIDTH
+WIDE_ROWS = 4  # of a last tile with one vector more; alone, that vector would keep the processor waiting
 CACHE_LINE = 16  # floats
 
 
@@ -88,18 +91,20 @@ def _tile(_: Any, left: Any, right: Any, out: Any, top: Any, first: Any, rows: A
             _Matrix(context, builder, *pair) for pair in zip(signature.args[:3], arguments[:3], strict=True)
         ]
         *corner, height, width = arguments[3:]
-        number = width.type
-        full, rest = builder.udiv(width, number(WIDTH)), builder.urem(width, number(WIDTH))
-        done = builder.append_basic_block()
-        switch = builder.switch(builder.add(builder.mul(full, number(TILE_ROWS)), height), done)
-        for whole in range(TILE_VECTORS + 1):
-            for count in range(1, TILE_ROWS + 1):
-                switch.add_case(number(whole * TILE_ROWS + count), block := builder.append_basic_block())
+        number, done = width.type, builder.append_basic_block()
+        whole = builder.udiv(builder.sub(width, number(1)), number(WIDTH))  # vectors before the last
+        last = builder.sub(width, builder.mul(whole, number(WIDTH)))
+        kind = builder.add(
+            builder.mul(whole, number(2)),
+            builder.zext(builder.icmp_signed("==", last, number(WIDTH)), number),
+        )
+        switch = builder.switch(builder.add(builder.mul(kind, number(TILE_ROWS)), height), done)
+        for vectors, is_full in itertools.product(range(1, TILE_VECTORS + 2), (False, True)):
+            for count in range(1, (TILE_ROWS if vectors <= TILE_VECTORS else WIDE_ROWS) + 1):
+                case = (2 * (vectors - 1) + is_full) * TILE_ROWS + count
+                switch.add_case(number(case), block := builder.append_basic_block())
                 builder.position_at_end(block)
-                if whole == TILE_VECTORS:
-                    _emit_tile(builder, matrices, corner, count, whole, None)
-                else:
-                    _emit_tile(builder, matrices, corner, count, whole + 1, rest)
+                _emit_tile(builder, matrices, corner, count, vectors, None if is_full else last)
                 builder.branch(done)
         builder.position_at_end(done)
 
@@ -110,11 +115,59 @@ def _tile(_: Any, left: Any, right: Any, out: Any, top: Any, first: Any, rows: A
 def multiply(left: Array, right: Array, out: Array) -> None:
     """`out[:] = left @ right`. `left` may be transposed; a row of the other two must be contiguous."""
     rows, columns = out.shape
-    for first in range(0, columns, TILE_COLUMNS):
-        for top in range(0, rows, TILE_ROWS):
-            _tile(
-                left, right, out, top, first, min(rows - top, TILE_ROWS), min(columns - first, TILE_COLUMNS)
-            )
+    first = 0
+    while first < columns:
+        is_wide = TILE_COLUMNS < columns - first <= TILE_COLUMNS + WIDTH
+        height, width = (
+            (WIDE_ROWS, columns - first) if is_wide else (TILE_ROWS, min(columns - first, TILE_COLUMNS))
+        )
+        top = 0
+        while top < rows:
+            # A tile of one or two rows waits for its own sums, so the last two tiles share their rows evenly.
+            own = (rows - top + 1) // 2 if height < rows - top < 2 * height else min(rows - top, height)
+            _tile(left, right, out, top, first, own, width)
+            top += own
+        first += width
+
+
+@intrinsic
+def _transpose_square(_: Any, matrix: Any, out: Any, top: Any, first: Any) -> Any:
+    """Of WIDTH rows, in registers: interleaving the upper half with the lower, log₂ WIDTH times, transposes."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        source, target = (
+            _Matrix(context, builder, *pair) for pair in zip(signature.args, arguments[:2], strict=False)
+        )
+        (top, first), emitter, half = arguments[2:], Emitter(builder), WIDTH // 2
+        orders = [
+            ir.VectorType(INT32, WIDTH)([start + lane // 2 + lane % 2 * WIDTH for lane in range(WIDTH)])
+            for start in (0, half)
+        ]
+        rows = [emitter.load(source.at(builder.add(top, top.type(row)), first)) for row in range(WIDTH)]
+        for _ in range(half.bit_length()):
+            rows = [
+                builder.shuffle_vector(rows[row], rows[half + row], order)
+                for row in range(half)
+                for order in orders
+            ]
+        for row, vector in enumerate(rows):
+            emitter.store(vector, target.at(builder.add(first, top.type(row)), top))
+
+    return types.void(matrix, out, types.intp, types.intp), emit
+
+
+@compiled
+def transpose(matrix: Array, out: Array) -> None:
+    """`out[:] = matrix.T`, for contiguous rows."""
+    rows, columns = matrix.shape
+    if min(rows, columns) < WIDTH:
+        for row in range(rows):
+            for column in range(columns):
+                out[column, row] = matrix[row, column]
+        return
+    for top in range(0, rows, WIDTH):
+        for first in range(0, columns, WIDTH):
+            _transpose_square(matrix, out, overlapping(top, rows), overlapping(first, columns))
 
 
 def product(left: Array, right: Array) -> Array:
