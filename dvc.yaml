@@ -4,6 +4,20 @@
 # `meta` is for Snakemake and for `./run verify`. docs/extending.md explains both.
 
 stages:
+  summarize:  # the headline metrics. `dvc exp show` has its columns in the order of this file
+    cmd: sh workflow/launch report/summarize
+    deps:
+      - workflow/keys/report/summarize.txt
+      - results/metrics/sweep.json
+      - results/metrics/choice.json
+      - results/metrics/entailment-malstm.json
+      - results/metrics/entailment-dlstm.json
+      - results/metrics/tuned.json
+      - results/metrics/ists.json
+    params: [corpus]
+    metrics:
+      - results/metrics.json: {cache: false}
+
   keys:
     cmd: sh workflow/launch keys
     deps:
@@ -11,10 +25,10 @@ stages:
       - workflow/scripts
       - workflow/launch
       - constraints.txt
-      - data/environment/launch  # by a link that any upgrade of a library breaks
     params: [encoder, own.train, own.dev, own.test, parse, embeddings, ists.align_vectors, ists.joint_vectors]
     outs:
       - workflow/keys: {cache: false}
+      - data/environment/link/intact: {cache: false, persist: true}  # an upgrade of a library breaks the link
       # For each of these params, a link to the file that it names, or the version of the model.
       - data/sources/own.train: {cache: false}
       - data/sources/own.dev: {cache: false}
@@ -394,20 +408,6 @@ stages:
     meta: *inexact
 
   # ---- Tables, figures and the report. They read only what is committed, so `./run figures` needs no data.
-
-  summarize:
-    cmd: sh workflow/launch report/summarize
-    deps:
-      - workflow/keys/report/summarize.txt
-      - results/metrics/sweep.json
-      - results/metrics/choice.json
-      - results/metrics/entailment-malstm.json
-      - results/metrics/entailment-dlstm.json
-      - results/metrics/tuned.json
-      - results/metrics/ists.json
-    params: [corpus]
-    metrics:
-      - results/metrics.json: {cache: false}
 
   tables:
     cmd: sh workflow/launch report/tables

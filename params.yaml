@@ -174,4 +174,5 @@ transformer:
 
 ablations:
   planted_pairs: 500  # test pairs in the contaminated run's pre-training data
-  encoders: [gru, bilstm]  # each is trained in place of `encoder`
+  encoders: [lstm, gru, bilstm]  # the others are compared with the first
+  encoder_epochs: 25  # for each of them, in place of train.epochs: only the LSTM has a fast kernel

@@ -95,7 +95,7 @@ stages:
         - data/encoded/train.safetensors
         - data/encoded/dev.safetensors
         - models/relatedness/dlstm.safetensors
-      params: [seeds, device, initialize, train]
+      params: [seeds, device, initialize, train, ablations.encoder_epochs]
       outs:
         - extensions/models/encoders/${item}.safetensors
       meta: *training
@@ -138,7 +138,7 @@ stages:
       - extensions/models/without
       - extensions/models/CONTAMINATED.safetensors
       - results/metrics/choice.json
-    params: [seeds, encoder, ablations, compare]
+    params: [seeds, ablations, compare]
     outs:
       - results/extensions/ablations.json: {cache: false}
 

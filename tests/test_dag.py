@@ -137,6 +137,9 @@ def test_the_opt_in_stages_run_from_their_declared_files_and_only_when_asked(
     shutil.copy(ROOT / "extensions/dvc.yaml", copy.folder / "extensions")
     copy.edit("encoder: sentence-transformers/.*", f"encoder: {tiny_encoder}")
     copy.edit(r"^  seeds: \[1, 2\]", "  seeds: [1]")
+    for _ in ("train", "tuned"):
+        copy.edit("epochs: 30", "epochs: 2")
+    copy.edit("encoder_epochs: .*", "encoder_epochs: 2")
     assert "transformer" not in copy.run("snakemake -n")
     assert "transformer_train@0.5-1" in copy.run("snakemake -n extensions")
     for address, task in tasks(copy.folder, monkeypatch).items():

@@ -1,5 +1,6 @@
 """What makes a stage stale, and what does not."""
 
+import contextlib
 import os
 import shutil
 
@@ -36,6 +37,13 @@ def keys(folder):
     write_keys()
     root = folder / "workflow/keys"
     return {str(file.relative_to(root).with_suffix("")): file.read_text() for file in root.rglob("*.txt")}
+
+
+@pytest.fixture(scope="module")
+def before(tmp_path_factory):
+    workspace.create(folder := tmp_path_factory.mktemp("untouched"), {})
+    with contextlib.chdir(folder):
+        return keys(folder)
 
 
 @pytest.mark.parametrize(
@@ -101,11 +109,10 @@ def keys(folder):
     ],
 )
 def test_an_edit_changes_the_keys_of_the_stages_that_it_can_change(
-    tmp_path, monkeypatch, file, old, new, stale, fresh
+    tmp_path, monkeypatch, before, file, old, new, stale, fresh
 ):
     workspace.create(tmp_path, {})
     monkeypatch.chdir(tmp_path)
-    before = keys(tmp_path)
     Project(tmp_path).edit(old, new, file)
     changed = {name for name, key in keys(tmp_path).items() if key != before[name]}
     assert set(stale.split()) <= changed
@@ -122,10 +129,10 @@ def test_an_edit_changes_the_keys_of_the_stages_that_it_can_change(
         "def later():\n    from ..text.english import stem",
     ],
 )
-def test_every_form_of_import_is_followed(tmp_path, monkeypatch, line):
+def test_every_form_of_import_is_followed(tmp_path, monkeypatch, before, line):
     workspace.create(tmp_path, {})
     monkeypatch.chdir(tmp_path)
-    assert "snowballstemmer==" not in keys(tmp_path)["dlstm/train"]
+    assert "snowballstemmer==" not in before["dlstm/train"]
     Project(tmp_path).edit(r"\Z", line, KERNEL)
     assert "snowballstemmer==" in keys(tmp_path)["dlstm/train"]
 

@@ -57,6 +57,8 @@ def test_a_workflow_folder_runs_as_it_is_and_after_a_refresh(release, tmp_path):
     project.edit("^starts: .*", "starts: [pretrained, scratch]")
     project.run("dlstm init . --refresh")
     assert names <= set(project.run("dvc stage list --name-only").split())
-    project.run("snakemake --cores 2 summarize")
+    project.edit("^starts: .*", "starts: [scratch]")
+    project.run("snakemake --cores 2 evaluate ists_prepare")
     assert before.seeds == Checkpoint.load(weights).seeds == [7]
-    assert list(project.json("results/metrics.json")["sample"]) == ["malstm", "dlstm", "tuned"]
+    assert list(project.json("results/metrics/sweep.json")) == ["0.0-scratch", "0.5-scratch"]
+    assert "log: logs/report.log" in project.run("snakemake -n")

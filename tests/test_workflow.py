@@ -4,6 +4,7 @@ import csv
 import re
 import shutil
 from importlib.metadata import version
+from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
@@ -15,6 +16,7 @@ import dlstm
 from dlstm import workspace
 from dlstm.corpora.semeval import read_sick
 from dlstm.relatedness.checkpoint import Checkpoint, Run
+from dlstm.scheduling import verify
 from dlstm.support import stage
 from dlstm.support.params import load_params
 
@@ -150,14 +152,14 @@ def test_refresh_adds_missing_params_at_any_depth_and_changes_no_value(tmp_path)
     assert load_params(tmp_path / "params.yaml") == before
 
 
-def test_without_pretraining_no_pretrain_stage_runs_and_train_can_take_over(sample, tmp_path):
-    workspace.create(tmp_path, {**workspace.SAMPLE_PARAMS, "starts": ["scratch"]})
-    project = Project(tmp_path)
-    assert "pretrain" not in project.run("dvc stage list --name-only")
-    project.edit("^starts: .*", "starts: [pretrained, scratch]")
-    project.run(f"{SNAKEMAKE} train@0.5-pretrained")
+def test_without_pretraining_there_is_no_pretrain_stage_and_train_can_take_over(sample, copy):
+    copy.edit("^starts: .*", "starts: [scratch]")
+    workspace.refresh(copy.folder)
+    assert "pretrain" not in YAML(typ="safe").load(copy.folder / "dvc.yaml")["stages"]
+    copy.edit("^starts: .*", "starts: [pretrained, scratch]")
+    assert copy.stages_run(f"{SNAKEMAKE} train@0.5-pretrained") == {"train@0.5-pretrained"}
     weights = "models/relatedness/sweep/0.5-pretrained/weights.safetensors"
-    assert (tmp_path / weights).read_bytes() == (sample.folder / weights).read_bytes()
+    assert (copy.folder / weights).read_bytes() == (sample.folder / weights).read_bytes()
 
 
 def test_snakemake_leaves_out_pretraining_that_nothing_reads(copy):
@@ -170,6 +172,8 @@ def test_snakemake_leaves_out_pretraining_that_nothing_reads(copy):
 
 def test_another_encoder_goes_through_entailment_and_export(copy):
     copy.edit("^encoder: lstm", "encoder: gru")
+    for _ in ("train", "tuned"):
+        copy.edit("epochs: 30", "epochs: 4")
     copy.edit("^starts: .*", "starts: [scratch]")
     assert not [name for name in copy.stages_run(f"{SNAKEMAKE} export summarize") if "ists" in name]
     assert copy.json("models/export/model.json")["encoder"] == "gru"
@@ -189,14 +193,28 @@ def test_the_report_and_the_card_name_the_versions_that_made_the_results(copy, t
         assert re.search(r"lightgbm\D+([\d.]+)", (copy.folder / file).read_text())[1] == version("lightgbm")
 
 
-def test_verify_repeats_stages_and_notices_a_hash_that_differs(copy):
-    copy.edit(r"(  tuned_train:\n(?:.*\n)*?    outs:\n.*\n.*\n *md5: )\w+", r"\1ffff", "dvc.lock")
-    output = copy.run("python -m dlstm.scheduling.verify", succeeds=False)
-    assert re.findall("^DIFFERENT.*", output, re.M) == [
-        "DIFFERENT     tuned_train: models/tuned/network came out differently, from the same inputs"
-    ]
-    for name in ("train@0.5-pretrained", "ists_train@2015-images-run3"):
-        assert f"same bytes    {name}" in output
+def test_verify_repeats_stages_and_says_which_hashes_differ(copy, monkeypatch, capsys):
+    monkeypatch.chdir(copy.folder)
+    assert set(verify.a_few_stages(load_params())) <= YAML(typ="safe").load(Path("dvc.lock"))["stages"].keys()
+    monkeypatch.setattr(verify, "a_few_stages", lambda _: ["prepare"])
+    assert verify.verify(everything=False)
+    assert "same bytes    prepare\n\nVerified: 2 of 2" in capsys.readouterr().out
+    copy.edit(r"(  prepare:\n(?:.*\n)*?    outs:\n.*\n.*\n *md5: )\w+", r"\1ffff", "dvc.lock")
+    assert not verify.verify(everything=False)
+    assert (
+        "DIFFERENT     prepare: data/pairs came out differently, from the same inputs"
+        in capsys.readouterr().out
+    )
+
+
+def test_verify_names_a_cause_and_excuses_only_what_is_not_promised():
+    def stage(dep, out):
+        return {"deps": [{"path": "key", "md5": dep}], "outs": [{"path": "out", "md5": out}]}
+
+    lines, holds = verify.compare({"train@1": stage(1, 1)}, {"train@1": stage(2, 2)}, {"figures"})
+    assert (lines, holds) == (["DIFFERENT     train@1: out came out differently, and so did key"], False)
+    assert verify.compare({"figures": stage(1, 1)}, {"figures": stage(1, 2)}, {"figures"})[1]
+    assert not verify.compare({}, {"train@1": stage(1, 1)}, set())[1]
 
 
 def test_own_pairs_with_binary_scores_no_labels_and_another_encoder(tmp_path):

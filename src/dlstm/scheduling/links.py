@@ -60,16 +60,17 @@ def link_sources(origins: Mapping[str, Origin]) -> set[str]:
 
 
 def link_environment(packages: Iterable[str]) -> None:
-    """Make a link to workflow/ whose way leads through the folder that records each package's version.
+    """Make a link to its own folder whose way leads through the folder that records each package's version.
 
     An upgrade changes no file of the project, but it renames that folder. The link then leads nowhere,
     and DVC runs the keys again. Unlike `always_changed`, this leaves `dvc status` clean until then.
     """
     records = sorted(filter(None, map(_record_folder, packages)))
-    stops = [*records, paths.WORKFLOW.resolve()]
+    write_text(paths.ENVIRONMENT / "intact", "")
+    stops = [*records, paths.ENVIRONMENT.resolve()]
     steps = (os.path.relpath(stop, before) for before, stop in itertools.pairwise(stops))
-    remove(paths.ENVIRONMENT)
-    paths.ENVIRONMENT.symlink_to(Path(stops[0], *steps))
+    remove(link := paths.ENVIRONMENT / "link")
+    link.symlink_to(Path(stops[0], *steps))
 
 
 def _record_folder(package: str) -> Path | None:

@@ -128,8 +128,9 @@ class Session:
         # Every stage is checked, wanted or not: that is also how a running `dvc repro` is noticed.
         stale = self._stale()
         for name in (name for name in wanted if self._nodes[name].meta.get("before_planning")):
-            task = replace(self._nodes[name].task, deps=[])  # it makes the link to one of them
-            before, ticket = task.contents(), Ticket(task, task.fingerprint())
+            task = self._nodes[name].task
+            # Its outputs are not cleared first: jobs that outlived a killed run may be reading them.
+            before, ticket = task.contents(), Ticket(replace(task, outs=[]), task.fingerprint())
             ticket.receipt.unlink(missing_ok=True)
             ticket.execute(threads=1)
             self._record(ticket)

@@ -256,7 +256,8 @@ class TransformerSettings(Section):
 
 class AblationSettings(Section):
     planted_pairs: Count = 500
-    encoders: Annotated[list[str], NotEmpty, Distinct] = ["gru", "bilstm"]
+    encoders: Annotated[list[str], Field(min_length=2), Distinct] = ["lstm", "gru", "bilstm"]
+    encoder_epochs: Count = 25
 
 
 class Params(Section):

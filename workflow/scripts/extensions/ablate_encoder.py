@@ -1,4 +1,4 @@
-"""Train the chosen D-LSTM from scratch with another encoder."""
+"""Train the chosen D-LSTM from scratch with one encoder, on a schedule that torch can afford."""
 
 from dlstm.relatedness.checkpoint import Checkpoint
 from dlstm.relatedness.dataset import Dataset
@@ -12,7 +12,8 @@ def main(params: Params, encoder: str) -> None:
     chosen = Checkpoint.load(paths.chosen("dlstm"))
     data, dev = (Dataset.load(paths.encoded(split)) for split in ("train", "dev"))
     start = Checkpoint.initial(encoder, chosen.input_size, params.initialize, chosen.alpha, params.seeds)
-    train(start, data, dev, params.train, params.device).checkpoint.save(paths.with_encoder(encoder))
+    settings = params.train.model_copy(update={"epochs": params.ablations.encoder_epochs})
+    train(start, data, dev, settings, params.device).checkpoint.save(paths.with_encoder(encoder))
 
 
 if __name__ == "__main__":

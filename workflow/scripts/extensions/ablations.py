@@ -35,7 +35,12 @@ def main(params: Params) -> None:
         name: predict(Checkpoint.load(paths.with_encoder(name)), data, scale)
         for name in params.ablations.encoders
     }
-    rows += ablations(f"In place of the {params.encoder}", encoders, scratch, gold, params.compare)
+    reference = params.ablations.encoders[0]
+    group, usual = (
+        f"In place of the {reference}, all for {params.ablations.encoder_epochs} epochs",
+        encoders.pop(reference),
+    )
+    rows += ablations(group, encoders, usual, gold, params.compare)
 
     leaky = predict(Checkpoint.load(paths.CONTAMINATED), data, scale)
     planted = np.isin(np.arange(len(pairs)), planted_indices(pairs, params.ablations.planted_pairs))
