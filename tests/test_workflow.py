@@ -193,17 +193,17 @@ def test_the_report_and_the_card_name_the_versions_that_made_the_results(copy, t
         assert re.search(r"lightgbm\D+([\d.]+)", (copy.folder / file).read_text())[1] == version("lightgbm")
 
 
-def test_verify_repeats_stages_and_says_which_hashes_differ(copy, monkeypatch, capsys):
+def test_verify_repeats_stages_and_says_which_hashes_differ(copy, monkeypatch, capfd):
     monkeypatch.chdir(copy.folder)
     assert set(verify.a_few_stages(load_params())) <= YAML(typ="safe").load(Path("dvc.lock"))["stages"].keys()
     monkeypatch.setattr(verify, "a_few_stages", lambda _: ["prepare"])
     assert verify.verify(everything=False)
-    assert "same bytes    prepare\n\nVerified: 2 of 2" in capsys.readouterr().out
+    assert "same bytes    prepare\n\nVerified: 2 of 2" in capfd.readouterr().out
     copy.edit(r"(  prepare:\n(?:.*\n)*?    outs:\n.*\n.*\n *md5: )\w+", r"\1ffff", "dvc.lock")
     assert not verify.verify(everything=False)
     assert (
         "DIFFERENT     prepare: data/pairs came out differently, from the same inputs"
-        in capsys.readouterr().out
+        in capfd.readouterr().out
     )
 
 
