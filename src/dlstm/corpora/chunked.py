@@ -83,6 +83,10 @@ def chunks_from_starts(starts: Sequence[bool]) -> list[Chunk]:
     return [tuple(range(low, high)) for low, high in zip(edges, [*edges[1:], len(starts)], strict=False)]
 
 
+def of_2016(datasets: Iterable[str]) -> list[str]:
+    return [dataset for dataset in datasets if dataset.startswith("2016")]
+
+
 _PAIRS = TypeAdapter(list[ChunkedPair])
 
 

@@ -1,6 +1,5 @@
 """The interpretable STS releases of 2015 and 2016."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,10 +15,6 @@ def file_stem(dataset: str, split: str) -> str:
     """The common start of a split's files in the mirror. `dataset` is like 2016-images."""
     year, _, name = dataset.partition("-")
     return f"ists/{year}/{split}/STSint.{STEMS[year][split]}.{name}."
-
-
-def of_2016(datasets: Iterable[str]) -> list[str]:
-    return [dataset for dataset in datasets if dataset.startswith("2016")]
 
 
 def read_ists(root: Path, dataset: str, split: str) -> list[ChunkedPair]:

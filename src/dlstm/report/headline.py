@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from dlstm.corpora.ists import of_2016
+from dlstm.corpora.chunked import of_2016
 from dlstm.metrics.scores import METRICS, Spread
 from dlstm.relatedness.sweep import read_choice
 from dlstm.support import paths

@@ -1,8 +1,7 @@
 """Train the `best` aligner with one seed, on all the 2016 training sets together."""
 
 from dlstm.alignment.learned.model import BestAligner
-from dlstm.corpora.chunked import read_chunked
-from dlstm.corpora.ists import of_2016
+from dlstm.corpora.chunked import of_2016, read_chunked
 from dlstm.support import paths
 from dlstm.support.device import small_network_device
 from dlstm.support.params import Params

@@ -2,8 +2,7 @@
 
 from dlstm.alignment.evaluation import CONTROL, SCENARIOS, write_prediction
 from dlstm.alignment.learned.model import BestAligner
-from dlstm.corpora.chunked import read_chunked, write_chunked
-from dlstm.corpora.ists import of_2016
+from dlstm.corpora.chunked import of_2016, read_chunked, write_chunked
 from dlstm.learning.trees import Trees
 from dlstm.support import paths
 from dlstm.support.params import Params

@@ -1,7 +1,7 @@
 """Test the iUBC paper's claims, with intervals over test pairs and seeds."""
 
 from dlstm.alignment.evaluation import SystemOutputs
-from dlstm.corpora.ists import of_2016
+from dlstm.corpora.chunked import of_2016
 from dlstm.report.iubc_claims import iubc_claims
 from dlstm.support import paths
 from dlstm.support.files import read_json, write_metrics

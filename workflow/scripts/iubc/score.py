@@ -3,8 +3,7 @@
 import numpy as np
 
 from dlstm.alignment.evaluation import SystemOutputs, confusion_matrix
-from dlstm.corpora.chunked import read_chunked
-from dlstm.corpora.ists import of_2016
+from dlstm.corpora.chunked import of_2016, read_chunked
 from dlstm.metrics.ists import chunk_f1
 from dlstm.support import paths
 from dlstm.support.files import write_metrics
