@@ -1,6 +1,6 @@
 """Fetch the encoder, so that the training stages need no network."""
 
-from dlstm.relatedness.transformer.network import load_encoder, save_encoder
+from dlstm.relatedness.transformer.pretrained import load_encoder, save_encoder
 from dlstm.support import paths
 from dlstm.support.params import Params
 from dlstm.support.stage import run_stage

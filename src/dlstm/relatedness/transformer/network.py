@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,9 +10,9 @@ from torch import Tensor, nn
 
 from dlstm.corpora.pairs import Pair
 from dlstm.entailment.head import Differences, EntailmentHead
+from dlstm.relatedness.transformer.pretrained import load_encoder, save_encoder
 from dlstm.support.arrays import Array, batches_by_length, load_tensors, save_tensors
 from dlstm.support.errors import DlstmError
-from dlstm.support.files import atomic
 from dlstm.support.params import Pooling
 from dlstm.text.sentence import Sentence
 
@@ -38,31 +38,6 @@ class Verdicts(NamedTuple):
         """The network and a lexical head make different mistakes, so they vote."""
         votes = NETWORK_VOTE * self.probabilities + head.probabilities(differences, self.vectors)
         return [head.labels[index] for index in votes.argmax(1)]
-
-
-def load_encoder(name: str | Path) -> tuple[Any, Any]:
-    """The tokenizer and the model, by a Hugging Face name or from a folder. Pickled weights are refused."""
-    try:
-        import transformers
-    except ImportError as error:
-        raise DlstmError(
-            "A transformer model needs one more package. Install it with: pip install transformers"
-        ) from error
-    transformers.logging.disable_progress_bar()
-    try:
-        return transformers.AutoTokenizer.from_pretrained(name), transformers.AutoModel.from_pretrained(
-            name, use_safetensors=True, dtype=torch.float32
-        )
-    except (OSError, ValueError) as error:
-        raise DlstmError(
-            f"The encoder {name} could not be loaded: {error}\nName one that has safetensors weights."
-        ) from error
-
-
-def save_encoder(folder: Path, tokenizer: Any, encoder: Any) -> None:
-    with atomic(folder) as partial:
-        tokenizer.save_pretrained(partial)
-        encoder.save_pretrained(partial)
 
 
 class MaskedEncoder(nn.Module):
