@@ -176,3 +176,36 @@ ablations:
   planted_pairs: 500  # test pairs in the contaminated run's pre-training data
   encoders: [lstm, gru, bilstm]  # the others are compared with the first
   encoder_epochs: 25  # for each of them, in place of train.epochs: only the LSTM has a fast kernel
+
+general:  # the default model of the package
+  seed: 1
+  edits: 300  # generated pairs of each kind: a negation, an opposite, another number, and so on
+  lstm_share: 0.2  # of the score; the rest is the alignment network's
+  network: {hidden_size: 48, epochs: 12, learning_rate: 3e-3, weight_decay: 0.05, dropout: 0.1}
+  lstm:  # the keys of `tuned`
+    alpha: 1.0
+    vector_scale: 2.0
+    calibration_bins: 15
+    network: {hidden_size: 50, init_std: 0.02, forget_bias: 5.0}
+    training: {epochs: 40, optimizer: adam, learning_rate: 3e-3, epsilon: 1e-8, weight_decay: 0.3, dropout: 0.15, averaging: 0.9}
+  entailment:
+    folds: 5
+    lexicon_c: 0.3
+    trees: {rounds: 120, leaves: 16, learning_rate: 0.06, min_leaf: 20, feature_share: 0.4}
+
+pretrained:  # NAME@REVISION on Hugging Face, for `accurate` and the cross-encoder
+  encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  nli: cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d
+
+accurate:
+  seed: 1
+  edits: 150
+  network: {hidden_size: 48, epochs: 8, learning_rate: 3e-3, weight_decay: 0.05, dropout: 0.1}
+
+cross_encoder:  # pretrained.nli, fine-tuned on SICK
+  seed: 1
+  epochs: 1
+  batch_size: 16
+  learning_rate: 6e-5  # AdamW; it rises over a tenth of the steps, then falls to 0
+  frozen_layers: 2  # beside the embeddings
+  entailment_weight: 0.05  # of the cross-entropy, against 1 for the squared error on [0, 1]

@@ -260,6 +260,63 @@ class AblationSettings(Section):
     encoder_epochs: Count = 25
 
 
+class AlignmentNetworkSettings(Section):
+    hidden_size: Count = 48
+    epochs: Count = 12
+    learning_rate: Positive = 3e-3
+    weight_decay: NonNegative = 0.05
+    dropout: Rate = 0.1
+
+
+class GeneralEntailmentSettings(Section):
+    folds: Annotated[int, Field(ge=2)] = 5
+    lexicon_c: Positive = 0.3
+    trees: TreeSettings = TreeSettings(rounds=120, leaves=16, learning_rate=0.06, feature_share=0.4)
+
+
+class GeneralSettings(Section):
+    seed: Seed = 1
+    edits: Annotated[int, Field(ge=0)] = 300
+    lstm_share: Fraction = 0.2
+    network: AlignmentNetworkSettings = AlignmentNetworkSettings()
+    lstm: TunedSettings = TunedSettings(
+        alpha=1.0,
+        vector_scale=2.0,
+        calibration_bins=15,
+        network=NetworkSettings(forget_bias=5.0),
+        training=TrainingSettings(
+            epochs=40,
+            optimizer="adam",
+            learning_rate=3e-3,
+            epsilon=1e-8,
+            weight_decay=0.3,
+            dropout=0.15,
+            averaging=0.9,
+        ),
+    )
+    entailment: GeneralEntailmentSettings = GeneralEntailmentSettings()
+
+
+class PretrainedSettings(Section):
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+    nli: str = "cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d"
+
+
+class AccurateSettings(Section):
+    seed: Seed = 1
+    edits: Annotated[int, Field(ge=0)] = 150
+    network: AlignmentNetworkSettings = AlignmentNetworkSettings(epochs=8)
+
+
+class CrossEncoderSettings(Section):
+    seed: Seed = 1
+    epochs: Count = 1
+    batch_size: Count = 16
+    learning_rate: Positive = 6e-5
+    frozen_layers: Annotated[int, Field(ge=0)] = 2
+    entailment_weight: NonNegative = 0.05
+
+
 class Params(Section):
     corpus: Corpus
     alphas: Alphas
@@ -286,6 +343,10 @@ class Params(Section):
     figures: FigureSettings
     transformer: TransformerSettings = TransformerSettings()
     ablations: AblationSettings = AblationSettings()
+    general: GeneralSettings = GeneralSettings()
+    pretrained: PretrainedSettings = PretrainedSettings()
+    accurate: AccurateSettings = AccurateSettings()
+    cross_encoder: CrossEncoderSettings = CrossEncoderSettings()
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:

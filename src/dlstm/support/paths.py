@@ -93,6 +93,23 @@ OTHER_TEXT = EXTENSION_RESULTS / "other-text.json"
 EXTENSION_TABLES = EXTENSION_RESULTS / "tables"
 EXTENSION_FIGURES = EXTENSION_RESULTS / "figures"
 
+RAW_GENERAL = EXTENSIONS / "data/general/raw"
+RAW_WORDNET = EXTENSIONS / "data/wordnet"
+SIGNALS = EXTENSIONS / "data/signals.safetensors"
+EDITS = EXTENSIONS / "data/edits.parquet"
+LANGUAGE = EXTENSION_MODELS / "language"
+SENTENCE_ENCODER = EXTENSION_MODELS / "pretrained/encoder"
+NLI_MODEL = EXTENSION_MODELS / "pretrained/nli"
+CROSS_ENCODER = EXTENSION_MODELS / "cross_encoder"
+GENERAL = EXTENSION_MODELS / "general"
+ACCURATE = EXTENSION_MODELS / "accurate"
+GENERAL_COUNTS = EXTENSION_RESULTS / "general-pairs.json"
+GENERAL_DEV = EXTENSION_RESULTS / "general-dev.json"
+ACCURATE_DEV = EXTENSION_RESULTS / "accurate-dev.json"
+CROSS_ENCODER_SCORES = EXTENSION_RESULTS / "cross-encoder.json"
+BENCHMARK = EXTENSION_RESULTS / "benchmark.json"
+SPEEDS = Path("benchmarks/inference.json")
+
 
 def key(script: Path) -> Path:
     return KEYS / script.relative_to(SCRIPTS).with_suffix(".txt")
@@ -174,3 +191,12 @@ def without(ingredient: str) -> Path:
 
 def with_encoder(name: str) -> Path:
     return EXTENSION_MODELS / f"encoders/{name}.safetensors"
+
+
+def general_pairs(split: str) -> Path:
+    """A folder with a file for each corpus."""
+    return EXTENSIONS / f"data/general/{split}"
+
+
+def benchmarked(model: str) -> Path:
+    return EXTENSIONS / f"data/benchmark/{model}.safetensors"

@@ -1,0 +1,122 @@
+"""What one sentence of a pair says and the other does not, and the differences that rule out an entailment."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from dlstm.general.dictionary import PROPER
+from dlstm.general.words import BE, FILLERS, Word
+
+CONJUNCTIONS = ("and", "or")
+MODAL_NAMES = ("may", "will", "us")
+
+
+def root(word: Word) -> str:
+    """The same for a word's forms."""
+    return min(sorted(word.lemmas), key=len)
+
+
+@dataclass(frozen=True)
+class Contrast:
+    first: Sequence[Word]  # the premise
+    second: Sequence[Word]
+
+    @cached_property
+    def only(self) -> tuple[list[Word], list[Word]]:
+        """Each side's words that the other lacks in any form, less fillers and negations."""
+        if len(self.first) == len(self.second):
+            changed = [pair for pair in zip(self.first, self.second, strict=True) if pair[0].text != pair[1].text]
+            if len(changed) == 1:  # whether or not the two words stand elsewhere too
+                ((lost, new),) = changed
+                return _lacking([lost], [new]), _lacking([new], [lost])
+        return _lacking(self.first, self.second), _lacking(self.second, self.first)
+
+    @cached_property
+    def negations(self) -> tuple[list[str], list[str]]:
+        first, second = ([word.text for word in side if word.is_negation] for side in (self.first, self.second))
+        return first, second
+
+    @cached_property
+    def has_opposites(self) -> bool:
+        lost, new = self.only
+        return any(one.opposes(two) for one in lost for two in new)
+
+    @cached_property
+    def swaps_roles(self) -> bool:
+        """Three shared words stand in reverse order, as around a verb. Moving a phrase does not do that."""
+        first, second = _active(self.first), _active(self.second)
+        places, taken = [], set()
+        for word in first:
+            free = [n for n, other in enumerate(second) if n not in taken and word.is_form_of(other)]
+            free = free or [
+                n for n, other in enumerate(second) if other in self.only[1] and word.is_synonym_of(other)
+            ]
+            if free and word.text not in FILLERS - BE:
+                places.append((free[0], word))
+                taken.add(free[0])
+        ends = [(n, place) for n, (place, word) in enumerate(places) if word.text not in (*BE, *CONJUNCTIONS)]
+        return any(
+            any(n < middle and other > place for n, other in ends)
+            and any(n > middle and other < place for n, other in ends)
+            for middle, (place, word) in enumerate(places)
+            if word.text not in CONJUNCTIONS
+        )
+
+    def rules_out_entailment(self, may_replace: Callable[[Word, Word], bool]) -> bool:
+        """`may_replace` says whether a word of the premise is known to entail one of the hypothesis."""
+        if len(self.negations[0]) != len(self.negations[1]) or self.has_opposites or self._moves_negation():
+            return True
+        lost, new = self.only
+        loses_number = any(word.is_number for word in lost)
+        is_swap = len(lost) == len(new) == 1
+        loses_name = any(word.is_name and (is_swap or word.parts in ("", PROPER)) for word in lost)
+        units = {word for number, word in zip(self.second, self.second[1:], strict=False) if number.is_number}
+        for word in new:
+            if word.is_number or word.text == "one":
+                if loses_number or word.text not in ("1", "one"):
+                    return True
+            elif not any(own.is_synonym_of(word) or may_replace(own, word) for own in (lost if is_swap else self.first)) and (
+                word.is_name or word in units or (loses_name and (word.text in MODAL_NAMES or not word.is_function))
+            ):
+                return True
+        return self.swaps_roles or self._reorders_numbers()
+
+    def _moves_negation(self) -> bool:
+        """`He did not say she left`, and `He said she did not leave`."""
+        one, two = (
+            {
+                root(head)
+                for n, word in enumerate(side)
+                if word.text in ("not", "never")
+                for head in [each for each in side[n + 1 :] if not each.is_function][:1]
+            }
+            for side in (self.first, self.second)
+        )
+        return bool(one and two and one != two and two <= set(map(root, self.first)))
+
+    def _reorders_numbers(self) -> bool:
+        """`2-1` and `1-2`."""
+        one, two = ([word.text for word in side if word.text[-1].isdigit()] for side in (self.first, self.second))
+        remaining = iter(one)
+        return not all(number in remaining for number in two if number != "1" or "1" in one)
+
+
+def _lacking(own: Sequence[Word], other: Sequence[Word]) -> list[Word]:
+    lemmas = frozenset().union(*(word.lemmas for word in other))
+    return [
+        word
+        for word in dict.fromkeys(own)
+        if word.lemmas.isdisjoint(lemmas) and word.text not in FILLERS and not word.is_negation
+    ]
+
+
+def _active(words: Sequence[Word]) -> Sequence[Word]:
+    """`X is chased by Y` as `Y chased X`."""
+    for by in (n for n, word in enumerate(words) if word.text == "by"):
+        for verb in range(by - 1, 0, -1):
+            if words[verb].text in BE:
+                break
+            is_participle = "v" in words[verb].parts and not words[verb].text.endswith("ing")
+            if is_participle and any(word.text in BE for word in words[max(verb - 2, 0) : verb]):
+                return [*words[by + 1 :], words[verb], *(w for w in words[:verb] if w.text not in BE), *words[verb + 1 : by]]
+    return words

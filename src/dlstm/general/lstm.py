@@ -1,0 +1,51 @@
+"""The Siamese LSTM, applied with NumPy alone. Every word is in its mask."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from dlstm.general.block import Block
+from dlstm.support.arrays import Array, load_tensors, save_tensors
+
+
+@dataclass(frozen=True)
+class Lstm:
+    weights: Array  # laid out as in dlstm.relatedness.checkpoint
+    alpha: float
+    calibration: list[list[float]]
+
+    @property
+    def dimension(self) -> int:
+        return int(self.weights.shape[1] // 4)
+
+    def vectors(self, block: Block) -> Array:
+        """(sentences, dimension)."""
+        inputs = block.directions.shape[1]
+        # sigmoid(x) = (1 + tanh(x / 2)) / 2, so that one tanh serves all four gates.
+        weights = self.weights * np.repeat([0.5, 0.5, 1, 0.5], self.dimension)
+        projected = block.vectors @ weights[:inputs] + weights[-1]
+        order = np.argsort(-block.counts, kind="stable")  # the sentences still being read are then the first
+        counts, starts = block.counts[order], block.starts[order]
+        hidden, cell, total = np.zeros((3, len(order), self.dimension))
+        for position in range(counts[0]):
+            live = slice(np.count_nonzero(counts > position))
+            gates = projected[block.rows[starts[live] + position]] + hidden[live] @ weights[inputs:-1]
+            let_in, keep, candidate, let_out = np.split(np.tanh(gates, out=gates), 4, axis=1)
+            cell[live] = ((1 + keep) * cell[live] + (1 + let_in) * candidate) / 2
+            hidden[live] = (1 + let_out) / 2 * np.tanh(cell[live])
+            total[live] += hidden[live]
+        return np.asarray((hidden + self.alpha * total / counts[:, None])[np.argsort(order)])
+
+    def relatedness(self, block: Block, pairs: Array) -> Array:
+        first, second = self.vectors(block)[pairs.T]
+        xs, ys = self.calibration
+        return np.asarray(np.interp(np.exp(-np.abs(first - second).sum(1)), xs, ys))
+
+    def save(self, path: Path) -> None:
+        save_tensors(path, {"weights": self.weights}, alpha=self.alpha, calibration=self.calibration)
+
+    @classmethod
+    def load(cls, path: Path) -> "Lstm":
+        arrays, header = load_tensors(path)
+        return cls(arrays["weights"], header["alpha"], header["calibration"])

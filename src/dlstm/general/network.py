@@ -1,0 +1,71 @@
+"""The alignment network. Its one forward pass runs on NumPy's arrays to score, and on torch's to train."""
+
+from collections.abc import Callable, Mapping
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from dlstm.general.block import GRID, WORD_FEATURES, Block, Side
+from dlstm.support.arrays import Array
+
+MEANING = 4  # numbers that the network reads out of a word's vector
+WEIGHINGS = 4  # ways to weigh a sentence's words, such as by importance or by being unmatched
+SUMMARY = 24
+
+
+def shapes(dimension: int, hidden_size: int, extra_inputs: int) -> dict[str, tuple[int, int]]:
+    """Each matrix but `meaning` has its bias as a last row."""
+    pooled = 2 * (2 * SUMMARY + 1) + WEIGHINGS + 1 + extra_inputs
+    return {
+        "meaning": (dimension, MEANING),
+        "word": (WORD_FEATURES + MEANING + 1, hidden_size),
+        "summary": (hidden_size + 1, SUMMARY),
+        "weighing": (hidden_size + 1, WEIGHINGS),
+        "pair": (pooled + 1, hidden_size),
+        "direct": (pooled + 1, 1),
+        "score": (hidden_size + 1, 1),
+    }
+
+
+def relatedness(
+    xp: ModuleType,
+    weights: Mapping[str, Any],
+    first: Side,
+    second: Side,
+    extras: Any,
+    dropout: Callable[[Any], Any] = lambda values: values,
+) -> Any:
+    """(pairs,) within (0, 1), the same in either order. `extras` is (pairs, extra inputs)."""
+
+    def layer(name: str, inputs: Any) -> Any:
+        matrix = weights[name]
+        outputs = inputs.reshape(-1, inputs.shape[-1]) @ matrix[:-1] + matrix[-1]
+        return outputs.reshape(*inputs.shape[:-1], -1)
+
+    def summarise(side: Side) -> tuple[Any, Any]:
+        meaning = dropout(side.directions @ weights["meaning"] / GRID)
+        hidden = layer("word", xp.concatenate([side.features, meaning], -1)).clip(0)
+        weighing = side.lengths * (1 + xp.tanh(layer("weighing", hidden)))  # (pairs, words, WEIGHINGS)
+        summary = layer("summary", hidden).clip(0) * (side.lengths > 0)
+        total = weighing[..., :1].sum(1)
+        mean = (weighing[..., :1].swapaxes(1, 2) @ summary)[:, 0] / (total + 1e-6)
+        vectors = xp.concatenate([weighing, side.lengths], -1).swapaxes(1, 2) @ side.directions
+        units = vectors / xp.sqrt((vectors * vectors).sum(-1) + 1)[..., None]
+        return xp.concatenate([mean, xp.amax(summary, 1), xp.log1p(total) / 2], -1), units
+
+    (one, one_units), (two, two_units) = summarise(first), summarise(second)
+    pooled = xp.concatenate([one + two, abs(one - two), 3 * (one_units * two_units).sum(-1), extras], -1)
+    logits = layer("direct", pooled) + layer("score", dropout(layer("pair", pooled).clip(0)))
+    return (1 + xp.tanh(logits[:, 0] / 2)) / 2
+
+
+def predict(weights: Mapping[str, Array], block: Block, pairs: Array, extras: Array) -> tuple[Array, Array]:
+    """The relatedness, and (pairs, 8) measures of what each sentence says beyond the other."""
+    # In double precision, a pair's score does not depend on the batch that it is in.
+    weights = {name: own.astype(float) for name, own in weights.items()}
+    scores, unmatched = np.empty(len(pairs)), np.empty((len(pairs), 8))
+    for batch, first, second in block.aligned(pairs):
+        scores[batch] = relatedness(np, weights, first, second, extras[batch])
+        unmatched[batch] = np.hstack([first.unmatched(), second.unmatched()])
+    return scores, unmatched

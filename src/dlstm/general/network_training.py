@@ -1,0 +1,73 @@
+"""Training of the alignment network, with torch."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from dlstm.general.block import Block, Side
+from dlstm.general.network import relatedness, shapes
+from dlstm.support.arrays import Array
+from dlstm.support.params import AlignmentNetworkSettings
+
+CELLS = 8000  # in a batch: about 50 short pairs
+SHUFFLES = 2  # ways to cut the pairs into batches
+
+
+def train_network(
+    block: Block,
+    pairs: Array,
+    extras: Array,
+    bounds: Array,
+    settings: AlignmentNetworkSettings,
+    seed: int,
+) -> dict[str, Array]:
+    """A moving average of the weights. A prediction within its `bounds`, (pairs, 2), costs nothing."""
+    random = np.random.default_rng(seed)
+    torch.manual_seed(seed)
+    initial = {
+        name: random.normal(0, 0.3 if name == "meaning" else shape[0] ** -0.5, shape)
+        for name, shape in shapes(block.directions.shape[1], settings.hidden_size, extras.shape[1]).items()
+    }
+    weights = {name: _tensor(own).requires_grad_() for name, own in initial.items()}
+    average = {name: own.detach().clone() for name, own in weights.items()}
+    optimizer = torch.optim.AdamW(weights.values(), settings.learning_rate, weight_decay=settings.weight_decay)
+    cuts = [_batches(block, pairs, random.permutation(len(pairs))) for _ in range(SHUFFLES)]
+    step = 0
+    for epoch in range(settings.epochs):
+        batches = cuts[epoch % SHUFFLES]
+        for number in random.permutation(len(batches)):
+            batch, features = batches[number]
+            first, second = (
+                Side(own, _tensor(block.directions[rows]), _tensor(block.lengths[rows]))
+                for own, rows in zip(features, map(block.padded_rows, pairs[batch].T), strict=True)
+            )
+            predicted = relatedness(
+                torch,
+                weights,
+                first,
+                second,
+                _tensor(extras[batch]),
+                lambda values: torch.nn.functional.dropout(values, settings.dropout),
+            )
+            low, high = _tensor(bounds[batch]).T
+            errors = predicted - predicted.detach().clip(low, high)
+            optimizer.zero_grad()
+            (errors**2).sum().backward()  # a sum, so that a pair counts alike in batches of any size
+            optimizer.step()
+            step += 1
+            for name, own in weights.items():  # over the last fifth or so of the steps
+                average[name].lerp_(own.detach(), min(5 / step, 1.0))
+    return {name: own.numpy() for name, own in average.items()}
+
+
+def _batches(block: Block, pairs: Array, order: Array) -> list[tuple[Array, Sequence[torch.Tensor]]]:
+    """The words' vectors are left out: they would take 30 kB for each pair."""
+    return [
+        (order[batch], [_tensor(side.features) for side in sides])
+        for batch, *sides in block.aligned(pairs[order], CELLS)
+    ]
+
+
+def _tensor(array: Array) -> torch.Tensor:
+    return torch.from_numpy(array.astype(np.float32, copy=False))

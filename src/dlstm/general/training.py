@@ -1,0 +1,94 @@
+"""Fit `general`: the LSTM, the alignment network, then the labels."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from dlstm.corpora.pairs import Pair, distinct_sentences, gold_scores, read_pairs
+from dlstm.general.block import Block
+from dlstm.general.edits import Editor
+from dlstm.general.entailment import Labeller
+from dlstm.general.lstm import Lstm
+from dlstm.general.model import Relatedness, contrasts
+from dlstm.general.network_training import train_network
+from dlstm.general.words import Language
+from dlstm.metrics.scores import pearson
+from dlstm.relatedness.checkpoint import LSTM
+from dlstm.relatedness.dataset import Dataset, Sentences
+from dlstm.relatedness.tuned import train_tuned
+from dlstm.support.arrays import Array
+from dlstm.support.params import AlignmentNetworkSettings, GeneralSettings
+
+SCORE_RANGE = LOW, HIGH = 1.0, 5.0
+SCORED = ("stsb", "sick")
+Corpora = Mapping[str, Sequence[Pair]]
+
+
+def read_corpora(folder: Path) -> dict[str, list[Pair]]:
+    return {file.stem: read_pairs(file) for file in sorted(folder.glob("*.parquet"))}
+
+
+def texts_of(pairs: Sequence[Pair]) -> list[tuple[str, str]]:
+    return [(pair.first, pair.second) for pair in pairs]
+
+
+def scored(corpora: Corpora) -> list[Pair]:
+    return [pair for name in SCORED for pair in corpora[name]]
+
+
+def edited_pairs(language: Language, train: Corpora, count: int, seed: int) -> list[Pair]:
+    return Editor(language, distinct_sentences(scored(train)), seed).pairs(count)
+
+
+def fit_network(
+    language: Language,
+    real: Sequence[Pair],
+    edits: Sequence[Pair],
+    extras: Array | None,
+    settings: AlignmentNetworkSettings,
+    seed: int,
+) -> dict[str, Array]:
+    """An edited pair's score is only the most that it should get. `extras` has the real pairs' rows first."""
+    pairs = [*real, *edits]
+    targets = _targets(pairs)
+    bounds = np.column_stack([targets * (np.arange(len(pairs)) < len(real)), targets])
+    extras = np.empty((len(pairs), 0)) if extras is None else extras
+    return train_network(*Block.of_pairs(language, texts_of(pairs)), extras, bounds, settings, seed)
+
+
+def fit_general(
+    language: Language, train: Corpora, dev: Corpora, settings: GeneralSettings
+) -> tuple[Relatedness, Labeller, dict[str, float]]:
+    """The figures are of a fit to the training pairs. The model is then fitted to the development pairs too."""
+    seed, edits = settings.seed, edited_pairs(language, train, settings.edits, settings.seed)
+    data, held_out = _dataset(language, scored(train) + edits), _dataset(language, scored(dev))
+    tuned = train_tuned(data, held_out, LSTM, settings.lstm, [seed], "cpu")
+    lstm = Lstm(tuned.run.checkpoint.weights[0], settings.lstm.alpha, tuned.calibrations[0])
+
+    def fit(corpora: Corpora) -> tuple[Relatedness, Labeller]:
+        weights = fit_network(language, scored(corpora), edits, None, settings.network, seed)
+        model = Relatedness(language, weights, lstm, settings.lstm_share)
+        labelled = [*corpora["sick"], *edits[::2]]
+        own, further = (
+            list(zip(contrasts(language, texts_of(pairs)), (str(p.entailment) for p in pairs), strict=True))
+            for pairs in (labelled, corpora["snli"])
+        )
+        return model, Labeller.fit(own, model.evidence(texts_of(labelled)), further, settings.entailment, seed)
+
+    model, labeller = fit(train)
+    evidence = {name: model.evidence(texts_of(dev[name])) for name in SCORED}
+    figures = {f"{name}_pearson": float(pearson(evidence[name][:, 0], gold_scores(dev[name]))) for name in SCORED}
+    labels = labeller.predict(contrasts(language, texts_of(dev["sick"])), evidence["sick"])
+    figures["sick_accuracy"] = float(np.mean(np.array(labels) == [pair.entailment for pair in dev["sick"]]))
+    return *fit({name: [*train[name], *dev[name]] for name in train}), figures
+
+
+def _targets(pairs: Sequence[Pair]) -> Array:
+    return (gold_scores(pairs) - LOW) / (HIGH - LOW)
+
+
+def _dataset(language: Language, pairs: Sequence[Pair]) -> Dataset:
+    block, indices = Block.of_pairs(language, texts_of(pairs))
+    sentences = Sentences(block.vectors.astype(np.float32), block.rows, block.rows > 0, block.starts)
+    return Dataset(sentences, indices, _targets(pairs).astype(np.float32))

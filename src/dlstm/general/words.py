@@ -1,0 +1,122 @@
+"""Words as the model knows them: from the sub-word table and the dictionary."""
+
+import functools
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from dlstm.general.dictionary import PROPER, Dictionary
+from dlstm.general.table import SubwordTable
+from dlstm.text.english import is_negation
+from dlstm.text.normalise import plain_words, word_set
+
+TABLE, DICTIONARY = "table.safetensors", "dictionary.safetensors"
+REMEMBERED_WORDS = 100_000
+
+BE = word_set("is are am was were be been being")
+FILLERS = BE | word_set("a the there some which that who do does did")  # they add nothing to a claim
+PREPOSITIONS = word_set(
+    "of in on at to from by with for into onto over under above below near through across along around about "
+    "behind beside between against among toward towards up down out off before after during inside outside"
+)
+FUNCTION_WORDS = (
+    FILLERS
+    | PREPOSITIONS
+    | word_set(
+        "and or but if as than then so because while when where why how what whom whose 's i me my you your he "
+        "him his she her it its we us our they them their this these those has have had will would can could "
+        "shall should may might must any each every all both such itself himself herself themselves someone "
+        "somebody something anyone anybody anything everyone everybody everything else until since although "
+        "unless whether upon one"
+    )
+)
+NEGATIVE_ADVERBS = word_set("hardly barely scarcely nowhere")
+NUMBER_WORDS = word_set(
+    "hundred thousand million billion trillion dozen half twice once first second third fourth fifth sixth "
+    "seventh eighth ninth tenth"
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Word:
+    text: str
+    pieces: list[int]
+    parts: str
+    lemmas: frozenset[str]
+    synsets: frozenset[str]
+    opposites: frozenset[str]
+    letters: int  # one of 64 bits for each pair of neighbouring letters
+    is_function: bool
+    is_negation: bool
+    is_number: bool  # or a symbol
+    is_known: bool
+    is_name: bool  # it may be one: capitals are not read
+
+    def is_form_of(self, other: "Word") -> bool:
+        return not self.lemmas.isdisjoint(other.lemmas)
+
+    def is_synonym_of(self, other: "Word") -> bool:
+        return not self.synsets.isdisjoint(other.synsets)
+
+    def opposes(self, other: "Word") -> bool:
+        return not self.opposites.isdisjoint(other.lemmas) and not self.is_form_of(other)
+
+
+Words = tuple[str, ...]
+
+
+class Language:
+    def __init__(self, folder: Path) -> None:
+        self.table, self.dictionary = SubwordTable.load(folder / TABLE), Dictionary.load(folder / DICTIONARY)
+        self.word = functools.lru_cache(REMEMBERED_WORDS)(self._word)
+
+    def read(self, text: str) -> list[Word]:
+        return list(map(self.word, plain_words(text)))
+
+    def mended(self, first: Words, second: Words) -> tuple[Words, Words]:
+        """A word that is no English, and one slip of the finger from a word of the other sentence, is that word."""
+        return self._mended(first, second), self._mended(second, first)
+
+    def _mended(self, own: Words, other: Words) -> Words:
+        slips = [text for text in own if text not in other and not self.word(text).is_known and len(text) > 3]
+        if not slips:
+            return own
+        unmatched = [text for text in other if text not in own and text.isalpha() and self.word(text).is_known]
+        meant = {slip: text for slip in slips for text in unmatched if _is_one_edit(slip, text)}
+        return tuple(meant.get(text, text) for text in own)
+
+    def _word(self, text: str) -> Word:
+        (pieces, likes_capitals), entry = self.table.pieces(text), self.dictionary.entry(text)
+        negates, is_function = is_negation(text) or text in NEGATIVE_ADVERBS, text in FUNCTION_WORDS
+        is_grammar = is_function or negates
+        is_number = not is_grammar and (not text.isalpha() or text in NUMBER_WORDS)
+        is_known = bool(entry.parts) or is_grammar or is_number or (len(pieces) == 1 and likes_capitals)
+        padded, letters = f" {text} ".encode(), 0
+        for start in range(len(padded) - 1):
+            letters |= 1 << zlib.crc32(padded[start : start + 2]) % 64
+        return Word(
+            text,
+            pieces,
+            entry.parts,
+            # WordNet would read `as` as arsenic, and `was` as the plural of a state.
+            lemmas=frozenset([text]) if is_grammar else entry.lemmas,
+            synsets=frozenset() if is_grammar else entry.synsets,
+            opposites=entry.opposites,
+            letters=letters,
+            is_function=is_function,
+            is_negation=negates,
+            is_number=is_number,
+            is_known=is_known,
+            is_name=not (is_grammar or is_number) and (not entry.parts or PROPER in entry.parts or likes_capitals),
+        )
+
+
+def _is_one_edit(first: str, second: str) -> bool:
+    """One letter is missing, added or replaced, or two neighbours have changed places."""
+    if abs(len(first) - len(second)) > 1:
+        return False
+    same = next((n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), None)
+    if same is None:
+        return True
+    one, two = first[same:], second[same:]
+    return one[1:] in (two, two[1:]) or one == two[1:] or one[1::-1] + one[2:] == two

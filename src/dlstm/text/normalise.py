@@ -1,0 +1,102 @@
+"""One spelling for what means the same: apostrophes, contractions, case, numbers and punctuation."""
+
+import re
+import sys
+import unicodedata
+
+_APOSTROPHES = re.compile("(?<=\\w)[’‘ʼ`´′＇ʹ‛]|ʼ")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe0f\ufeff\ud800-\udfff]")
+_NEGATED = re.compile(
+    r"\b(?:(\w+?) ?n't|(can)not|(ca|wo|do|does|did|is|are|was|were|has|have|had|could|should|would)nt)(?!\w)",
+    re.IGNORECASE,
+)
+_STEMS = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
+_CLITIC = re.compile(r"\b(\w+) ?'(s|d|re|ve|ll|m)\b(?=\s*(\w*)\s*(\w*)|)", re.IGNORECASE)
+_CLITICS = {"re": "are", "ve": "have", "ll": "will", "m": "am"}
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_NEVER_POSSESSIVE = word_set("it he she that there here what who where when why how")
+_DETERMINERS = word_set("a an the my your his her its our their")
+_AFTER_IS = _DETERMINERS | word_set("not going being")
+_AFTER_HAVE = word_set("been got gotten had")
+_ADVERBS = word_set("never already just always ever not")
+_PARTICIPLES = word_set(
+    "gone done seen taken given eaten written left made lost found bought told said known forgotten met sent "
+    "paid won heard thought brought spent fallen"
+)
+
+
+def spelled_out(text: str) -> str:
+    """With plain apostrophes and no contractions. Case and punctuation stay."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _APOSTROPHES.sub("'", _INVISIBLE.sub("", text)))
+    elif "`" in text:
+        text = _APOSTROPHES.sub("'", text)
+    lower = text.lower()
+    if "nt" in lower or "n't" in lower or "cannot" in lower:
+        text = _NEGATED.sub(_with_not, text)
+    return _CLITIC.sub(_with_verb, text) if "'" in text else text
+
+
+def _with_not(match: re.Match[str]) -> str:
+    verb = match[1] or match[2] or match[3]
+    return f"{_STEMS.get(verb.lower(), verb)} not"
+
+
+def _with_verb(match: re.Match[str]) -> str:
+    """The words that follow tell `is` from `has` and from a possessive, and `would` from `had`."""
+    host, clitic, following, then = (part.lower() for part in match.groups(""))
+    verb = then if following in _ADVERBS else following
+    is_participle = verb in _PARTICIPLES or (verb.endswith("ed") and not verb.endswith("eed"))
+    if clitic == "d":
+        full = "had" if is_participle or verb in _AFTER_HAVE or verb == "better" else "would"
+    elif clitic != "s":
+        full = _CLITICS[clitic]
+    elif host == "let":
+        full = "us"
+    elif verb in _AFTER_HAVE or (is_participle and (then in _DETERMINERS or following in _ADVERBS - {"not"})):
+        full = "has"
+    elif host in _NEVER_POSSESSIVE or following in _AFTER_IS:
+        full = "is"
+    else:
+        return match[0]
+    return f"{match[1]} {full}"
+
+
+_WORD = re.compile(
+    r"""(?:(?<![\w-])-)?(?:(?<![\w.])\.)?\d+(?:[.,:/]\d+)*  # a number, with its sign; a date; a time
+    | (?:[^\W\d_]\.){2,} | (?:[^\W\d_]\.)+[^\W\d_]\b        # U.S.
+    | [^\W\d_]+ | (?<=\w)'s\b
+    | [^\w\s.,;:!?'"`()\[\]{}/\\*|~…“”„‘’‚«»‹›‐–—¿¡。、「」-]  # a symbol that means something, such as $ or an emoji
+    """,
+    re.VERBOSE,
+)
+_THOUSANDS = re.compile(r"-?\d{1,3}(?:,\d{3})+(?:\.\d+)?")
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SAME = {
+    **{word: str(n) for n, word in enumerate(f"{_SMALL} sixteen seventeen eighteen nineteen".split())},
+    **{word: str(10 * n) for n, word in enumerate(_TENS.split(), 2)},
+    **{"%": "percent", "&": "and", "an": "a", "noone": "nobody"},
+}
+del _SAME["one"]  # more often a pronoun or an article than a count
+_NO_ONE = re.compile(r"\bno[ -]one\b")
+
+
+def plain_words(text: str) -> tuple[str, ...]:
+    """In lower case and without punctuation, unless there is nothing else. Never empty."""
+    # Through upper case, so that ß and SS agree.
+    lower = spelled_out(text).upper().lower().replace("−", "-")
+    found = _WORD.findall(_NO_ONE.sub("nobody", lower) if "one" in lower else lower)
+    words = [_SAME.get(word, word) if word.isalnum() or len(word) == 1 else _unpunctuated(word) for word in found]
+    return tuple(map(sys.intern, words or lower.split() or ["?"]))
+
+
+def _unpunctuated(word: str) -> str:
+    if word[0].isalpha():
+        return word.replace(".", "")
+    return word.replace(",", "") if _THOUSANDS.fullmatch(word) else word
