@@ -402,7 +402,7 @@ stages:
 
   exported:
     cmd: sh workflow/launch models/exported
-    deps: [workflow/keys/models/exported.txt, data/sources/parse, models/export]
+    deps: [workflow/keys/models/exported.txt, data/sources/parse, models/export, src/dlstm/shipped/general/dictionary.safetensors]
     outs:
       - results/exported.json: {cache: false}
     meta: *inexact

@@ -199,8 +199,10 @@ pretrained:  # NAME@REVISION on Hugging Face, for `accurate` and the cross-encod
 
 accurate:
   seed: 1
-  edits: 150
-  network: {hidden_size: 48, epochs: 8, learning_rate: 3e-3, weight_decay: 0.05, dropout: 0.1}
+  pairs: 2500  # of each corpus's training pairs: the transformers take a tenth of a second for one
+  edits: 80
+  lstm_share: 0.1
+  network: {hidden_size: 48, epochs: 12, learning_rate: 3e-3, weight_decay: 0.05, dropout: 0.1}
 
 cross_encoder:  # pretrained.nli, fine-tuned on SICK
   seed: 1

@@ -70,6 +70,31 @@ stages:
     params: [transformer.encoder]
     outs: [extensions/models/transformer]
 
+  cross_encoder_train:
+    wdir: ..
+    cmd: sh workflow/launch extensions/cross_encoder_train
+    deps:
+      - workflow/keys/extensions/cross_encoder_train.txt
+      - data/pairs/train.parquet
+      - data/pairs/dev.parquet
+      - data/pairs/score_range.json
+      - extensions/models/pretrained/nli
+    params: [device, cross_encoder]
+    outs:
+      - extensions/models/cross_encoder
+    meta: *training
+
+  cross_encoder_evaluate:
+    wdir: ..
+    cmd: sh workflow/launch extensions/cross_encoder_evaluate
+    deps:
+      - workflow/keys/extensions/cross_encoder_evaluate.txt
+      - data/pairs
+      - extensions/models/cross_encoder
+    params: [device]
+    metrics:
+      - results/extensions/cross-encoder.json: {cache: false}
+
   ablate_mask:
     foreach: [all, random]
     do:
@@ -156,6 +181,139 @@ stages:
     outs:
       - extensions/data/raw
       - results/extensions/other-text.json: {cache: false}
+
+  # ---- The models of the package, and their peers
+
+  general_download:
+    wdir: ..
+    cmd: sh workflow/launch extensions/general_download
+    deps:
+      - workflow/keys/extensions/general_download.txt
+      - src/dlstm/corpora/sources/general.json
+      - src/dlstm/corpora/sample/general
+    params: [corpus, download.timeout, download.retries]
+    outs:
+      - extensions/data/general/raw
+
+  general_language:
+    wdir: ..
+    cmd: sh workflow/launch extensions/general_language
+    deps:
+      - workflow/keys/extensions/general_language.txt
+      - extensions/data/general/raw
+    outs:
+      - extensions/models/language
+
+  general_prepare:
+    wdir: ..
+    cmd: sh workflow/launch extensions/general_prepare
+    deps:
+      - workflow/keys/extensions/general_prepare.txt
+      - extensions/data/general/raw
+      - data/pairs
+    outs:
+      - extensions/data/general/train
+      - extensions/data/general/dev
+      - extensions/data/general/test
+      - results/extensions/general-pairs.json: {cache: false}
+
+  general_train:
+    wdir: ..
+    cmd: sh workflow/launch extensions/general_train
+    deps:
+      - workflow/keys/extensions/general_train.txt
+      - extensions/data/general/train
+      - extensions/data/general/dev
+      - extensions/models/language
+    params: [corpus, general]
+    outs:
+      - extensions/models/general
+    metrics:
+      - results/extensions/general-dev.json: {cache: false}
+    meta: *training
+
+  pretrained_download:
+    wdir: ..
+    cmd: sh workflow/launch extensions/pretrained_download
+    deps:
+      - workflow/keys/extensions/pretrained_download.txt
+    params: [pretrained]
+    outs:
+      - extensions/models/pretrained/encoder
+      - extensions/models/pretrained/nli
+
+  accurate_pairs:
+    wdir: ..
+    cmd: sh workflow/launch extensions/accurate_pairs
+    deps:
+      - workflow/keys/extensions/accurate_pairs.txt
+      - extensions/data/general/train
+      - extensions/data/general/dev
+      - extensions/data/general/test
+      - extensions/models/language
+    params: [accurate.seed, accurate.pairs, accurate.edits]
+    outs:
+      - extensions/data/accurate/train
+      - extensions/data/accurate/dev
+      - extensions/data/accurate/test
+
+  accurate_signals:
+    foreach: [train, dev, test]
+    do:
+      wdir: ..
+      cmd: sh workflow/launch extensions/accurate_signals ${item}
+      deps:
+        - workflow/keys/extensions/accurate_signals.txt
+        - extensions/data/accurate/${item}
+        - extensions/models/pretrained/encoder
+        - extensions/models/pretrained/nli
+      params: [device]
+      outs:
+        - extensions/data/signals/${item}.safetensors
+      meta: *training
+
+  accurate_train:
+    wdir: ..
+    cmd: sh workflow/launch extensions/accurate_train
+    deps:
+      - workflow/keys/extensions/accurate_train.txt
+      - extensions/data/accurate/train
+      - extensions/data/accurate/dev
+      - extensions/data/signals/train.safetensors
+      - extensions/data/signals/dev.safetensors
+      - extensions/models/general
+    params: [accurate, pretrained]
+    outs:
+      - extensions/models/accurate
+    metrics:
+      - results/extensions/accurate-dev.json: {cache: false}
+    meta: *training
+
+  benchmark_peers:
+    wdir: ..
+    cmd: sh workflow/launch extensions/benchmark_peers
+    deps:
+      - workflow/keys/extensions/benchmark_peers.txt
+      - extensions/data/general/test
+      - extensions/models/pretrained/encoder
+    params: [device]
+    outs:
+      - extensions/data/peers.safetensors
+
+  benchmark:
+    wdir: ..
+    cmd: sh workflow/launch extensions/benchmark
+    deps:
+      - workflow/keys/extensions/benchmark.txt
+      - extensions/data/general/test
+      - extensions/data/signals/test.safetensors
+      - extensions/data/peers.safetensors
+      - data/sources/parse
+      - models/export
+      - extensions/models/general
+      - extensions/models/accurate
+    metrics:
+      - results/extensions/benchmark.json: {cache: false}
 
   extension_tables:
     wdir: ..

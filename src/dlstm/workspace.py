@@ -43,7 +43,7 @@ STARTING_FILES = [
     "vectors/README.md",
     "workflow/profiles/slurm",
 ]
-SHIPPED_ALIGNER = "src/dlstm/shipped/aligner"
+SHIPPED_ALIGNER, SHIPPED_DICTIONARY = "shipped/sick/aligner", "shipped/general/dictionary.safetensors"
 LINKS = {"slurm": "workflow/profiles/slurm", "profiles": "workflow/profiles"}
 
 SAMPLE_PARAMS = {
@@ -127,8 +127,8 @@ def _write_code(folder: Path, params: Mapping[str, Any]) -> None:
     _copy(PACKAGE, folder / "src/dlstm")
     _write_yaml(folder / "params.yaml", params)
     is_own = params["corpus"] == "own"
-    if is_own:
-        _copy(PACKAGE / "shipped/aligner", folder / SHIPPED_ALIGNER)
+    for name in [SHIPPED_DICTIONARY, *([SHIPPED_ALIGNER] if is_own else [])]:
+        _copy(PACKAGE / name, folder / "src/dlstm" / name)
     _write_yaml(folder / "dvc.yaml", _dag(is_own, "pretrained" in params["starts"]))
     write_text(folder / paths.PYTHON, sys.executable + "\n")
     write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION})
@@ -144,7 +144,7 @@ def _dag(is_own: bool, pretrains: bool) -> Any:
             del stages[name]
         for name in ("summarize", "provenance", "export", "report"):
             stages[name]["deps"] = [dep for dep in stages[name]["deps"] if not re.search("/(ists|iubc)", dep)]
-        stages["export"]["deps"].append(SHIPPED_ALIGNER)
+        stages["export"]["deps"].append(f"src/dlstm/{SHIPPED_ALIGNER}")
     if not pretrains:
         _without_pretrain_stages(stages)
     return dag

@@ -16,7 +16,12 @@ def read_stsb(path: Path) -> list[Pair]:
     """On SICK's scale. Some rows carry two more fields, which name their source."""
     (low, high), rows = SICK_RANGE, (line.split("\t") for line in read_lines(path) if line.strip())
     return [
-        Pair(f"{path.stem}/{number}", tidy(row[5]), tidy(row[6]), low + (high - low) * float(row[4]) / STS_RANGE[1])
+        Pair(
+            f"{path.stem}/{number}",
+            tidy(row[5]),
+            tidy(row[6]),
+            low + (high - low) * float(row[4]) / STS_RANGE[1],
+        )
         for number, row in enumerate(rows, 1)
     ]
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from dlstm.general.words import Language, Word, Words
 from dlstm.support.arrays import Array
-from dlstm.text.normalise import plain_words
 
 # Directions are whole numbers up to this, so their float32 products are exact whatever the batch.
 GRID = 2048
@@ -52,15 +51,23 @@ class Block:
     @classmethod
     def of_pairs(cls, language: Language, texts: Sequence[tuple[str, str]]) -> tuple["Block", Array]:
         """The block, and (pairs, 2) indices of its sentences. Two that read alike have one index."""
-        words = {text: plain_words(text) for text in set(itertools.chain.from_iterable(texts))}
-        pairs = (language.mended(words[first], words[second]) for first, second in texts)
+        pairs = (language.mended(language.split(first), language.split(second)) for first, second in texts)
         index: dict[Words, int] = {}
         sides = [index.setdefault(sentence, len(index)) for pair in pairs for sentence in pair]
         return cls(language, list(index)), np.array(sides, np.int32).reshape(-1, 2)
 
+    @classmethod
+    def of_sentences(cls, language: Language, texts: Iterable[str]) -> "Block":
+        return cls(language, list(map(language.split, texts)))
+
     @property
     def vectors(self) -> Array:
         return np.asarray(self.directions * (self.lengths / GRID))
+
+    def mean_directions(self) -> Array:
+        """(sentences, dimension) float32, of length 1."""
+        sums = np.add.reduceat(self.vectors.astype(np.float32)[self.rows], self.starts[:-1])
+        return np.asarray(sums / (np.linalg.norm(sums, axis=1, keepdims=True) + np.float32(1e-9)))
 
     def padded_rows(self, sentences: Array) -> Array:
         positions = np.arange(self.counts[sentences].max())

@@ -25,7 +25,9 @@ class Contrast:
     def only(self) -> tuple[list[Word], list[Word]]:
         """Each side's words that the other lacks in any form, less fillers and negations."""
         if len(self.first) == len(self.second):
-            changed = [pair for pair in zip(self.first, self.second, strict=True) if pair[0].text != pair[1].text]
+            changed = [
+                pair for pair in zip(self.first, self.second, strict=True) if pair[0].text != pair[1].text
+            ]
             if len(changed) == 1:  # whether or not the two words stand elsewhere too
                 ((lost, new),) = changed
                 return _lacking([lost], [new]), _lacking([new], [lost])
@@ -33,7 +35,9 @@ class Contrast:
 
     @cached_property
     def negations(self) -> tuple[list[str], list[str]]:
-        first, second = ([word.text for word in side if word.is_negation] for side in (self.first, self.second))
+        first, second = (
+            [word.text for word in side if word.is_negation] for side in (self.first, self.second)
+        )
         return first, second
 
     @cached_property
@@ -75,8 +79,12 @@ class Contrast:
             if word.is_number or word.text == "one":
                 if loses_number or word.text not in ("1", "one"):
                     return True
-            elif not any(own.is_synonym_of(word) or may_replace(own, word) for own in (lost if is_swap else self.first)) and (
-                word.is_name or word in units or (loses_name and (word.text in MODAL_NAMES or not word.is_function))
+            elif not any(
+                own.is_synonym_of(word) or may_replace(own, word) for own in (lost if is_swap else self.first)
+            ) and (
+                word.is_name
+                or word in units
+                or (loses_name and (word.text in MODAL_NAMES or not word.is_function))
             ):
                 return True
         return self.swaps_roles or self._reorders_numbers()
@@ -96,7 +104,9 @@ class Contrast:
 
     def _reorders_numbers(self) -> bool:
         """`2-1` and `1-2`."""
-        one, two = ([word.text for word in side if word.text[-1].isdigit()] for side in (self.first, self.second))
+        one, two = (
+            [word.text for word in side if word.text[-1].isdigit()] for side in (self.first, self.second)
+        )
         remaining = iter(one)
         return not all(number in remaining for number in two if number != "1" or "1" in one)
 
@@ -118,5 +128,10 @@ def _active(words: Sequence[Word]) -> Sequence[Word]:
                 break
             is_participle = "v" in words[verb].parts and not words[verb].text.endswith("ing")
             if is_participle and any(word.text in BE for word in words[max(verb - 2, 0) : verb]):
-                return [*words[by + 1 :], words[verb], *(w for w in words[:verb] if w.text not in BE), *words[verb + 1 : by]]
+                return [
+                    *words[by + 1 :],
+                    words[verb],
+                    *(w for w in words[:verb] if w.text not in BE),
+                    *words[verb + 1 : by],
+                ]
     return words

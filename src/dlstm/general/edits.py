@@ -40,7 +40,9 @@ class Editor:
                     pairs.append(Pair(f"{edit.__name__[1:]}/{number}", first, second, score, label))
         return pairs
 
-    def _replaced(self, words: list[Word], places: list[int], new: Callable[[str], tuple[str, str]]) -> Edited:
+    def _replaced(
+        self, words: list[Word], places: list[int], new: Callable[[str], tuple[str, str]]
+    ) -> Edited:
         if not places:
             return None
         place, texts = self._random.choice(places), [word.text for word in words]
@@ -60,7 +62,9 @@ class Editor:
     def _opposed(self, words: list[Word]) -> Edited:
         places = [n for n, word in enumerate(words) if word.opposites and not word.is_function]
         return self._replaced(
-            words, places, lambda text: (text, self._random.choice(sorted(self._language.word(text).opposites)))
+            words,
+            places,
+            lambda text: (text, self._random.choice(sorted(self._language.word(text).opposites))),
         )
 
     def _recounted(self, words: list[Word]) -> Edited:

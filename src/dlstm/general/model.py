@@ -1,10 +1,8 @@
-"""The model as it is stored and applied."""
+"""The score: the alignment network's and the LSTM's, blended."""
 
-import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,10 +12,6 @@ from dlstm.general.contrast import Contrast
 from dlstm.general.lstm import Lstm
 from dlstm.general.words import Language
 from dlstm.support.arrays import Array, load_tensors, save_tensors
-from dlstm.text.normalise import plain_words
-
-if TYPE_CHECKING:
-    from dlstm.general.entailment import Labeller
 
 NETWORK, LSTM, LABELLER = "network.safetensors", "lstm.safetensors", "entailment"
 Texts = Sequence[tuple[str, str]]
@@ -47,27 +41,6 @@ class Relatedness:
     def load(cls, folder: Path, language: Language) -> "Relatedness":
         weights, header = load_tensors(folder / NETWORK)
         return cls(language, weights, Lstm.load(folder / LSTM), header["lstm_share"])
-
-
-class General:
-    def __init__(self, folder: Path) -> None:
-        self._folder, self.language = folder, Language(folder)
-        self.relatedness = Relatedness.load(folder, self.language)
-
-    def judge(self, texts: Texts, with_entailment: bool) -> tuple[Array, list[str] | None]:
-        evidence = self.relatedness.evidence(texts)
-        labels = self._labeller.predict(contrasts(self.language, texts), evidence) if with_entailment else None
-        return evidence[:, 0], labels
-
-    @functools.cached_property
-    def _labeller(self) -> "Labeller":
-        from dlstm.general.entailment import Labeller  # it brings SciPy, which scores do without
-
-        return Labeller.load(self._folder / LABELLER)
-
-
-def sentence_block(language: Language, texts: Sequence[str]) -> Block:
-    return Block(language, list(map(plain_words, texts)))
 
 
 def contrasts(language: Language, texts: Texts) -> list[Contrast]:

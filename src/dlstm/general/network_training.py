@@ -31,7 +31,9 @@ def train_network(
     }
     weights = {name: _tensor(own).requires_grad_() for name, own in initial.items()}
     average = {name: own.detach().clone() for name, own in weights.items()}
-    optimizer = torch.optim.AdamW(weights.values(), settings.learning_rate, weight_decay=settings.weight_decay)
+    optimizer = torch.optim.AdamW(
+        weights.values(), settings.learning_rate, weight_decay=settings.weight_decay
+    )
     cuts = [_batches(block, pairs, random.permutation(len(pairs))) for _ in range(SHUFFLES)]
     step = 0
     for epoch in range(settings.epochs):

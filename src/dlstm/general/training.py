@@ -1,13 +1,14 @@
-"""Fit `general`: the LSTM, the alignment network, then the labels."""
+"""Fit `general` and `accurate`."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 
-from dlstm.corpora.pairs import Pair, distinct_sentences, gold_scores, read_pairs
+from dlstm.corpora.pairs import Pair, gold_labels, gold_scores
+from dlstm.general import accurate
 from dlstm.general.block import Block
-from dlstm.general.edits import Editor
+from dlstm.general.corpora import HIGH, LOW, SCORED, Corpora, edited_pairs, scored, texts_of
 from dlstm.general.entailment import Labeller
 from dlstm.general.lstm import Lstm
 from dlstm.general.model import Relatedness, contrasts
@@ -18,27 +19,9 @@ from dlstm.relatedness.checkpoint import LSTM
 from dlstm.relatedness.dataset import Dataset, Sentences
 from dlstm.relatedness.tuned import train_tuned
 from dlstm.support.arrays import Array
-from dlstm.support.params import AlignmentNetworkSettings, GeneralSettings
+from dlstm.support.params import AccurateSettings, AlignmentNetworkSettings, GeneralSettings
 
-SCORE_RANGE = LOW, HIGH = 1.0, 5.0
-SCORED = ("stsb", "sick")
-Corpora = Mapping[str, Sequence[Pair]]
-
-
-def read_corpora(folder: Path) -> dict[str, list[Pair]]:
-    return {file.stem: read_pairs(file) for file in sorted(folder.glob("*.parquet"))}
-
-
-def texts_of(pairs: Sequence[Pair]) -> list[tuple[str, str]]:
-    return [(pair.first, pair.second) for pair in pairs]
-
-
-def scored(corpora: Corpora) -> list[Pair]:
-    return [pair for name in SCORED for pair in corpora[name]]
-
-
-def edited_pairs(language: Language, train: Corpora, count: int, seed: int) -> list[Pair]:
-    return Editor(language, distinct_sentences(scored(train)), seed).pairs(count)
+Signalled = tuple[Corpora, Mapping[str, Array]]  # the pairs, and the transformers' signals for them
 
 
 def fit_network(
@@ -74,14 +57,42 @@ def fit_general(
             list(zip(contrasts(language, texts_of(pairs)), (str(p.entailment) for p in pairs), strict=True))
             for pairs in (labelled, corpora["snli"])
         )
-        return model, Labeller.fit(own, model.evidence(texts_of(labelled)), further, settings.entailment, seed)
+        return model, Labeller.fit(
+            own, model.evidence(texts_of(labelled)), further, settings.entailment, seed
+        )
 
     model, labeller = fit(train)
     evidence = {name: model.evidence(texts_of(dev[name])) for name in SCORED}
-    figures = {f"{name}_pearson": float(pearson(evidence[name][:, 0], gold_scores(dev[name]))) for name in SCORED}
+    figures = {
+        f"{name}_pearson": float(pearson(evidence[name][:, 0], gold_scores(dev[name]))) for name in SCORED
+    }
     labels = labeller.predict(contrasts(language, texts_of(dev["sick"])), evidence["sick"])
     figures["sick_accuracy"] = float(np.mean(np.array(labels) == [pair.entailment for pair in dev["sick"]]))
     return *fit({name: [*train[name], *dev[name]] for name in train}), figures
+
+
+def fit_accurate(
+    general: Relatedness, train: Signalled, dev: Signalled, settings: AccurateSettings
+) -> tuple[Relatedness, float, dict[str, float]]:
+    """The model, the cosine that a contradiction needs, and figures as `fit_general` gives them."""
+
+    def fit(*splits: Signalled) -> Relatedness:
+        real = [pair for corpora, _ in splits for pair in scored(corpora)]
+        signals = np.concatenate([*(own[name] for _, own in splits for name in SCORED), train[1]["edits"]])
+        extras = accurate.extras(signals)
+        weights = fit_network(
+            general.language, real, train[0]["edits"], extras, settings.network, settings.seed
+        )
+        return replace(general, weights=weights, lstm_share=settings.lstm_share)
+
+    model, (corpora, signals), figures = fit(train), dev, {}
+    for name in SCORED:
+        predicted = model.evidence(texts_of(corpora[name]), accurate.extras(signals[name]))[:, 0]
+        figures[f"{name}_pearson"] = float(pearson(predicted, gold_scores(corpora[name])))
+    cosine = accurate.choose_cosine(
+        [(signals[name], gold_labels(corpora[name])) for name in ("sick", "snli")]
+    )
+    return fit(train, dev), cosine, figures
 
 
 def _targets(pairs: Sequence[Pair]) -> Array:

@@ -2,6 +2,7 @@
 
 import functools
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from dlstm.text.english import is_negation
 from dlstm.text.normalise import plain_words, word_set
 
 TABLE, DICTIONARY = "table.safetensors", "dictionary.safetensors"
-REMEMBERED_WORDS = 100_000
+REMEMBERED_WORDS, REMEMBERED_SENTENCES = 100_000, 10_000
 
 BE = word_set("is are am was were be been being")
 FILLERS = BE | word_set("a the there some which that who do does did")  # they add nothing to a claim
@@ -30,6 +31,7 @@ FUNCTION_WORDS = (
         "unless whether upon one"
     )
 )
+AUXILIARIES = {"are": "is", "am": "is", "were": "was", "has": "have", "does": "do"}
 NEGATIVE_ADVERBS = word_set("hardly barely scarcely nowhere")
 NUMBER_WORDS = word_set(
     "hundred thousand million billion trillion dozen half twice once first second third fourth fifth sixth "
@@ -40,7 +42,7 @@ NUMBER_WORDS = word_set(
 @dataclass(frozen=True, slots=True, eq=False)
 class Word:
     text: str
-    pieces: list[int]
+    pieces: Sequence[int]
     parts: str
     lemmas: frozenset[str]
     synsets: frozenset[str]
@@ -51,6 +53,34 @@ class Word:
     is_number: bool  # or a symbol
     is_known: bool
     is_name: bool  # it may be one: capitals are not read
+
+    @classmethod
+    def of(
+        cls, text: str, dictionary: Dictionary, pieces: Sequence[int] = (), likes_capitals: bool = False
+    ) -> "Word":
+        entry = dictionary.entry(text)
+        negates, is_function = is_negation(text) or text in NEGATIVE_ADVERBS, text in FUNCTION_WORDS
+        is_grammar = is_function or negates
+        is_number = not is_grammar and (not text.isalpha() or text in NUMBER_WORDS)
+        padded, letters = f" {text} ".encode(), 0
+        for start in range(len(padded) - 1):
+            letters |= 1 << zlib.crc32(padded[start : start + 2]) % 64
+        return cls(
+            text,
+            pieces,
+            entry.parts,
+            # WordNet would read `as` as arsenic, and `was` as the plural of a state.
+            lemmas=frozenset([AUXILIARIES.get(text, text)]) if is_grammar else entry.lemmas,
+            synsets=frozenset() if is_grammar else entry.synsets,
+            opposites=entry.opposites,
+            letters=letters,
+            is_function=is_function,
+            is_negation=negates,
+            is_number=is_number,
+            is_known=bool(entry.parts) or is_grammar or is_number or (len(pieces) == 1 and likes_capitals),
+            is_name=not (is_grammar or is_number)
+            and (not entry.parts or PROPER in entry.parts or likes_capitals),
+        )
 
     def is_form_of(self, other: "Word") -> bool:
         return not self.lemmas.isdisjoint(other.lemmas)
@@ -69,9 +99,10 @@ class Language:
     def __init__(self, folder: Path) -> None:
         self.table, self.dictionary = SubwordTable.load(folder / TABLE), Dictionary.load(folder / DICTIONARY)
         self.word = functools.lru_cache(REMEMBERED_WORDS)(self._word)
+        self.split = functools.lru_cache(REMEMBERED_SENTENCES)(plain_words)
 
     def read(self, text: str) -> list[Word]:
-        return list(map(self.word, plain_words(text)))
+        return list(map(self.word, self.split(text)))
 
     def mended(self, first: Words, second: Words) -> tuple[Words, Words]:
         """A word that is no English, and one slip of the finger from a word of the other sentence, is that word."""
@@ -81,34 +112,14 @@ class Language:
         slips = [text for text in own if text not in other and not self.word(text).is_known and len(text) > 3]
         if not slips:
             return own
-        unmatched = [text for text in other if text not in own and text.isalpha() and self.word(text).is_known]
+        unmatched = [
+            text for text in other if text not in own and text.isalpha() and self.word(text).is_known
+        ]
         meant = {slip: text for slip in slips for text in unmatched if _is_one_edit(slip, text)}
         return tuple(meant.get(text, text) for text in own)
 
     def _word(self, text: str) -> Word:
-        (pieces, likes_capitals), entry = self.table.pieces(text), self.dictionary.entry(text)
-        negates, is_function = is_negation(text) or text in NEGATIVE_ADVERBS, text in FUNCTION_WORDS
-        is_grammar = is_function or negates
-        is_number = not is_grammar and (not text.isalpha() or text in NUMBER_WORDS)
-        is_known = bool(entry.parts) or is_grammar or is_number or (len(pieces) == 1 and likes_capitals)
-        padded, letters = f" {text} ".encode(), 0
-        for start in range(len(padded) - 1):
-            letters |= 1 << zlib.crc32(padded[start : start + 2]) % 64
-        return Word(
-            text,
-            pieces,
-            entry.parts,
-            # WordNet would read `as` as arsenic, and `was` as the plural of a state.
-            lemmas=frozenset([text]) if is_grammar else entry.lemmas,
-            synsets=frozenset() if is_grammar else entry.synsets,
-            opposites=entry.opposites,
-            letters=letters,
-            is_function=is_function,
-            is_negation=negates,
-            is_number=is_number,
-            is_known=is_known,
-            is_name=not (is_grammar or is_number) and (not entry.parts or PROPER in entry.parts or likes_capitals),
-        )
+        return Word.of(text, self.dictionary, *self.table.pieces(text))
 
 
 def _is_one_edit(first: str, second: str) -> bool:

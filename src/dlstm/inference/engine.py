@@ -2,8 +2,9 @@
 
 import functools
 import itertools
-from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,23 +12,25 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from dlstm.corpora.chunked import ChunkedPair, split_brackets
-from dlstm.inference.folder import ALIGNER, SHIPPED, read_manifest
-from dlstm.inference.reader import Reader
-from dlstm.inference.scorer import DlstmScorer, Encoded, Scorer
+from dlstm.inference.folder import ALIGNER, SHIPPED, SICK, AnyManifest, Manifest, locate, read_manifest
+from dlstm.inference.scorer import Scorer, Texts, batches
+from dlstm.support.arrays import Array
 from dlstm.support.device import choose_device
 
 if TYPE_CHECKING:
     from dlstm.inference.explainer import Explainer
 
-REMEMBERED_NUMBERS = 20_000_000  # in the vectors of recent sentences: 400,000 sentences for the shipped model
+SCORED_CHARACTERS, EXPLAINED_CHARACTERS = 250_000, 8000  # at a time: some 50,000 and 1,600 tokens
 
 RoledWords = list[tuple[str, str | None]]
+
+log = logging.getLogger(__name__)
 
 
 class Judgement(NamedTuple):
     relatedness: float
     entailment: str | None
-    unknown: list[str]  # the sentences that have no known word
+    unreadable: list[str]  # the sentences that the model cannot read
 
 
 @dataclass(frozen=True)
@@ -43,71 +46,110 @@ class Analysis:
 
 
 class Engine:
-    def __init__(self, folder: Path | None = None, device: str = "cpu") -> None:
-        self._folder = folder = SHIPPED if folder is None else folder.expanduser()
-        self.manifest = read_manifest(folder)
-        self.reader = Reader(self.manifest.text, folder)
-        self._scorer: Scorer
-        if self.manifest.kind == "transformer":
-            from dlstm.inference.transformer_scorer import TransformerScorer
+    def __init__(self, model: str | os.PathLike[str] | None = None, device: str = "cpu") -> None:
+        self.folder = locate(model)
+        self.manifest = read_manifest(self.folder)
+        self.scorer = _scorer(self.folder, self.manifest, choose_device(device))
+        self.dimension, self.has_entailment = self.scorer.dimension, self.scorer.has_entailment
 
-            self._scorer = TransformerScorer(folder, self.reader, choose_device(device))
-        else:
-            self._scorer = DlstmScorer(folder, self.reader, choose_device(device))
-        self.dimension, self.has_entailment = self._scorer.dimension, self._scorer.has_entailment
-        self._recent: OrderedDict[str, Encoded] = OrderedDict()
-
-    def judge(self, texts: Sequence[tuple[str, str]], with_entailment: bool = True) -> list[Judgement]:
-        if not texts:
-            return []
-        encoded = self.encode([text for pair in texts for text in pair])
-        pairs = list(zip(encoded[::2], encoded[1::2], strict=True))
-        raw, labels = self._scorer.judge(pairs, with_entailment)
-        low, high = self.manifest.score_range
-        scores = low + (high - low) * np.interp(raw, *self.manifest.calibration)
-        unknown = (
-            [text for text, sentence in zip(own, pair, strict=True) if not sentence.has_known_word]
-            for own, pair in zip(texts, pairs, strict=True)
-        )
-        return list(map(Judgement, scores.tolist(), labels or itertools.repeat(None), unknown))
-
-    def encode(self, texts: Sequence[str]) -> list[Encoded]:
-        """A sentence that was seen recently is not parsed again."""
-        recent = self._recent
-        if parses := self.reader.parser.parse((text for text in texts if text not in recent), tagged=False):
-            recent.update(zip(parses, self._scorer.encode(list(parses.values())), strict=True))
-        for text in texts:
-            recent.move_to_end(text)
-        encoded = [recent[text] for text in texts]
-        while len(recent) > REMEMBERED_NUMBERS // max(self.dimension, 50):
-            recent.popitem(last=False)
-        return encoded
-
-    def analyse(
-        self, texts: Sequence[tuple[str, str]], chunked: bool = False
-    ) -> Iterator[tuple[Analysis, list[str]]]:
-        """Each pair's analysis, and its sentences without a known word. A sentence may be empty."""
-        bare = [(plain(first, chunked), plain(second, chunked)) for first, second in texts]
-        parses = self.reader.parser.parse((text for pair in bare for text in pair), tagged=False)
-        judgements = iter(self.judge([pair for pair in bare if all(pair)]))
-        for own, aligned in zip(bare, self._explainer.align(texts, chunked), strict=True):
-            relatedness, entailment, unknown = next(judgements) if all(own) else (None, None, [])
-            first, second = (list(zip(parses[text].tokens, parses[text].roles, strict=True)) for text in own)
-            yield (
-                Analysis(own, relatedness, entailment, self.manifest.score_range, aligned, (first, second)),
-                unknown,
+    def judge(self, texts: Texts, with_entailment: bool = True) -> list[Judgement]:
+        judgements: list[Judgement] = []
+        for batch in batches(texts, _characters, SCORED_CHARACTERS):
+            raw, labels = self.scorer.judge(batch, with_entailment)
+            unknown = set(self.unreadable([text for pair in batch for text in pair]))
+            unreadable = ([text for text in pair if text in unknown] for pair in batch)
+            judgements += map(
+                Judgement, self._scaled(raw).tolist(), labels or itertools.repeat(None), unreadable
             )
+        return judgements
 
-    def forget(self) -> None:
-        """Empty the memory of recent sentences."""
-        self._recent.clear()
+    def scores(self, texts: Iterable[tuple[str, str]]) -> Array:
+        parts = (self.scorer.judge(own, False)[0] for own in batches(texts, _characters, SCORED_CHARACTERS))
+        return self._scaled(np.concatenate([[], *parts]))
+
+    def encode(self, texts: Iterable[str]) -> Array:
+        """(sentences, dimension) float32."""
+        parts = map(self.scorer.encode, batches(texts, len, SCORED_CHARACTERS))
+        return np.concatenate([np.empty((0, self.dimension)), *parts], dtype=np.float32)
+
+    def points(self, texts: Iterable[str]) -> Array:
+        return np.concatenate(
+            list(map(self.scorer.points, batches(texts, len, SCORED_CHARACTERS))), dtype=np.float32
+        )
+
+    def unreadable(self, texts: Sequence[str]) -> list[str]:
+        distinct = list(dict.fromkeys(texts))
+        return [
+            text
+            for text, is_read in zip(distinct, self.scorer.can_read(distinct), strict=True)
+            if not is_read
+        ]
+
+    def warner(self) -> Callable[[str, Iterable[str]], None]:
+        """For one job: a function that is told where each unreadable sentence stands, if anywhere."""
+        has_warned = False
+
+        def warn(where: str, sentences: Iterable[str]) -> None:
+            nonlocal has_warned
+            for sentence in sentences:
+                if isinstance(self.manifest, Manifest):
+                    opening = f"{where}: no" if where else "No"
+                    log.warning("%s word of %.60r has a vector, so its score means little", opening, sentence)
+                elif not has_warned:
+                    log.warning(
+                        "%s%.60r does not look like English. The model knows only English, so its scores for "
+                        "such text mean little",
+                        where and f"{where}: ",
+                        sentence,
+                    )
+                has_warned = True
+
+        return warn
+
+    def analyse(self, texts: Texts, chunked: bool = False) -> Iterator[tuple[Analysis, list[str]]]:
+        """Each pair's analysis, and its unreadable sentences. A sentence may be empty."""
+        parser = getattr(self.scorer, "reader", self._explainer.reader).parser
+        for batch in batches(texts, _characters, EXPLAINED_CHARACTERS):
+            bare = [(plain(first, chunked), plain(second, chunked)) for first, second in batch]
+            parses = parser.parse((text for pair in bare for text in pair), tagged=False)
+            judgements = iter(self.judge([pair for pair in bare if all(pair)]))
+            for own, aligned in zip(bare, self._explainer.align(batch, chunked), strict=True):
+                score, label, unreadable = next(judgements) if all(own) else (None, None, [])
+                one, two = (list(zip(parses[text].tokens, parses[text].roles, strict=True)) for text in own)
+                yield Analysis(own, score, label, self.manifest.score_range, aligned, (one, two)), unreadable
+
+    def _scaled(self, raw: Array) -> Array:
+        low, high = self.manifest.score_range
+        return low + (high - low) * raw
 
     @functools.cached_property
     def _explainer(self) -> "Explainer":
         from dlstm.inference.explainer import Explainer
 
-        return Explainer(self._folder / ALIGNER)
+        return Explainer((self.folder if isinstance(self.manifest, Manifest) else SHIPPED / SICK) / ALIGNER)
 
 
 def plain(text: str, chunked: bool) -> str:
     return " ".join(split_brackets(text)[0]) if chunked else text.strip()
+
+
+def _characters(pair: tuple[str, str]) -> int:
+    return len(pair[0]) + len(pair[1]) + 40  # for what any pair takes, however short
+
+
+def _scorer(folder: Path, manifest: AnyManifest, device: str) -> Scorer:
+    """Each kind imports only what it needs: `general` neither torch nor spaCy."""
+    if isinstance(manifest, Manifest):
+        from dlstm.inference.dlstm_scorer import DlstmScorer
+        from dlstm.inference.transformer_scorer import TransformerScorer
+
+        return (TransformerScorer if manifest.kind == "transformer" else DlstmScorer)(
+            folder, manifest, device
+        )
+    if manifest.kind == "accurate":
+        from dlstm.inference.accurate_scorer import AccurateScorer
+
+        return AccurateScorer(folder, device)
+    from dlstm.inference.general_scorer import GeneralScorer
+
+    return GeneralScorer(folder)

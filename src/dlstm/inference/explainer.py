@@ -1,23 +1,30 @@
 """Apply a model folder's aligner to new sentences."""
 
+import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from dlstm.alignment.learned.model import BestAligner
 from dlstm.alignment.words import parse_given_tokens
 from dlstm.corpora.chunked import ChunkedPair, split_brackets
+from dlstm.inference.corrections import Corrector
 from dlstm.inference.folder import TextSetup
 from dlstm.inference.reader import Reader
 from dlstm.support.files import read_json
+from dlstm.text.normalise import plain_apostrophes
 
 TEXT_SETUP = "text.json"
+CLITICS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
+BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
 
 
 class Explainer:
     def __init__(self, folder: Path) -> None:
         self._aligner = BestAligner.load(folder)
         self._aligner.labeller.joint.compiles = False
-        self._reader = Reader(TextSetup(**read_json(folder / TEXT_SETUP)), folder)
+        self.reader = Reader(TextSetup(**read_json(folder / TEXT_SETUP)), folder)
+        self._corrector = Corrector()
 
     def align(self, texts: Sequence[tuple[str, str]], chunked: bool) -> list[ChunkedPair]:
         """A pair with an empty sentence gets no links but NOALI."""
@@ -31,21 +38,38 @@ class Explainer:
                     [tuple(range(len(tokens)))] if tokens else [] for tokens in (first, second)
                 )
             pairs.append(ChunkedPair("1", (first, second), (first_chunks, second_chunks), []))
-        whole = [pair for pair in pairs if all(pair.tokens)]
-        parses = parse_given_tokens(self._reader.parser, whole)
+        whole = [replace(pair, tokens=_plain_tokens(pair)) for pair in pairs if all(pair.tokens)]
+        parses = parse_given_tokens(self.reader.parser, whole)
         words = {token for parse in parses.values() for token in parse.tokens}
-        vectors = self._reader.vectors(words)
-        aligned = iter(self._aligner.predict(whole, parses, vectors, own_chunks=not chunked) if whole else [])
-        return [next(aligned) if all(pair.tokens) else pair.with_links([]) for pair in pairs]
+        vectors = self.reader.vectors(words)
+        predicted = self._aligner.predict(whole, parses, vectors, own_chunks=not chunked) if whole else []
+        aligned = map(self._corrector.corrected, predicted)
+        return [
+            replace(next(aligned), tokens=pair.tokens) if all(pair.tokens) else pair.with_links([])
+            for pair in pairs
+        ]
 
     def _tokenize(self, text: str) -> list[str]:
         """As in the aligner's training data, a hyphenated word is one token."""
         tokens: list[str] = []
         for word in text.split():
-            parts = self._reader.parser.tokenize(word)
+            ends = list(itertools.accumulate(map(len, self.reader.parser.tokenize(plain_apostrophes(word)))))
+            parts = [word[start:end] for start, end in itertools.pairwise([0, *ends])]
             for index, part in enumerate(parts):
                 if index and "-" in parts[max(index - 1, 1) : min(index + 1, len(parts) - 1)]:
                     tokens[-1] += part
                 else:
                     tokens.append(part)
         return tokens
+
+
+def _plain_tokens(pair: ChunkedPair) -> tuple[list[str], list[str]]:
+    """Token for token, as the aligner knows them best."""
+    first, second = (
+        [
+            (BEFORE_NOT if following == "n't" else CLITICS).get(token.lower(), token)
+            for token, following in itertools.pairwise([*map(plain_apostrophes, tokens), ""])
+        ]
+        for tokens in pair.tokens
+    )
+    return first, second

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from dlstm.corpora.pairs import Pair
+from dlstm.inference.dlstm_scorer import HEAD, WEIGHTS
 from dlstm.inference.engine import Engine
 from dlstm.inference.explainer import TEXT_SETUP
 from dlstm.inference.folder import ALIGNER, Manifest, TextSetup, write_manifest
 from dlstm.inference.reader import store_vectors
-from dlstm.inference.scorer import HEAD, WEIGHTS
 from dlstm.metrics.scores import METRICS, accuracy
 from dlstm.relatedness.checkpoint import Checkpoint
 from dlstm.relatedness.tuned import Tuned

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,11 +12,12 @@ from dlstm.support.errors import DlstmError
 from dlstm.support.files import read_json, sha256, write_json
 from dlstm.support.params import ParserSettings, VectorSettings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # it added the kinds `general` and `accurate`; the other kinds are still written as 1
 MANIFEST = "model.json"
 ALIGNER = "aligner"
 CARD = "README.md"  # users may edit or delete it
 SHIPPED = Path(__file__).parents[1] / "shipped"
+NAMES = GENERAL, SICK, ACCURATE = "general", "sick", "accurate"
 PREPROCESSING = (
     "blanks collapsed; spaCy tokens; a word is looked up as written, then in lower case; "
     "unknown words are zero"
@@ -33,7 +35,7 @@ class TextSetup(BaseModel):
 
 
 class Manifest(BaseModel):
-    format_version: int = FORMAT_VERSION
+    format_version: int = 1
     kind: Literal["dlstm", "transformer"]
     name: str
     corpus: str
@@ -47,7 +49,37 @@ class Manifest(BaseModel):
     files: dict[str, str] = {}
 
 
-def write_manifest(folder: Path, manifest: Manifest) -> None:
+class GeneralManifest(BaseModel):
+    """Of the models that need no parser."""
+
+    format_version: int = FORMAT_VERSION
+    kind: Literal["general", "accurate"]
+    name: str
+    corpus: str
+    seed: int
+    score_range: tuple[float, float]
+    test_scores: dict[str, float] = {}
+    files: dict[str, str] = {}
+
+
+AnyManifest = Manifest | GeneralManifest
+
+
+def locate(model: str | os.PathLike[str] | None) -> Path:
+    """The folder of a model that is given by its folder or its name. An existing folder wins."""
+    if model is None:
+        return SHIPPED / GENERAL
+    if (folder := Path(model).expanduser()).is_dir():
+        return folder
+    if str(model) in NAMES:
+        return SHIPPED / model
+    raise DlstmError(
+        f"{model} is not a model folder, nor one of the names {', '.join(NAMES)}. "
+        "A workflow writes a folder to models/export."
+    )
+
+
+def write_manifest(folder: Path, manifest: AnyManifest) -> None:
     paths = sorted(
         path
         for path in folder.rglob("*")
@@ -59,7 +91,7 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
     write_json(folder / MANIFEST, {**content, "checksum": _checksum(content)})
 
 
-def read_manifest(folder: Path) -> Manifest:
+def read_manifest(folder: Path) -> AnyManifest:
     """The manifest, once it and every file that it lists are seen to be whole."""
     if not (folder / MANIFEST).is_file():
         raise DlstmError(
@@ -74,7 +106,7 @@ def read_manifest(folder: Path) -> Manifest:
             )
         if content.pop("checksum") != _checksum(content):
             raise ValueError("it does not match its checksum")
-        manifest = Manifest.model_validate(content)
+        manifest = (GeneralManifest if content["kind"] in NAMES else Manifest).model_validate(content)
     except (OSError, ValueError, KeyError, TypeError, ValidationError) as error:
         raise _damaged(folder, f"{MANIFEST} cannot be read: {error}") from error
     for name, expected in manifest.files.items():

@@ -1,80 +1,42 @@
-"""What the interface needs of a relatedness model, and the Siamese network's way of providing it."""
+"""What the engine needs of a model. Each kind of model folder has a scorer."""
 
-import sys
-from collections.abc import Sequence
-from pathlib import Path
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Protocol, TypeVar
 
-import numpy as np
-import torch
-
-from dlstm.entailment.head import Differences, EntailmentHead
-from dlstm.inference.reader import Reader
-from dlstm.relatedness.checkpoint import Checkpoint
-from dlstm.relatedness.dataset import Sentences
-from dlstm.relatedness.network import Network
-from dlstm.support import exact
 from dlstm.support.arrays import Array
-from dlstm.text.sentence import Sentence
 
-WEIGHTS = "relatedness.safetensors"
-HEAD = "entailment"
-
-
-class Encoded(NamedTuple):
-    tokens: tuple[str, ...]
-    vector: Array
-    has_known_word: bool
+T = TypeVar("T")
+Texts = Sequence[tuple[str, str]]
 
 
 class Scorer(Protocol):
     dimension: int
     has_entailment: bool
+    cheap_pairs: int  # about as many as it scores in a few seconds
 
-    def encode(self, parses: Sequence[Sentence]) -> list[Encoded]: ...
-
-    def judge(
-        self, pairs: Sequence[tuple[Encoded, Encoded]], with_entailment: bool
-    ) -> tuple[Array, list[str] | None]:
+    def judge(self, texts: Texts, with_entailment: bool) -> tuple[Array, list[str] | None]:
         """Relatedness within [0, 1], and labels if they are wanted and the model has any."""
 
+    def encode(self, texts: Sequence[str]) -> Array:
+        """(sentences, dimension)."""
 
-def differences_of(pairs: Sequence[tuple[Encoded, Encoded]], reader: Reader) -> Differences:
-    vectors = reader.vectors(token for pair in pairs for sentence in pair for token in sentence.tokens)
-    return Differences.of([(first.tokens, second.tokens) for first, second in pairs], vectors)
+    def points(self, texts: Sequence[str]) -> Array:
+        """A row for each sentence. Those that would score high lie close, by Euclidean distance."""
+
+    def can_read(self, texts: Sequence[str]) -> list[bool]: ...
+
+    def forget(self) -> None:
+        """Empty the memory of recent sentences and words."""
 
 
-class DlstmScorer:
-    def __init__(self, folder: Path, reader: Reader, device: str) -> None:
-        checkpoint = Checkpoint.load(folder / WEIGHTS)
-        # In double precision, a sentence's vector does not depend on the batch that it is in.
-        self._network = Network(checkpoint).to(device, torch.float64)
-        self._reader, self._input_size = reader, checkpoint.input_size
-        self.dimension = self._network.encode(Sentences.build([["?"]], [[False]], {}, self._input_size)).size
-        self._head = EntailmentHead.load(folder / HEAD) if (folder / HEAD).is_dir() else None
-        self.has_entailment = self._head is not None
-
-    def encode(self, parses: Sequence[Sentence]) -> list[Encoded]:
-        tokens = [tuple(map(sys.intern, parse.tokens)) for parse in parses]
-        vectors = self._reader.vectors(token for own in tokens for token in own).by_word
-        masks = [parse.mask for parse in parses]
-        encoded = self._network.encode(Sentences.build(tokens, masks, vectors, self._input_size))
-        return [
-            Encoded(
-                own,
-                vector.copy(),
-                any(token in vectors and any(map(str.isalnum, token)) for token in own),
-            )
-            for own, vector in zip(tokens, encoded, strict=True)
-        ]
-
-    def judge(
-        self, pairs: Sequence[tuple[Encoded, Encoded]], with_entailment: bool
-    ) -> tuple[Array, list[str] | None]:
-        vectors = np.array([(first.vector, second.vector) for first, second in pairs])
-        labels = (
-            self._head.predict(differences_of(pairs, self._reader), vectors)
-            if with_entailment and self._head
-            else None
-        )
-        return exact.exp(-np.abs(vectors[:, 0] - vectors[:, 1]).sum(1)), labels
+def batches(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+    """In order, with sizes that add up to `limit` at most, so that long sentences take no more memory."""
+    batch: list[T] = []
+    total = 0
+    for item in items:
+        if (total := total + (own := size(item))) > limit and batch:
+            yield batch
+            batch, total = [], own
+        batch.append(item)
+    if batch:
+        yield batch

@@ -5,31 +5,32 @@ from pathlib import Path
 
 import numpy as np
 
-from dlstm.inference.reader import Reader
-from dlstm.inference.scorer import Encoded, differences_of
+from dlstm.inference.folder import Manifest
+from dlstm.inference.parsed_scorer import Encoded, ParsedScorer
 from dlstm.relatedness.transformer.training import FineTuned
 from dlstm.support.arrays import Array
 from dlstm.text.sentence import Sentence
 
 
-class TransformerScorer:
+class TransformerScorer(ParsedScorer):
     has_entailment = True
 
-    def __init__(self, folder: Path, reader: Reader, device: str) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, device: str) -> None:
+        super().__init__(folder, manifest)
         model = FineTuned.load(folder)
-        self._network, self._head, self._reader = model.network.to(device), model.head, reader
+        self._network, self._head = model.network.to(device), model.head
         self.dimension = self._network.dimension
 
-    def encode(self, parses: Sequence[Sentence]) -> list[Encoded]:
+    def _encode(self, parses: Sequence[Sentence]) -> list[Encoded]:
         pieces, special = self._network.pieces(parses), set(self._network.tokenizer.all_special_ids)
         return [
             Encoded(tuple(parse.tokens), vector.copy(), not special.issuperset(own.ids))
             for parse, own, vector in zip(parses, pieces, self._network.vectors(parses), strict=True)
         ]
 
-    def judge(
+    def _judge(
         self, pairs: Sequence[tuple[Encoded, Encoded]], with_entailment: bool
     ) -> tuple[Array, list[str] | None]:
         verdicts = self._network.judge(np.array([(first.vector, second.vector) for first, second in pairs]))
-        labels = verdicts.labels(self._head, differences_of(pairs, self._reader)) if with_entailment else None
+        labels = verdicts.labels(self._head, self._differences(pairs)) if with_entailment else None
         return verdicts.relatedness, labels

@@ -304,8 +304,10 @@ class PretrainedSettings(Section):
 
 class AccurateSettings(Section):
     seed: Seed = 1
-    edits: Annotated[int, Field(ge=0)] = 150
-    network: AlignmentNetworkSettings = AlignmentNetworkSettings(epochs=8)
+    pairs: Count = 2500
+    edits: Count = 80
+    lstm_share: Fraction = 0.1
+    network: AlignmentNetworkSettings = AlignmentNetworkSettings(epochs=12)
 
 
 class CrossEncoderSettings(Section):

@@ -94,9 +94,7 @@ EXTENSION_TABLES = EXTENSION_RESULTS / "tables"
 EXTENSION_FIGURES = EXTENSION_RESULTS / "figures"
 
 RAW_GENERAL = EXTENSIONS / "data/general/raw"
-RAW_WORDNET = EXTENSIONS / "data/wordnet"
-SIGNALS = EXTENSIONS / "data/signals.safetensors"
-EDITS = EXTENSIONS / "data/edits.parquet"
+PEER_PREDICTIONS = EXTENSIONS / "data/peers.safetensors"
 LANGUAGE = EXTENSION_MODELS / "language"
 SENTENCE_ENCODER = EXTENSION_MODELS / "pretrained/encoder"
 NLI_MODEL = EXTENSION_MODELS / "pretrained/nli"
@@ -198,5 +196,9 @@ def general_pairs(split: str) -> Path:
     return EXTENSIONS / f"data/general/{split}"
 
 
-def benchmarked(model: str) -> Path:
-    return EXTENSIONS / f"data/benchmark/{model}.safetensors"
+def accurate_pairs(split: str) -> Path:
+    return EXTENSIONS / f"data/accurate/{split}"
+
+
+def signals(split: str) -> Path:
+    return EXTENSIONS / f"data/signals/{split}.safetensors"

@@ -4,7 +4,7 @@ import re
 import sys
 import unicodedata
 
-_APOSTROPHES = re.compile("(?<=\\w)[’‘ʼ`´′＇ʹ‛]|ʼ")
+_APOSTROPHES = re.compile("(?<=\\w)[’‘`´′＇ʹ‛]|ʼ|(?<!\\S)’")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe0f\ufeff\ud800-\udfff]")
 _NEGATED = re.compile(
     r"\b(?:(\w+?) ?n't|(can)not|(ca|wo|do|does|did|is|are|was|were|has|have|had|could|should|would)nt)(?!\w)",
@@ -30,12 +30,16 @@ _PARTICIPLES = word_set(
 )
 
 
+def plain_apostrophes(text: str) -> str:
+    return _APOSTROPHES.sub("'", text)
+
+
 def spelled_out(text: str) -> str:
     """With plain apostrophes and no contractions. Case and punctuation stay."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", _APOSTROPHES.sub("'", _INVISIBLE.sub("", text)))
+        text = unicodedata.normalize("NFKC", plain_apostrophes(_INVISIBLE.sub("", text)))
     elif "`" in text:
-        text = _APOSTROPHES.sub("'", text)
+        text = plain_apostrophes(text)
     lower = text.lower()
     if "nt" in lower or "n't" in lower or "cannot" in lower:
         text = _NEGATED.sub(_with_not, text)
@@ -92,7 +96,9 @@ def plain_words(text: str) -> tuple[str, ...]:
     # Through upper case, so that ß and SS agree.
     lower = spelled_out(text).upper().lower().replace("−", "-")
     found = _WORD.findall(_NO_ONE.sub("nobody", lower) if "one" in lower else lower)
-    words = [_SAME.get(word, word) if word.isalnum() or len(word) == 1 else _unpunctuated(word) for word in found]
+    words = [
+        _SAME.get(word, word) if word.isalnum() or len(word) == 1 else _unpunctuated(word) for word in found
+    ]
     return tuple(map(sys.intern, words or lower.split() or ["?"]))
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from dlstm.corpora.pairs import read_score_range, read_split
 from dlstm.inference.export import add_aligner, add_network, borrow_aligner, describe, seal
-from dlstm.inference.folder import CARD, SHIPPED, TextSetup
+from dlstm.inference.folder import CARD, SHIPPED, SICK, TextSetup
 from dlstm.relatedness.tuned import Tuned
 from dlstm.report.card import model_card
 from dlstm.support import paths
@@ -27,7 +27,7 @@ def main(params: Params) -> None:
     with atomic(paths.EXPORT) as folder:
         add_network(folder, tuned.run.checkpoint.only(tuned.run.best_model), manifest.text, paths.TUNED_HEADS)
         if params.corpus == "own":  # scored pairs cannot teach an aligner
-            borrow_aligner(folder, SHIPPED)
+            borrow_aligner(folder, SHIPPED / SICK)
             alignment = {}
         else:
             add_aligner(

@@ -24,7 +24,9 @@ class CrossEncoder(NliModel):
         self.head = torch.nn.Linear(self.model.config.hidden_size, 1).to(device)
         torch.nn.init.zeros_(self.head.weight)
 
-    def fit(self, pairs: Sequence[Pair], score_range: Sequence[float], settings: CrossEncoderSettings) -> None:
+    def fit(
+        self, pairs: Sequence[Pair], score_range: Sequence[float], settings: CrossEncoderSettings
+    ) -> None:
         torch.manual_seed(settings.seed)
         random, (low, high) = np.random.default_rng(settings.seed), score_range
         base = self.model.base_model
@@ -36,7 +38,9 @@ class CrossEncoder(NliModel):
         optimizer = torch.optim.AdamW(groups, settings.learning_rate, fused=True)
         tokenized = self.tokenized([pair.first for pair in pairs], [pair.second for pair in pairs])
         lengths = np.array(list(map(len, tokenized["input_ids"])))
-        batches = [own for _ in range(settings.epochs) for own in _batches(lengths, settings.batch_size, random)]
+        batches = [
+            own for _ in range(settings.epochs) for own in _batches(lengths, settings.batch_size, random)
+        ]
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimizer, lambda step: min((step + 1) / (WARMUP * len(batches)), 1) * (1 - step / len(batches))
         )
@@ -46,7 +50,9 @@ class CrossEncoder(NliModel):
         for batch in batches:  # without dropout, whose noise harms a regression
             outputs = self._outputs(self.padded(tokenized, batch))
             loss = torch.nn.functional.mse_loss(outputs[:, 0], targets[batch])
-            loss += settings.entailment_weight * torch.nn.functional.cross_entropy(outputs[:, 1:], labels[batch])
+            loss += settings.entailment_weight * torch.nn.functional.cross_entropy(
+                outputs[:, 1:], labels[batch]
+            )
             optimizer.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(trained, 1.0)
@@ -72,12 +78,16 @@ class CrossEncoder(NliModel):
     @classmethod
     def load(cls, folder: Path, device: str) -> "CrossEncoder":
         model = cls(folder / ENCODER, device)
-        model.head.load_state_dict({name: torch.tensor(own) for name, own in load_tensors(folder / HEAD)[0].items()})
+        model.head.load_state_dict(
+            {name: torch.tensor(own) for name, own in load_tensors(folder / HEAD)[0].items()}
+        )
         return model
 
 
 def _batches(lengths: Array, size: int, random: np.random.Generator) -> list[Array]:
     order, run = random.permutation(len(lengths)), size * SORTED_BATCHES
-    runs = [own[np.argsort(lengths[own], kind="stable")] for own in np.split(order, range(run, len(order), run))]
+    runs = [
+        own[np.argsort(lengths[own], kind="stable")] for own in np.split(order, range(run, len(order), run))
+    ]
     batches = np.split(np.concatenate(runs), range(size, len(order), size))
     return [batches[index] for index in random.permutation(len(batches))]

@@ -38,7 +38,9 @@ class Pretrained:
         tokenized = self.tokenized(*sides)
         lengths = np.array(list(map(len, tokenized["input_ids"])))
         if lengths.max() == self._limit:
-            log.warning("A transformer reads %d pieces at most, so it misses the end of long texts", self._limit)
+            log.warning(
+                "A transformer reads %d pieces at most, so it misses the end of long texts", self._limit
+            )
         batches = list(batches_by_length(lengths, BATCH_TOKENS))
         outputs = torch.cat([function(self.padded(tokenized, chosen)) for chosen in batches])
         return outputs.cpu().numpy()[np.concatenate(batches).argsort()]
@@ -65,13 +67,17 @@ class NliModel(Pretrained):
         super().__init__(name, device, classifier=True)
         own = {label.upper(): index for index, label in self.model.config.id2label.items()}
         if own.keys() != set(LABELS):
-            raise DlstmError(f"{name} has the classes {', '.join(own)}. An NLI model has {', '.join(LABELS)}.")
+            raise DlstmError(
+                f"{name} has the classes {', '.join(own)}. An NLI model has {', '.join(LABELS)}."
+            )
         self.columns = [own[label] for label in LABELS]
 
     def log_probabilities(self, texts: Sequence[tuple[str, str]]) -> Array:
         """(pairs, LABELS)."""
         distinct, places = _distinct(iter(texts))
-        logits = self.apply(lambda batch: self.model(**batch).logits.log_softmax(-1), *zip(*distinct, strict=True))
+        logits = self.apply(
+            lambda batch: self.model(**batch).logits.log_softmax(-1), *zip(*distinct, strict=True)
+        )
         return logits[places][:, self.columns]
 
 

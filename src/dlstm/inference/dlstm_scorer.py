@@ -1,0 +1,56 @@
+"""A D-LSTM model folder behind `dlstm.load`."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from dlstm.entailment.head import EntailmentHead
+from dlstm.inference.folder import Manifest
+from dlstm.inference.parsed_scorer import Encoded, ParsedScorer
+from dlstm.relatedness.checkpoint import Checkpoint
+from dlstm.relatedness.dataset import Sentences
+from dlstm.relatedness.network import Network
+from dlstm.support import exact
+from dlstm.support.arrays import Array
+from dlstm.text.sentence import Sentence
+
+WEIGHTS = "relatedness.safetensors"
+HEAD = "entailment"
+
+
+class DlstmScorer(ParsedScorer):
+    def __init__(self, folder: Path, manifest: Manifest, device: str) -> None:
+        super().__init__(folder, manifest)
+        checkpoint = Checkpoint.load(folder / WEIGHTS)
+        # In double precision, a sentence's vector does not depend on the batch that it is in.
+        self._network = Network(checkpoint).to(device, torch.float64)
+        self._input_size = checkpoint.input_size
+        self.dimension = self._network.encode(Sentences.build([["?"]], [[False]], {}, self._input_size)).size
+        self._head = EntailmentHead.load(folder / HEAD) if (folder / HEAD).is_dir() else None
+        self.has_entailment = self._head is not None
+
+    def _encode(self, parses: Sequence[Sentence]) -> list[Encoded]:
+        tokens = [tuple(map(sys.intern, parse.tokens)) for parse in parses]
+        vectors = self.reader.vectors(token for own in tokens for token in own).by_word
+        masks = [parse.mask for parse in parses]
+        encoded = self._network.encode(Sentences.build(tokens, masks, vectors, self._input_size))
+        return [
+            Encoded(
+                own,
+                vector.copy(),
+                any(token in vectors and any(map(str.isalnum, token)) for token in own),
+            )
+            for own, vector in zip(tokens, encoded, strict=True)
+        ]
+
+    def _judge(
+        self, pairs: Sequence[tuple[Encoded, Encoded]], with_entailment: bool
+    ) -> tuple[Array, list[str] | None]:
+        vectors = np.array([(first.vector, second.vector) for first, second in pairs])
+        labels = (
+            self._head.predict(self._differences(pairs), vectors) if with_entailment and self._head else None
+        )
+        return exact.exp(-np.abs(vectors[:, 0] - vectors[:, 1]).sum(1)), labels

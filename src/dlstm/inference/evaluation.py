@@ -1,0 +1,124 @@
+"""Models against a user's gold scores and labels, always beside TF-IDF."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from scipy.stats import rankdata
+
+from dlstm.inference.engine import Engine
+from dlstm.inference.scorer import Texts
+from dlstm.metrics.intervals import Estimate, mean_estimate, pearson_estimates
+from dlstm.metrics.scores import spearman
+from dlstm.support.arrays import Array
+from dlstm.support.errors import DlstmError
+from dlstm.support.params import CompareSettings
+
+BASELINE = "tfidf"
+SETTINGS = CompareSettings(resamples=1000)
+MIN_PAIRS = 3
+
+Prediction = tuple[Array, Sequence[str | None]]  # scores, and labels where the model has any
+
+
+def predicted_by(engine: Engine, texts: Texts, with_entailment: bool = True) -> Prediction:
+    judged = engine.judge(texts, with_entailment)
+    return np.array([each.relatedness for each in judged]), [each.entailment for each in judged]
+
+
+def tfidf_cosines(texts: Texts) -> Array:
+    """Fitted on the sentences that it scores."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    sentences = [text for pair in texts for text in pair]
+    try:
+        vectors = TfidfVectorizer().fit_transform(sentences)
+    except ValueError:  # there is no word at all
+        return np.zeros(len(texts))
+    return np.asarray(vectors[::2].multiply(vectors[1::2]).sum(1)).ravel()
+
+
+def check_gold(scores: Array, labels: Sequence[str | None]) -> None:
+    """A pair without a score has NaN."""
+    given = scores[~np.isnan(scores)]
+    if not len(given) and any(labels):
+        return
+    if len(given) < MIN_PAIRS or np.isinf(given).any():
+        raise DlstmError(
+            f"Evaluating needs {MIN_PAIRS} or more pairs with a finite score; got {np.isfinite(given).sum()}."
+        )
+    if given.min() == given.max():
+        raise DlstmError(
+            f"Every gold score is {given[0]:g}, so nothing can correlate with them. Check the column."
+        )
+
+
+def evaluate(
+    predictions: Mapping[str, Prediction],
+    texts: Texts,
+    scores: Array,
+    labels: Sequence[str | None],
+    reference: str | None = None,
+) -> dict[str, dict[str, Any]]:
+    """A row for each model. `difference` is its Pearson less that of `reference` or the best model, with a paired test."""
+    predictions = {**predictions, BASELINE: (tfidf_cosines(texts), [])}
+    rows: dict[str, dict[str, Any]] = {name: {} for name in predictions}
+    if (is_scored := ~np.isnan(scores)).any():
+        gold, predicted = scores[is_scored], {name: own[is_scored] for name, (own, _) in predictions.items()}
+        estimates = pearson_estimates({name: own[None] for name, own in predicted.items()}, gold, SETTINGS)
+        best = reference or max(estimates, key=lambda name: estimates[name].runs[0])
+        for name, own in predicted.items():
+            rows[name] |= _interval("pearson", estimates[name]) | _interval("spearman", _spearman(own, gold))
+            if name != best:
+                test = (estimates[name] - estimates[best]).against(SETTINGS.confidence)
+                rows[name] |= {"compared_with": best, "difference": test["difference"], "p": test["p"]}
+                rows[name] |= {"difference_low": test["low"], "difference_high": test["high"]}
+            if set(gold.tolist()) == {0, 1}:
+                rows[name] |= _separation(own, gold == 1)
+    for name, (_, own_labels) in predictions.items():
+        pairs = [(a.upper(), b.upper()) for a, b in zip(own_labels, labels, strict=False) if a and b]
+        if pairs:
+            is_right = np.array([[own == gold for own, gold in pairs]])
+            rows[name] |= _interval("accuracy", mean_estimate(is_right, SETTINGS), lowest=0)
+    return rows
+
+
+def _interval(name: str, estimate: Estimate, lowest: float = -1) -> dict[str, float]:
+    found = estimate.against(SETTINGS.confidence)
+    return {
+        name: found["difference"],
+        f"{name}_low": max(found["low"], lowest),
+        f"{name}_high": min(found["high"], 1),
+    }
+
+
+def _spearman(predicted: Array, gold: Array) -> Estimate:
+    """Each resample is ranked anew."""
+    random = np.random.default_rng(SETTINGS.seed)
+    codes = [rankdata(side, "dense").astype(int) - 1 for side in (predicted, gold)]
+
+    def resampled() -> float:
+        counts = np.bincount(random.integers(len(gold), size=len(gold)), minlength=len(gold))
+        ties = [np.bincount(own, counts) for own in codes]
+        one, two = (
+            (own.cumsum() - (own + len(gold)) / 2)[code] for own, code in zip(ties, codes, strict=True)
+        )
+        return float(counts @ (one * two) / max(np.sqrt((counts @ one**2) * (counts @ two**2)), 1e-20))
+
+    return Estimate(
+        spearman(predicted[None], gold), np.array([resampled() for _ in range(SETTINGS.resamples)])
+    )
+
+
+def _separation(predicted: Array, is_positive: Array) -> dict[str, float]:
+    """The area under the ROC curve, and the score from which calling a pair 1 is most often right."""
+    from sklearn.metrics import auc, roc_curve
+
+    false, true, thresholds = roc_curve(is_positive, predicted, drop_intermediate=False)
+    accuracies = true * is_positive.mean() + (1 - false) * (1 - is_positive.mean())
+    best = accuracies[1:].argmax() + 1  # the first threshold is infinite
+    return {
+        "auc": auc(false, true),
+        "threshold": float(thresholds[best]),
+        "threshold_accuracy": float(accuracies[best]),
+    }

@@ -1,0 +1,33 @@
+"""The pairs that the transformers will read, spelled as they will read them."""
+
+import random
+from dataclasses import replace
+
+from dlstm.corpora.pairs import write_pairs
+from dlstm.general.corpora import SCORED, edited_pairs, read_corpora
+from dlstm.general.words import Language
+from dlstm.support import paths
+from dlstm.support.params import Params
+from dlstm.support.stage import run_stage
+from dlstm.text.normalise import spelled_out
+
+
+def main(params: Params) -> None:
+    splits = {split: read_corpora(paths.general_pairs(split)) for split in ("train", "dev", "test")}
+    train, seed = splits["train"], params.accurate.seed
+    splits["train"] = {
+        name: random.Random(seed).sample(train[name], min(params.accurate.pairs, len(train[name])))
+        for name in SCORED
+    }
+    splits["train"]["edits"] = edited_pairs(Language(paths.LANGUAGE), train, params.accurate.edits, seed)
+    for split, corpora in splits.items():
+        for name, pairs in corpora.items():
+            plain = [
+                replace(pair, first=spelled_out(pair.first), second=spelled_out(pair.second))
+                for pair in pairs
+            ]
+            write_pairs(paths.accurate_pairs(split) / f"{name}.parquet", plain)
+
+
+if __name__ == "__main__":
+    run_stage(main)

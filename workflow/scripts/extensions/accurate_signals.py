@@ -1,0 +1,23 @@
+"""Ask the two transformers about each pair of a split. This is the slow part of `accurate`."""
+
+from dlstm.corpora.pairs import read_pairs
+from dlstm.relatedness.transformer.signals import NliModel, SentenceEncoder, signals
+from dlstm.support import paths
+from dlstm.support.arrays import save_tensors
+from dlstm.support.device import choose_device
+from dlstm.support.params import Params
+from dlstm.support.stage import run_stage
+
+
+def main(params: Params, split: str) -> None:
+    device = choose_device(params.device)
+    encoder, nli = SentenceEncoder(paths.SENTENCE_ENCODER, device), NliModel(paths.NLI_MODEL, device)
+    found = {
+        file.stem: signals(encoder, nli, [(pair.first, pair.second) for pair in read_pairs(file)])
+        for file in sorted(paths.accurate_pairs(split).glob("*.parquet"))
+    }
+    save_tensors(paths.signals(split), found)
+
+
+if __name__ == "__main__":
+    run_stage(main)

@@ -1,0 +1,31 @@
+"""Score the test sets with WordLlama and the sentence encoder, as they come."""
+
+from pathlib import Path
+
+import wordllama
+
+from dlstm.corpora.pairs import read_pairs
+from dlstm.relatedness.transformer.signals import SentenceEncoder
+from dlstm.support import paths
+from dlstm.support.arrays import save_tensors
+from dlstm.support.device import choose_device
+from dlstm.support.params import Params
+from dlstm.support.stage import run_stage
+
+
+def main(params: Params) -> None:
+    encoder = SentenceEncoder(paths.SENTENCE_ENCODER, choose_device(params.device))
+    table = wordllama.WordLlama.load(cache_dir=Path(wordllama.__file__).parent, disable_download=True)
+    found = {}
+    for corpus in ("sick", "stsb", "sts2016"):
+        texts = [
+            (pair.first, pair.second)
+            for pair in read_pairs(paths.general_pairs("test") / f"{corpus}.parquet")
+        ]
+        first, second = (table.embed(list(side), norm=True) for side in zip(*texts, strict=True))
+        found |= {f"wordllama/{corpus}": (first * second).sum(1), f"minilm/{corpus}": encoder.cosines(texts)}
+    save_tensors(paths.PEER_PREDICTIONS, found)
+
+
+if __name__ == "__main__":
+    run_stage(main)

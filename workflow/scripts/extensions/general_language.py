@@ -1,0 +1,33 @@
+"""Make the sub-word table from the wordllama package, and the dictionary from WordNet."""
+
+from pathlib import Path
+
+import wordllama
+import yaml
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+from dlstm.general.dictionary import Dictionary
+from dlstm.general.table import SubwordTable
+from dlstm.general.words import DICTIONARY, TABLE
+from dlstm.support import paths
+from dlstm.support.files import atomic
+from dlstm.support.params import Params
+from dlstm.support.stage import run_stage
+
+
+def main(params: Params) -> None:
+    package = Path(wordllama.__file__).parent
+    vectors = load_file(package / "weights/l2_supercat_256.safetensors")["embedding.weight"]
+    tokenizer = Tokenizer.from_file(str(package / "tokenizers/l2_supercat_tokenizer_config.json"))
+    files = sorted(paths.RAW_GENERAL.glob("wordnet/entries-*.yaml"))
+    with atomic(paths.LANGUAGE) as folder:
+        SubwordTable.of(vectors, tokenizer).save(folder / TABLE)
+        # The base loader makes only text, so `no` and `null` stay words.
+        Dictionary.of(yaml.load(file.read_bytes(), yaml.CBaseLoader) for file in files).save(
+            folder / DICTIONARY
+        )
+
+
+if __name__ == "__main__":
+    run_stage(main)
