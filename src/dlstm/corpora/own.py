@@ -69,6 +69,14 @@ def read_own(settings: OwnSettings) -> tuple[dict[str, list[Pair]], tuple[float,
     return splits, (low, high), {"incomplete_rows": incomplete, "train_pairs_also_held_out": shared}
 
 
+def read_labelled(path: Path, layout: Layout) -> list[Pair]:
+    """All of a file's scored pairs, with the scores as written and the labels where it has them."""
+    pairs: list[Pair] = []
+    with open_pairs(path, layout) as file:
+        _read_into(dict.fromkeys(SPLIT_NAMES.values(), pairs), file, "test", None)
+    return pairs
+
+
 def _read_into(
     splits: dict[str, list[Pair]], file: PairFile, default_split: str, score_range: Sequence[float] | None
 ) -> int:
