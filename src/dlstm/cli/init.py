@@ -13,7 +13,6 @@ from typer import Argument, Option
 
 from dlstm.cli.options import Delimiter, First, Header, Second, SheetName
 from dlstm.support.errors import DlstmError
-from dlstm.tabular.opening import rereadable
 from dlstm.tabular.sheet import Layout
 
 log = logging.getLogger(__name__)
@@ -23,7 +22,7 @@ def init(
     folder: Annotated[Path, Argument(help="A new or empty folder.")],
     sample: Annotated[bool, Option("--sample", help="Use the small sample that the package ships.")] = False,
     data: Annotated[
-        Path | None, Option(help="Your own pairs with their scores, in any format that `score` reads.")
+        Path | None, Option(help="Your own pairs with scores or labels, in any format that `score` reads.")
     ] = None,
     dev: Annotated[Path | None, Option(help="Your development pairs. By default, a share of --data.")] = None,
     test: Annotated[Path | None, Option(help="Your test pairs. By default, a share of --data.")] = None,
@@ -33,10 +32,10 @@ def init(
         str | None, Option(metavar="COLUMN", help="The column of scores, or of 0/1 labels.")
     ] = None,
     label: Annotated[
-        str | None, Option(metavar="COLUMN", help="The column of entailment labels, if there is one.")
+        str | None, Option(metavar="COLUMN", help="The column of labels, or the word none.")
     ] = None,
     split: Annotated[
-        str | None, Option(metavar="COLUMN", help="A column that says train, dev or test.")
+        str | None, Option(metavar="COLUMN", help="A column that says train, dev or test, or the word none.")
     ] = None,
     score_range: Annotated[
         tuple[float, float] | None, Option(metavar="LOW HIGH", help="By default, the range of your scores.")
@@ -79,25 +78,24 @@ def init_own(
 ) -> None:
     """`files` maps splits to the user's files, which are checked in full before the folder is made."""
     from dlstm import workspace
-    from dlstm.corpora.own import read_own
+    from dlstm.corpora.own import split_files
+    from dlstm.corpora.sts_files import sts_set, with_scores
     from dlstm.support.params import OwnSettings
 
     if score_range and not score_range[0] < score_range[1]:
         raise DlstmError("--score-range takes the lowest score, then the highest.")
     options = {**asdict(layout), "score_range": list(score_range) if score_range else None}
     with ExitStack() as cleanup:
-        plain = {split: cleanup.enter_context(rereadable(path))[0] for split, path in files.items()}
-        splits, (low, high), _ = read_own(
-            OwnSettings.model_validate({split: str(path) for split, path in plain.items()} | options)
-        )
+        plain = {split: cleanup.enter_context(with_scores(path)) for split, path in files.items()}
+        splits, (low, high), _ = split_files(plain, OwnSettings.model_validate(options))
         names = {
-            split: f"inputs/{'pairs' if len(files) == 1 else split}{_suffix(path)}"
+            split: f"inputs/{'pairs' if len(files) == 1 else split}{'.jsonl' if sts_set(path) else _suffix(path)}"
             for split, path in files.items()
         }
 
         def add_inputs(destination: Path) -> None:
             (destination / "inputs").mkdir()
-            for split, path in plain.items():
+            for split, (path, _) in plain.items():
                 shutil.copyfile(path, destination / names[split])
 
         own = {f"own.{key}": value for key, value in {**names, **options}.items()}

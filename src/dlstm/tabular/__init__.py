@@ -1,1 +1,1 @@
-"""Users' files of sentence pairs, as people save them. Rows are streamed, never all held."""
+"""Users' files of sentence pairs, as people save them."""

@@ -1,53 +1,69 @@
-"""Text files in the encodings that editors and spreadsheets save."""
+"""The lines of a text file, in the encodings that editors and spreadsheets save."""
 
-import codecs
+import logging
+import math
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TextIO
 
 from dlstm.support.errors import DlstmError
 
-# UTF-32 first: its little-endian mark begins with that of UTF-16.
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-WINDOWS_FALLBACK = "dlstm-windows-1252"
+MAX_LINE = 20_000_000  # characters
+BLOCK = 2**20
+
+log = logging.getLogger(__name__)
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    stray = error.object[error.start : error.end]
-    # Windows-1252 leaves five bytes undefined; Latin-1 keeps them.
-    return "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in stray), error.end
+class TextFile:
+    def __init__(self, path: Path, name: str) -> None:
+        from charset_normalizer import from_bytes
+
+        self.path, self.name = path, name
+        sample = self._sample()
+        unmarked = ["utf_16_le", "utf_16_be"] if b"\0" in sample else ["cp1252"]
+        # No threshold, since odd symbols are still text. Windows-1252 fits nearly any bytes, so it ranks last.
+        matches = from_bytes(
+            sample, threshold=math.inf, cp_isolation=["utf_8", "utf_16", "utf_32", *unmarked]
+        )
+        best = min(matches, key=lambda match: (not match.bom, match.encoding == "cp1252"), default=None)
+        if best is None or "\0" in str(best)[:4096]:
+            raise DlstmError(
+                f"{name} is not a text file in an encoding that dlstm reads. Save it as UTF-8 text."
+            )
+        if best.encoding == "cp1252":
+            log.info("%s is not UTF-8, so it is read as Windows-1252", name)
+        self.encoding, self.start = best.encoding, str(best).lstrip("\ufeff")[:4096]
+
+    def lines(self, longest: int = MAX_LINE) -> Iterator[str]:
+        """With their ends. Unlike in `str.splitlines`, a form feed or U+2028 ends no line."""
+        try:
+            with self.path.open(encoding=self.encoding) as stream:
+                for number, line in enumerate(iter(lambda: stream.readline(longest + 1), ""), 1):
+                    if len(line) > longest:
+                        raise DlstmError(
+                            f"{self.name}, line {number} is over the limit of {longest:,} characters. "
+                            "Put each pair or sentence on a line of its own."
+                        )
+                    yield line.removeprefix("\ufeff")  # on any line, since files get joined end to end
+        except UnicodeError as error:
+            raise DlstmError(
+                f"{self.name} is cut off, or mixes encodings ({error}). Save it again as UTF-8."
+            ) from error
+
+    def _sample(self) -> bytes:
+        """The first block that is not plain ASCII, wherever it lies, up to the end of a character."""
+        try:
+            with self.path.open("rb") as stream:
+                first = block = stream.read(BLOCK)
+                while block and block.isascii():
+                    block = stream.read(BLOCK)
+                parts = [block or first]
+                while not parts[-1][-2:].isascii() and len(parts) < BLOCK:
+                    parts.append(stream.read(4))
+                return b"".join(parts)
+        except OSError as error:
+            raise DlstmError(f"Cannot read {self.name}: {error.strerror}. Check the path.") from error
 
 
-codecs.register_error(WINDOWS_FALLBACK, _as_windows_1252)
-
-
-def open_text(path: Path, newline: str | None = None) -> TextIO:
-    """Open UTF-8, -16 or -32. Bytes that are not UTF-8 are read as Windows-1252."""
-    try:
-        with path.open("rb") as stream:
-            head = stream.read(4096)
-    except OSError as error:
-        raise DlstmError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    encoding = next((name for mark, name in MARKS.items() if head.startswith(mark)), None)
-    if encoding is None and b"\0" in head:
-        even, odd = head[::2].count(0), head[1::2].count(0)
-        if max(even, odd) < len(head) / 4 or min(even, odd) > len(head) / 16:
-            raise DlstmError(f"{path} is not a text file. Save it as UTF-8 text.")
-        encoding = "utf-16-le" if odd > even else "utf-16-be"
-    if encoding is None:
-        return path.open(encoding="utf-8-sig", errors=WINDOWS_FALLBACK, newline=newline)
-    return path.open(encoding=encoding, newline=newline)
-
-
-def read_lines(path: Path) -> list[str]:
-    """Lines without their ends. Unlike `str.splitlines`, a form feed or U+2028 ends no line."""
-    try:
-        with open_text(path) as stream:
-            return [line.removesuffix("\n") for line in stream]
-    except UnicodeError as error:
-        raise DlstmError(f"{path} is cut off or damaged ({error}). Save it again as UTF-8.") from error
+def read_lines(path: Path, name: str | None = None) -> list[str]:
+    """Without their ends. `name` stands for the file in messages."""
+    return [line.removesuffix("\n") for line in TextFile(path, name or str(path)).lines()]

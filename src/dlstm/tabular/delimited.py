@@ -4,85 +4,103 @@ import csv
 import itertools
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
 
 from dlstm.support.errors import DlstmError
-from dlstm.tabular.decoding import open_text
-from dlstm.tabular.names import sentence_names
+from dlstm.tabular.decoding import TextFile
+from dlstm.tabular.limits import MAX_CELL, check_width, long_cell
+from dlstm.tabular.names import is_header
 from dlstm.tabular.sheet import Layout, Row, Sheet
 
+Lines = Callable[[], Iterator[str]]
+
 DELIMITERS = "\t;,|"
-LOOK_AHEAD = 100
-QUOTED = re.compile(r'"(?:[^"]|"")*"')
-EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
+TITLE_LINES = 100  # a header is looked for this far down
+QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+EXCEL_HINT = re.compile(r'"?sep=(.)"?[ ]*(\n|$)')
+PROSE_COMMA, BARE_COMMA = re.compile(r"[^\W\d], +[^\W\d]"), re.compile(r",[^\s,]")
 
-csv.field_size_limit(2**27)  # a column that we only pass through may be long
+csv.field_size_limit(MAX_CELL)
 
 
-def read_delimited(path: Path, name: str, layout: Layout) -> Sheet:
+def read_delimited(text: TextFile, layout: Layout) -> Sheet:
+    name, hint = text.name, EXCEL_HINT.match(text.start.replace("\r", "\n"))
+
     def lines() -> Iterator[str]:
-        try:
-            with open_text(path) as stream:
-                first = stream.readline()
-                yield "\n" if EXCEL_HINT.fullmatch(first) else first
-                yield from stream
-        except UnicodeError as error:
-            raise DlstmError(f"{name} is cut off or damaged ({error}). Save it again as UTF-8.") from error
+        return itertools.chain(["\n"], itertools.islice(text.lines(), 1, None)) if hint else text.lines()
 
-    head = list(itertools.islice((line for line in lines() if line.strip()), LOOK_AHEAD))
-    delimiter = {"tab": "\t", r"\t": "\t"}.get(layout.delimiter or "", layout.delimiter) or _delimiter(
-        head, name, layout
-    )
-    if len(delimiter) != 1:
+    delimiter = layout.delimiter or (hint[1] if hint else _delimiter(lines, name, layout))
+    delimiter = {"tab": "\t", r"\t": "\t"}.get(delimiter, delimiter)
+    if len(delimiter) != 1 or delimiter in '"\r\n':
         raise DlstmError(f"The delimiter must be one character, or the word tab; got {delimiter!r}.")
     if delimiter == "\t" and not _tabs_with_quoting(lines):
-        return Sheet(
-            name,
-            lambda: (Row(number, line.rstrip("\n").split("\t")) for number, line in enumerate(lines(), 1)),
-        )
-    return Sheet(name, lambda: _quoted_rows(lines(), delimiter, name))
+        return Sheet(name, lambda: _plain_rows(lines()), delimiter=delimiter)
+    return Sheet(name, lambda: _quoted_rows(lines(), delimiter, name), delimiter=delimiter)
 
 
-def _quoted_rows(lines: Iterator[str], delimiter: str, name: str) -> Iterator[Row]:
-    reader = csv.reader(_trimmed(lines), delimiter=delimiter, strict=True, skipinitialspace=delimiter != " ")
+def _plain_rows(lines: Iterable[str]) -> Iterator[Row]:
+    return (Row(number, line.rstrip("\n").split("\t")) for number, line in enumerate(lines, 1))
+
+
+def _quoted_rows(lines: Iterable[str], delimiter: str, name: str) -> Iterator[Row]:
+    written: list[str] = []  # the lines of the row being read
+
+    def trimmed() -> Iterator[str]:
+        """Python's strict reader refuses a space between a closing quote and the end of its line."""
+        quotes = 0
+        for line in lines:
+            quotes += line.count('"')
+            written.append(line)
+            yield line.rstrip() + "\n" if quotes % 2 == 0 and line.rstrip(" \n").endswith('"') else line
+
+    reader = csv.reader(trimmed(), delimiter=delimiter, strict=True, skipinitialspace=delimiter != " ")
     start = 1
     try:
         for cells in reader:
-            yield Row(start, list(cells))
-            start = reader.line_num + 1
+            yield Row(start, cells, delimiter == "," and _is_cut("".join(written)))
+            start += len(written)
+            written.clear()
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise long_cell(f"{name}, line {start}") from error
         raise DlstmError(
             f"{name}, line {start}: a cell opens with a quote that does not close at its end ({error}). "
             'Put the whole cell in quotes, and write each quote inside it as "".'
         ) from error
 
 
-def _trimmed(lines: Iterator[str]) -> Iterator[str]:
-    """Python's strict reader refuses a space between a closing quote and the end of its line."""
-    quotes = 0
-    for line in lines:
-        quotes += line.count('"')
-        yield line.rstrip() + "\n" if quotes % 2 == 0 and line.rstrip(" \n").endswith('"') else line
+def _is_cut(row: str) -> bool:
+    """Outside quotes, some commas stand between words as in prose, and others do not."""
+    bare = QUOTED.sub('"', row) if ", " in row else ""
+    return bool(PROSE_COMMA.search(bare) and BARE_COMMA.search(bare))
 
 
-def _delimiter(head: list[str], name: str, layout: Layout) -> str:
-    tables = {}
-    for delimiter in DELIMITERS:
-        if any(sentence_names(next(csv.reader([line], delimiter=delimiter)), layout) for line in head):
+def _delimiter(lines: Lines, name: str, layout: Layout) -> str:
+    head = [line[:100_000] for line in itertools.islice(filter(str.strip, lines()), TITLE_LINES)]
+    for line, delimiter in itertools.product(head, DELIMITERS):
+        if is_header(line.split(delimiter), layout):
             return delimiter
-        quoted = list(csv.reader(head, delimiter=delimiter))
-        plain = [line.split(delimiter) for line in head]
-        tables[delimiter] = max(quoted, plain, key=_regularity)
-    best = max(map(_regularity, tables.values()))
-    fitting = [delimiter for delimiter, rows in tables.items() if _regularity(rows) == best]
-    if best == 0 or "\t" in fitting or _regularity(tables["\t"]) > 0.5:
-        return "\t" if best else ","
+
+    def regularity(delimiter: str) -> float:
+        plain = _regularity(line.count(delimiter) + 1 for line in lines() if line.strip())
+        try:
+            rows = csv.reader(filter(str.strip, lines()), delimiter=delimiter)
+            return plain if plain in (0, 1) else max(plain, _regularity(map(len, rows)))
+        except csv.Error:  # a stray quote ran on to the limit of a cell
+            return plain
+
+    check_width(max((line.count(mark) for line in head[:1] for mark in DELIMITERS), default=0), name)
+    if 2 * sum("\t" in line for line in head) > len(head):  # prose has no tabs
+        return "\t"
+    shares = {delimiter: regularity(delimiter) for delimiter in DELIMITERS}
+    fitting = [delimiter for delimiter, share in shares.items() if share == max(shares.values()) > 0]
+    if not fitting or "\t" in fitting:
+        return "\t" if fitting else ","
     # As a delimiter, a comma is followed neither by a space, as in prose, nor only by digits, as in 3,5.
     fitting = [
         delimiter
         for delimiter in fitting
-        if any(re.search(rf"{re.escape(delimiter)}[^\s\d]", line) for line in head)
+        if any(re.search(rf"{re.escape(delimiter)}[^\s\d]", line) for line in lines())
     ] or fitting
     if len(fitting) > 1:
         raise DlstmError(
@@ -91,39 +109,34 @@ def _delimiter(head: list[str], name: str, layout: Layout) -> str:
     return fitting[0]
 
 
-def _regularity(rows: list[list[str]]) -> float:
+def _regularity(widths: Iterable[int]) -> float:
     """The share of rows that have the most usual number of cells, if that is two or more."""
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    return max(widths.values()) / len(rows) if widths else 0
+    counts = Counter(widths)
+    return max((count / counts.total() for width, count in counts.items() if width > 1), default=0)
 
 
-def _tabs_with_quoting(lines: Callable[[], Iterator[str]]) -> bool:
+def _tabs_with_quoting(lines: Lines) -> bool:
     """Corpora hold bare quotes between their tabs; spreadsheets and pandas quote cells as in CSV."""
-    widths: Counter[int] = Counter()
+    widths: set[int] = set()
     has_bare_quote = has_markup = False
     for line in lines():
-        cells = [cell.strip() for cell in line.split("\t")]
-        if any(cells) and (widths or len(cells) > 1):  # not a blank row, or a title
-            is_first = not widths
-            widths[len(cells)] += 1
-            for cell in cells:
-                if '"' in cell:
-                    is_quoted = QUOTED.fullmatch(cell) is not None
-                    has_bare_quote |= not is_quoted
-                    has_markup |= is_quoted and (is_first or "," in cell or '"' in cell[1:-1])
+        if line.strip() and (widths or "\t" in line):  # not a blank row, or a title
+            for cell in map(str.strip, line.split("\t") if '"' in line else ()):
+                if QUOTED.fullmatch(cell):
+                    has_markup |= not widths or "," in cell or '"' in cell[1:-1]
+                else:
+                    has_bare_quote |= '"' in cell
+            widths.add(line.count("\t"))
     if not has_bare_quote:
         return has_markup
     if len(widths) == 1:  # every line is a whole row, so no quote spans a tab or a line break
         return False
+    quoted_widths = []
     try:
-        rows = [
-            row.cells
-            for row in _quoted_rows(lines(), "\t", "")
-            if len(row.cells) > 1
-            and not row.is_blank
-            and any("\n" in cell or "\t" in cell for cell in row.cells)
-        ]
+        for row in _quoted_rows(lines(), "\t", ""):
+            if any("\n" in cell and "\t" in cell for cell in row.cells):  # the quotes swallow whole rows
+                return False
+            quoted_widths += [] if row.is_blank else [len(row.cells)]
     except DlstmError:
         return False
-    # Quoted line breaks, unless the quotes would swallow whole rows.
-    return bool(rows) and not any("\n" in cell and "\t" in cell for cells in rows for cell in cells)
+    return _regularity(quoted_widths) > _regularity(line.count("\t") + 1 for line in lines() if line.strip())

@@ -1,76 +1,100 @@
-"""Find the header and the two sentence columns of a sheet."""
+"""A sheet as a table of pairs: its header, its rows and its two sentence columns."""
 
+import functools
 import itertools
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from dlstm.support.errors import DlstmError
-from dlstm.tabular.names import NAMES, normal, sentence_names
-from dlstm.tabular.opening import open_sheet
-from dlstm.tabular.sheet import Layout, Row, Sheet, as_text
+from dlstm.tabular.columns import Column, parts, sentence_columns
+from dlstm.tabular.header import find_header
+from dlstm.tabular.limits import MAX_CELL, check_width, long_cell
+from dlstm.tabular.names import PLAIN_NAMES, normal, sentence_names
+from dlstm.tabular.opening import read_sheet, rereadable
+from dlstm.tabular.repeats import summed_up
+from dlstm.tabular.sheet import Layout, Row, Sheet, as_text, is_text
 
-LOOK_AHEAD = 100
-NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
-HOW_TO_NAME = "Name the sentence columns with --first and --second, by name or by number"
+TITLE_ROWS = 100  # a header is looked for this far down
+# Genre, file, year, id and score stand before the sentences.
+STS_BENCHMARK_ROW = re.compile(r"[\w-]+\t[\w.-]+\t\d{4}\w*\t\d+\t\d([.,]\d+)?\t.+\t")
+STS_INPUT_NAME = re.compile(r"STS[^/]*\.input\.[^/]*$")
 
 log = logging.getLogger(__name__)
 
 
 class PairFile:
     def __init__(self, sheet: Sheet, layout: Layout) -> None:
-        self.sheet, self.layout = sheet, layout
-        self.empty_rows: set[int] = set()  # of those that `rows` skipped, the ones that had cells
         if (layout.first is None) != (layout.second is None):
             raise DlstmError("Give both --first and --second, or neither.")
-        head = list(itertools.islice((row for row in sheet.rows() if not row.is_blank), LOOK_AHEAD))
+        head = list(itertools.islice((row for row in _checked(sheet) if not row.is_blank), TITLE_ROWS))
         if not head and not sheet.columns:
             raise DlstmError(f"{sheet.name} is empty. It should have a row for each pair of sentences.")
-        self._header = Row(0, sheet.columns) if sheet.columns else self._find_header(head)
+        self.sheet, self.layout = sheet, layout if sheet.columns else _with_corpus_layout(layout, sheet, head)
+        self._header = Row(0, sheet.columns) if sheet.columns else find_header(sheet, head, self.layout)
         self.has_header = self._header is not None
+        self.columns = [as_text(cell) for cell in self._header.cells] if self._header else []
         if self._header:
             self._start = self._header.line + 1
-            self.columns = [as_text(cell) for cell in self._header.cells]
         else:
-            self._start = next((row.line for row in head if _filled(row) > 1), head[0].line)
-            self._start = min([self._start, *(row.line for row in head if len(row.cells) > 1)])
-            self.columns = [""] * max(len(row.cells) for row in head)
-        for row in head:
-            if row.line < self._start and row is not self._header:
-                log.info(
-                    "%s: taken for a title, not a pair: %.60s", sheet.where(row.line), as_text(row.cells[0])
-                )
-        self.sample = [row for row in head if row.line >= self._start]
-        if sheet.unit == "row":  # in a workbook, a column may well have no name
-            self.columns += [""] * (
-                max((len(row.cells) for row in self.sample), default=0) - len(self.columns)
-            )
+            is_titled = 2 * sum(len(row.cells) > 1 for row in head) >= len(head)
+            self._start = next(row.line for row in head if len(row.cells) > 1 or not is_titled)
+        self.titles = [row for row in head if row.line < self._start and row is not self._header]
+        for row in self.titles:
+            title = " ".join(map(as_text, row.cells)).strip()
+            log.info("%s: taken for a title, not a pair: %.60s", sheet.where(row.line), title)
+        self._measure()
         self.first, self.second = self._sentence_columns()
         if not self.has_header:
             self.columns = [f"column{number}" for number in range(1, len(self.columns) + 1)]
-            self.columns[self.first], self.columns[self.second] = "sentence1", "sentence2"
+            if self.first != self.second:
+                self.columns[self.first], self.columns[self.second] = "sentence1", "sentence2"
 
     def rows(self) -> Iterator[Row]:
         """Every row below the header, each as wide as `columns`. Where blank rows are layout, without them."""
         width = len(self.columns)
         for row in self.sheet.rows():
-            if row.line < self._start:
-                continue
-            if row.is_blank and not self.sheet.columns:
-                if len(row.cells) > 1:
-                    self.empty_rows.add(row.line)
-                continue
-            if any(map(as_text, row.cells[width:])):
-                raise DlstmError(
-                    f"{self.sheet.where(row.line)}: {len(row.cells)} cells, where the file has {width} columns. "
-                    "Put a cell that holds the delimiter in quotes, or add the missing column's name."
-                )
-            yield Row(row.line, row.cells[:width] + [None] * (width - len(row.cells)))
+            if row.line >= self._start and (self.sheet.columns or not row.is_blank):
+                yield Row(row.line, row.cells[:width] + [None] * (width - len(row.cells)))
 
     def sentences(self, row: Row) -> tuple[str, str]:
-        return as_text(row.cells[self.first]), as_text(row.cells[self.second])
+        """Where `fault` finds one, a sentence is empty."""
+        if self._is_header_again(row):
+            return "", ""
+        cells = row.cells[self.first], row.cells[self.second]
+        if self.first == self.second:
+            both = parts(cells[0])
+            return (both[0], both[1]) if len(both) == 2 else ("", "")
+        first, second = (as_text(cell) if is_text(cell) else "" for cell in cells)
+        return first, second
+
+    def fault(self, row: Row) -> str | None:
+        """Why the row has no pair."""
+        if all(self.sentences(row)):
+            return None
+        if self._is_header_again(row):
+            return "it repeats the header"
+        if self.first == self.second:
+            return f"the cell of {self.columns[self.first]} does not hold two sentences, each on a line"
+        for cell in row.cells[self.first], row.cells[self.second]:
+            if as_text(cell) and not is_text(cell):
+                return f"{as_text(cell)[:60]} is not text"
+        return "a sentence is empty"
+
+    def count_checked(self, check: Callable[[str, str], None]) -> int:
+        """Read the file before any model is loaded, so that a bad row is refused at once."""
+        count = 0
+        for row in self.rows():
+            count, where = count + 1, self.sheet.where(row.line)
+            for sentence in self.sentences(row):
+                check(sentence, where)
+            if fault := self.fault(row):
+                log.warning("%s: %s, so the pair gets no score", where, fault)
+        return count
 
     def column(self, given: str) -> int:
         """The index of a column that the user gave by name or number."""
@@ -80,106 +104,115 @@ class PairFile:
                 return found[0]
             if found:
                 raise DlstmError(
-                    f"{self.sheet.name} has {len(found)} columns named {given!r}. Give the one you mean by its number."
+                    f"{self.sheet.name} has {len(found)} columns named {given!r}. Rename one, or give "
+                    "the one you mean by its number, as in --first 1 --second 2."
                 )
         if given.isdecimal() and 1 <= int(given) <= len(self.columns):
             return int(given) - 1
         known = ", ".join(self.columns) if self.has_header else f"1 to {len(self.columns)}, with no header"
         raise DlstmError(f"{self.sheet.name} has no column {given!r}. Its columns are {known}.")
 
-    def values(self, column: int) -> list[str]:
-        """The filled cells among the first rows."""
-        return [
-            text for row in self.sample if column < len(row.cells) and (text := as_text(row.cells[column]))
-        ]
+    @functools.cached_property
+    def survey(self) -> list[Column]:
+        columns = [Column(number, name * self.has_header) for number, name in enumerate(self.columns, 1)]
+        for row in itertools.filterfalse(self._is_header_again, self.rows()):
+            for column, cell in zip(columns, row.cells, strict=True):
+                column.add(cell)
+        return columns
 
-    def _find_header(self, head: Sequence[Row]) -> Row | None:
-        if self.layout.header is False:
-            return None
-        # A title may stand above the header. It does not look like a pair: two cells of several words.
-        for position, row in enumerate(head):
-            if sentence_names(row.cells, self.layout):
-                above = [
-                    other
-                    for other in head[:position]
-                    if sum(len(as_text(cell).split()) > 2 for cell in other.cells) > 1
-                ]
-                if len(above) < 2:
-                    return row
-        first, *rest = [row for row in head if _filled(row) > 1] or head
-        names = [as_text(cell) for cell in first.cells]
-        is_named = self.layout.first is not None and not self.layout.first.isdecimal()
-        if self.layout.header or is_named:
-            return first
-        has_numbers_below = any(
-            name
-            and not NUMBER.fullmatch(name)
-            and rest
-            and all(column < len(row.cells) and NUMBER.fullmatch(as_text(row.cells[column])) for row in rest)
-            for column, name in enumerate(names)
-        )
-        is_terse = not any(len(name.split()) > 2 or NUMBER.fullmatch(name) for name in names)
-        if is_terse and (has_numbers_below or any(normal(name) in ("id", *NAMES["score"]) for name in names)):
-            return first
-        if is_terse and (_filled(first) > 1 and not any(" " in name for name in names)):
-            raise DlstmError(
-                f"{self.sheet.where(first.line)}: {', '.join(names)} could be a header or a pair. "
-                f"{HOW_TO_NAME}, and say --header or --no-header."
+    def _is_header_again(self, row: Row) -> bool:
+        """As when two files were joined end to end."""
+        return self.has_header and all(map(str.__eq__, self.columns, map(as_text, row.cells)))
+
+    def _measure(self) -> None:
+        """Widen `columns` to the widest row, and report the rows that do not fit."""
+        sheet, named = self.sheet, len(self.columns)
+        widths: Counter[int] = Counter()
+        widest, blank, cut = Row(0, []), [], []
+        for row in _checked(sheet):
+            if row.line < self._start:
+                continue
+            if row.is_blank:
+                blank += [row.line] if len(row.cells) > 1 and not sheet.columns else []
+                continue
+            widths[len(row.cells)] += 1
+            cut += [(row.line, len(row.cells))] if row.is_cut else []
+            if self.has_header and sheet.unit != "row" and any(map(as_text, row.cells[named:])):
+                raise _too_wide(sheet, row.line, len(row.cells), named)
+            widest = row if len(row.cells) > len(widest.cells) else widest
+        self.is_ragged = len(widths) > 1
+        if not self.has_header or sheet.unit == "row":  # in a workbook, a column may well have no name
+            self.columns += [""] * (len(widest.cells) - named)
+        if not self.has_header and sheet.delimiter and self.is_ragged:
+            usual = max(sorted(widths), key=widths.__getitem__)
+            for line, width in cut:
+                if width > usual:
+                    raise _too_wide(sheet, line, width, usual)
+            if len(widest.cells) > usual:
+                # The user's word, or a known corpus's layout, says that the sentences stay in their columns.
+                log.log(
+                    logging.INFO if self.layout.first else logging.WARNING,
+                    "%s: %d cells, where most rows have %d (%d such rows). The last are taken for extra columns",
+                    *(
+                        sheet.where(widest.line),
+                        len(widest.cells),
+                        usual,
+                        sum(widths[w] for w in widths if w > usual),
+                    ),
+                )
+        for line, _ in [] if self._header and self._header.is_cut else cut:
+            log.warning(
+                "%s: a comma between two words is taken to end a cell. If it belongs to the sentence, "
+                "put the sentence in quotes",
+                sheet.where(line),
             )
-        return None
+        if blank:
+            log.info("%s: skipped as blank (%d in all)", sheet.where(blank[0]), len(blank))
 
     def _sentence_columns(self) -> tuple[int, int]:
-        layout = self.layout
-        named = (
-            (layout.first, layout.second)
-            if layout.first and layout.second
-            else sentence_names(self.columns, layout)
-        )
-        if named:
-            first, second = map(self.column, named)
-            if first == second:
+        if self.layout.first and self.layout.second:
+            first, second = self.column(self.layout.first), self.column(self.layout.second)
+            if first == second and not self.survey[first].two_sentences:
                 raise DlstmError("--first and --second name the same column. Name two different ones.")
             return first, second
-        everything = range(len(self.columns))
-        prose = [
-            column
-            for column in everything
-            if 2 * sum(" " in value for value in self.values(column)) > len(self.values(column))
-        ]
-        words = [column for column in everything if not all(map(NUMBER.fullmatch, self.values(column)))]
-        for candidates in (prose, words):
-            if len(candidates) == 2:
-                log.info(
-                    "%s: the sentences are taken from columns %d and %d",
-                    self.sheet.name,
-                    *(index + 1 for index in candidates),
-                )
-                return candidates[0], candidates[1]
-        if len(self.columns) < 2:
-            raise DlstmError(
-                f"{self.sheet.name} has one column, and a pair needs two. "
-                "Separate them by tabs or commas, or give --delimiter."
-            )
-        shown = (
-            f"the columns {', '.join(self.columns)}"
-            if self.has_header
-            else f"its {len(self.columns)} columns"
-        )
-        raise DlstmError(
-            f"{self.sheet.name}: cannot tell which two of {shown} hold the sentences. {HOW_TO_NAME}."
-        )
+        names = sentence_names(self.columns, self.layout)
+        named = [(self.column(first), self.column(second)) for first, second in names]
+        if len(names) == 1 and names[0] in PLAIN_NAMES:
+            return named[0]
+        survey = self.survey
+        one, other = sentence_columns(survey, [(survey[a], survey[b]) for a, b in named], self.sheet.name)
+        return one.number - 1, other.number - 1
 
 
-def _filled(row: Row) -> int:
-    return sum(map(bool, map(as_text, row.cells)))
+def _checked(sheet: Sheet) -> Iterator[Row]:
+    for row in sheet.rows():
+        where = sheet.where(row.line)
+        check_width(len(row.cells), where)
+        if any(isinstance(cell, str | bytes) and len(cell) > MAX_CELL for cell in row.cells):
+            raise long_cell(where)
+        yield row
+
+
+def _too_wide(sheet: Sheet, line: int, cells: int, columns: int) -> DlstmError:
+    return DlstmError(
+        f"{sheet.where(line)}: {cells} cells, where the file has {columns} columns. "
+        "Put a cell that holds the delimiter in quotes, or give the file a header that names every column."
+    )
+
+
+def _with_corpus_layout(layout: Layout, sheet: Sheet, head: Sequence[Row]) -> Layout:
+    """STS files have no header, and notes on their sources beside the sentences."""
+    if layout.first or layout.header or any(sentence_names(row.cells, layout) for row in head[:1]):
+        return layout
+    if all(STS_BENCHMARK_ROW.match("\t".join(map(as_text, row.cells))) for row in head):
+        return replace(layout, first="6", second="7", score=layout.score or "5", header=False)
+    if STS_INPUT_NAME.search(sheet.name) and len(head[0].cells) > 1:
+        return replace(layout, first="1", second="2", header=False)
+    return layout
 
 
 @contextmanager
 def open_pairs(path: Path, layout: Layout) -> Iterator[PairFile]:
-    with open_sheet(path, layout) as sheet:
-        file = PairFile(sheet, layout)
-        yield file
-        if file.empty_rows:
-            log.info(
-                "%s: skipped as blank (%d in all)", sheet.where(min(file.empty_rows)), len(file.empty_rows)
-            )
+    """While it is open, repeated warnings are summed up, whichever part of dlstm gives them."""
+    with rereadable(path) as (file, name), summed_up():
+        yield PairFile(read_sheet(file, name, layout), layout)

@@ -1,17 +1,23 @@
 """Rows of cells from any format, and what the user says about them."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 FORMULA_STARTS = ("=", "+", "-", "@")
-NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|ERROR!)")
+
+
+class Formula(str):
+    """A workbook's formula that was never computed, so that its text is all there is."""
 
 
 class Row(NamedTuple):
     line: int  # where it starts, counted from 1
     cells: list[Any]  # text, or the values of a typed format
+    is_cut: bool = False  # a comma that split two of its cells looks like part of a sentence
 
     @property
     def is_blank(self) -> bool:
@@ -39,6 +45,9 @@ class Sheet:
     columns: list[str] | None = None  # known only where the format itself names them
     schema: Any = None  # a Parquet file's column types
     unit: str = "line"
+    delimiter: str | None = None
+    classes: Mapping[str, list[str]] = field(default_factory=dict)  # what a column's 0, 1, 2… stand for
+    beyond_rows: str = ""  # what else the file holds, in words
 
     def where(self, line: int) -> str:
         return f"{self.name}, {self.unit} {line}"
@@ -48,6 +57,11 @@ def as_text(cell: object) -> str:
     if cell is None or cell != cell:  # NaN is how typed formats spell an empty cell
         return ""
     return str(cell).strip()
+
+
+def is_text(cell: object) -> bool:
+    """Whether it could be a sentence. A typed format may have stored 1984 as a number."""
+    return type(cell) in (str, int, float) and not SPREADSHEET_ERROR.fullmatch(as_text(cell))
 
 
 def defuse(cell: str) -> str:

@@ -1,0 +1,183 @@
+"""Which columns of a user's file hold the scores, the labels and the splits."""
+
+import itertools
+import logging
+import re
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
+
+from dlstm.corpora.gold import class_rank, is_missing, number
+from dlstm.support.errors import DlstmError
+from dlstm.tabular.columns import KEPT_VALUES, Column
+from dlstm.tabular.names import LABEL_NAMES, SCORE_NAMES, SPLIT_NAMES, normal
+from dlstm.tabular.pair_file import PairFile
+
+SPLITS = {
+    **dict.fromkeys(["train", "training"], "train"),
+    **dict.fromkeys(["dev", "development", "trial", "val", "valid", "validation"], "dev"),
+    **dict.fromkeys(["test", "testing"], "test"),
+}
+NO_COLUMN = "none"
+MAX_CLASSES = 20
+SCORE_WORD = re.compile("score|similarity|relatedness|rating")
+NOT_A_SCORE = re.compile(
+    "(id|idx|index|year|date|len|length|count|words|tokens|chars|fold)$|^(n|no|nr|row|unnamed0)$"
+)
+
+log = logging.getLogger(__name__)
+
+
+class GoldColumns(NamedTuple):
+    score: Column | None
+    label: Column | None  # without `score`, it may yet turn out to hold scores
+    split: Column | None
+
+
+def find_gold_columns(file: PairFile) -> GoldColumns:
+    """By the user's word, else by a usual name, else as the only column whose values fit."""
+    name, layout = file.sheet.name, file.layout
+    given = {
+        role: file.survey[file.column(word)]
+        for role, word in {"score": layout.score, "label": layout.label, "split": layout.split}.items()
+        if word and (word != NO_COLUMN or word in file.columns)
+    }
+    taken = {file.first + 1, file.second + 1, *(column.number for column in given.values())}
+    free = [column for column in file.survey if column.number not in taken]
+
+    def find(role: str, *ranks: Callable[[Column], object]) -> Column | None:
+        if getattr(layout, role):
+            return given.get(role)
+        for fits in ranks:
+            if len(found := [column for column in free if _values(column) and fits(column)]) > 1:
+                raise DlstmError(
+                    f"{name}: the {role} could be {' or '.join(map(str, found))}. "
+                    f"Name it with --{role}, by name or number."
+                )
+            if found:
+                free.remove(found[0])
+                return found[0]
+        return None
+
+    split = find(
+        "split", *_named(SPLIT_NAMES), lambda column: set(map(normal, _values(column))) <= SPLITS.keys()
+    )
+    score = find(
+        "score",
+        *_named(
+            SCORE_NAMES, lambda column: _is_numeric(column) or normal(column.name) not in ("gold", "quality")
+        ),
+        lambda column: _is_numeric(column) and SCORE_WORD.search(normal(column.name)),
+    )
+    label = find(
+        "label",
+        *_named(LABEL_NAMES[:-1]),
+        *_named(LABEL_NAMES[-1:], lambda column: not (score and _is_graded(column))),
+        lambda column: column.name in file.sheet.classes,
+        lambda column: _has_usual_classes(column, are_enough=score is None),
+    )
+    if not score:
+        # Beside labels in words, `label` is either the score or the same labels as numbers.
+        is_spelt_out = label is not None and normal(label.name) in LABEL_NAMES[2]
+        score = find(
+            "score", *_named(LABEL_NAMES[-1:], lambda column: _is_numeric(column) and not is_spelt_out)
+        )
+    has_empty_score = any(normal(column.name) in SCORE_NAMES[0] for column in free)
+    if not score and not (file.has_header and (label or has_empty_score)):
+        score = find("score", _could_be_scores)
+    elif not score and (unused := list(filter(_could_be_scores, free))) and label:
+        log.warning("%s: if %s holds scores, name it with --score", name, " or ".join(map(str, unused)))
+    if not score and not label:
+        raise DlstmError(
+            f"{name}: no column of scores or labels was found among {', '.join(file.columns)}. "
+            "If one is there and filled in, name it with --score or --label, by name or number."
+        )
+    if score and not label and _is_class_names(score, file):
+        score, label = None, score
+    if score:
+        _refuse_split_decimals(file, score)
+    columns = GoldColumns(score, label, split)
+    for role, column in columns._asdict().items():
+        if column:
+            log.info(
+                "%s: the %s is taken from column %d, %s",
+                name,
+                role,
+                column.number,
+                file.columns[column.number - 1],
+            )
+    for column in free:
+        if normal(column.name) in LABEL_NAMES[-1] and _values(column) and layout.label != NO_COLUMN:
+            log.info("%s: the column %s is not used", name, column)
+    return columns
+
+
+def _named(
+    ranks: Sequence[Collection[str]], fits: Callable[[Column], bool] = lambda _: True
+) -> list[Callable[[Column], bool]]:
+    def among(names: Collection[str]) -> Callable[[Column], bool]:
+        return lambda column: normal(column.name) in names and fits(column)
+
+    return list(map(among, ranks))
+
+
+def _values(column: Column) -> list[str]:
+    return list(itertools.filterfalse(is_missing, column.values))
+
+
+def _is_numeric(column: Column) -> bool:
+    """Mostly, so that a slip in one cell is reported and does not hide the column."""
+    values = _values(column)
+    return column.is_mostly(column.numbers) or 2 * sum(number(value) is not None for value in values) > len(
+        values
+    )
+
+
+def _is_graded(column: Column) -> bool:
+    numbers = {number(value) or 0.0 for value in _values(column)}
+    return len(numbers) > MAX_CLASSES or not all(value.is_integer() for value in numbers)
+
+
+def _has_usual_classes(column: Column, are_enough: bool) -> bool:
+    """Entailment's three, or, where there are no scores, any that have a known order."""
+    values = _values(column)
+    if {normal(value) for value in values} <= {"entailment", "neutral", "contradiction"}:
+        return True
+    ranks = set(map(class_rank, values))
+    return are_enough and len(ranks) > 1 and None not in ranks and not _is_numeric(column)
+
+
+def _is_class_names(column: Column, file: PairFile) -> bool:
+    values = _values(column)
+    is_words = all(number(value) is None for value in values) and 2 <= len(set(map(normal, values))) <= 3
+    return is_words or (column.name in file.sheet.classes and not file.layout.score)
+
+
+def _could_be_scores(column: Column) -> bool:
+    values = _values(column)
+    if not values or not _is_numeric(column) or NOT_A_SCORE.search(normal(column.name)):
+        return False
+    if not all(map(str.isdecimal, values)):
+        return True
+    is_id = len(values) == min(column.filled, KEPT_VALUES) > 5 and sorted(values, key=int) == values
+    return not is_id and not all(re.fullmatch(r"(19|20)\d\d", value) for value in values)
+
+
+def _refuse_split_decimals(file: PairFile, score: Column) -> None:
+    """Without quotes, 3,4 is two cells. Rows with a whole score, or with a note, then differ in length."""
+    after = file.survey[score.number] if score.number < len(file.survey) else None
+    if (
+        not after
+        or file.sheet.delimiter != ","
+        or not all(value.lstrip("-").isdecimal() for value in _values(score))
+    ):
+        return
+    is_for_words = re.search("comment|note|remark", normal(after.name))
+    if (file.is_ragged or is_for_words) and after.is_mostly(after.numbers):
+        for row in file.rows():
+            whole, fraction = row.cells[score.number - 1 : after.number]
+            if whole and fraction and fraction.isdecimal():
+                raise DlstmError(
+                    f"{file.sheet.where(row.line)}: {whole},{fraction} looks like a score with a decimal comma, which "
+                    f"splits it between {score} and {after}. Write it like {whole}.{fraction}; or, if the cells are "
+                    f"right, remove {after}."
+                )
