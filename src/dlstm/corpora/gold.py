@@ -127,7 +127,7 @@ def class_scores(places: Mapping[str, str], training: Sequence[Pair]) -> dict[st
         ranks, doubt = {label: float(label) for label in places}, "That is the order of their numbers"
     else:
         ranks, doubt = (
-            _shared_words(places, training),
+            _ranks_by_shared_words(places, training),
             "That is the order of how many words their pairs share",
         )
     steps = sorted(set(ranks.values()))
@@ -140,9 +140,10 @@ def class_scores(places: Mapping[str, str], training: Sequence[Pair]) -> dict[st
     return scores
 
 
-def _shared_words(labels: Iterable[str], pairs: Sequence[Pair]) -> dict[str, float]:
+def _ranks_by_shared_words(labels: Iterable[str], pairs: Sequence[Pair]) -> dict[str, float]:
     shares = defaultdict(list)
     for pair in pairs:
         first, second = (set(re.findall(r"\w+", text.casefold())) for text in (pair.first, pair.second))
         shares[pair.entailment].append(len(first & second) / max(len(first | second), 1))
-    return {label: fmean(shares[label] or [0]) for label in labels}
+    order = sorted(labels, key=lambda label: (fmean(shares[label] or [0]), label))
+    return {label: rank for rank, label in enumerate(order)}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dlstm.corpora.gold import class_rank, is_missing, number
 from dlstm.support.errors import DlstmError
 from dlstm.tabular.columns import KEPT_VALUES, Column
-from dlstm.tabular.names import LABEL_NAMES, SCORE_NAMES, SPLIT_NAMES, normal
+from dlstm.tabular.names import LABEL_NAMES, SCORE_NAMES, SPLIT_NAMES, STS_INPUT_NAME, normal
 from dlstm.tabular.pair_file import PairFile
 
 SPLITS = {
@@ -21,7 +21,7 @@ NO_COLUMN = "none"
 MAX_CLASSES = 20
 SCORE_WORD = re.compile("score|similarity|relatedness|rating")
 NOT_A_SCORE = re.compile(
-    "(id|idx|index|year|date|len|length|count|words|tokens|chars|fold)$|^(n|no|nr|row|unnamed0)$"
+    "(id|idx|index|year|date|len|length|count|words|tokens|chars|fold)$|^(n|no|nr|row|unnamed0|indexlevel0)$"
 )
 
 log = logging.getLogger(__name__)
@@ -81,34 +81,38 @@ def find_gold_columns(file: PairFile) -> GoldColumns:
         score = find(
             "score", *_named(LABEL_NAMES[-1:], lambda column: _is_numeric(column) and not is_spelt_out)
         )
-    has_empty_score = any(normal(column.name) in SCORE_NAMES[0] for column in free)
-    if not score and not (file.has_header and (label or has_empty_score)):
-        score = find("score", _could_be_scores)
-    elif not score and (unused := list(filter(_could_be_scores, free))) and label:
-        log.warning("%s: if %s holds scores, name it with --score", name, " or ".join(map(str, unused)))
+    if not score and not layout.score:
+        # An empty column of scores is not made up for by some other column of numbers.
+        has_name = any(normal(column.name) in SCORE_NAMES[0] for column in free)
+        numeric = [
+            c for c in free if _could_be_scores(c) and bool(c.name) == file.has_header and not has_name
+        ]
+        if label and file.has_header:
+            for column in numeric:
+                log.warning("%s: if %s holds scores, name it with --score", name, column)
+        elif score := find("score", numeric.__contains__):
+            if label and not _is_graded(score):
+                raise DlstmError(
+                    f"{name}: {score} could hold scores or other numbers. Say --score {score.number} or --score none."
+                )
+            if file.has_header:
+                log.warning(
+                    "%s: %s is the only column that could hold scores, so it is taken for them", name, score
+                )
     if not score and not label:
+        gold = " An STS set needs its .gs. file beside it." if STS_INPUT_NAME.search(name) else ""
         raise DlstmError(
             f"{name}: no column of scores or labels was found among {', '.join(file.columns)}. "
-            "If one is there and filled in, name it with --score or --label, by name or number."
+            f"If one is there and filled in, name it with --score or --label, by name or number.{gold}"
         )
     if score and not label and _is_class_names(score, file):
         score, label = None, score
     if score:
         _refuse_split_decimals(file, score)
-    columns = GoldColumns(score, label, split)
-    for role, column in columns._asdict().items():
-        if column:
-            log.info(
-                "%s: the %s is taken from column %d, %s",
-                name,
-                role,
-                column.number,
-                file.columns[column.number - 1],
-            )
     for column in free:
-        if normal(column.name) in LABEL_NAMES[-1] and _values(column) and layout.label != NO_COLUMN:
+        if normal(column.name) in LABEL_NAMES[-1] and _values(column) and not layout.label:
             log.info("%s: the column %s is not used", name, column)
-    return columns
+    return GoldColumns(score, label, split)
 
 
 def _named(
@@ -140,7 +144,8 @@ def _is_graded(column: Column) -> bool:
 def _has_usual_classes(column: Column, are_enough: bool) -> bool:
     """Entailment's three, or, where there are no scores, any that have a known order."""
     values = _values(column)
-    if {normal(value) for value in values} <= {"entailment", "neutral", "contradiction"}:
+    names = set(map(normal, values))
+    if 2 * len(names & {"entailment", "neutral", "contradiction"}) > len(names):
         return True
     ranks = set(map(class_rank, values))
     return are_enough and len(ranks) > 1 and None not in ranks and not _is_numeric(column)
@@ -156,10 +161,13 @@ def _could_be_scores(column: Column) -> bool:
     values = _values(column)
     if not values or not _is_numeric(column) or NOT_A_SCORE.search(normal(column.name)):
         return False
-    if not all(map(str.isdecimal, values)):
+    numbers = [value for value in map(number, values) if value is not None]
+    if not all(value.is_integer() for value in numbers):
         return True
-    is_id = len(values) == min(column.filled, KEPT_VALUES) > 5 and sorted(values, key=int) == values
-    return not is_id and not all(re.fullmatch(r"(19|20)\d\d", value) for value in values)
+    is_id = len(values) == min(column.filled, KEPT_VALUES) > 5 and (
+        sorted(numbers) == numbers or max(numbers) > 100
+    )
+    return not is_id and not all(1900 <= year < 2100 for year in numbers)
 
 
 def _refuse_split_decimals(file: PairFile, score: Column) -> None:

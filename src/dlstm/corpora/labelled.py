@@ -43,11 +43,13 @@ class Labelled:
     has_decimal_commas: bool
 
     @classmethod
-    def read(cls, files: Iterable[tuple[str | None, PairFile]]) -> "Labelled":
-        """Each file comes with the split of its rows, or with None if splits do not matter."""
+    def read(cls, files: Iterable[tuple[str, PairFile]]) -> "Labelled":
+        """Each file comes with the split of those of its rows that name none."""
         labelled = cls([], 0, None, False, False)
         for split, file in files:
-            labelled.entries += labelled._entries(file, split)
+            if not (entries := list(labelled._entries(file, split))):
+                raise DlstmError(f"{file.sheet.name} has no row with two sentences. Add a row for each pair.")
+            labelled.entries += entries
         labelled._settle_label_column()
         for role, advice in {
             "score": "Give them to all",
@@ -71,8 +73,13 @@ class Labelled:
             first_places((entry.score, entry) for entry in written), self.has_decimal_commas
         )
         labels = gold.read_labels(Counter(entry.label for entry in self.entries if entry.label is not None))
+        sizes = Counter(labels[entry.label] for entry in self.entries if entry.label is not None)
         for entry in self.entries:
             label = None if entry.label is None else labels[entry.label]
+            if label and sizes[label] == 1 and len(self.entries) > 3 * len(sizes):
+                log.warning(
+                    "%s: no other pair has the label %.60r. Mend it, if it is a slip", entry.where, label
+                )
             if entry.score is not None and entry.score not in scores:
                 log.warning("%s: left out, since it has no score", entry.where)
             elif not label and entry.score is None:
@@ -89,16 +96,19 @@ class Labelled:
                 continue
             self.left_out += 1
 
-    def _entries(self, file: PairFile, default_split: str | None) -> Iterator[Entry]:
+    def _entries(self, file: PairFile, default_split: str) -> Iterator[Entry]:
         name = file.sheet.name
         if next(file.rows(), None) is None:
             raise DlstmError(f"{name} has a header and no pairs. Add a row for each pair.")
         columns = find_gold_columns(file)
         classes = file.sheet.classes.get(columns.label.name, []) if columns.label else []
         class_names = {str(number): label for number, label in enumerate(classes)}
-        is_open = columns.label and not (columns.score or classes or file.layout.label)
-        if columns.label and is_open and normal(columns.label.name) in LABEL_NAMES[-1]:
-            self.label_column = columns.label.name
+        is_settled = columns.score or classes or file.layout.label
+        for role, column in columns._asdict().items():
+            if column and role == "label" and not is_settled and normal(column.name) in LABEL_NAMES[-1]:
+                self.label_column, role = column.name, "score or label"
+            if column:
+                log.info("%s: the %s is taken from %s", name, role, column)
         self.is_nli |= normal(file.columns[file.first]) == "premise"
         self.has_decimal_commas |= file.sheet.delimiter == ";"
         for row in file.rows():
@@ -113,13 +123,13 @@ class Labelled:
             score, label, split = (
                 as_text(row.cells[column.number - 1]) if column else None for column in columns
             )
-            if default_split and split == "":
+            if split == "":
                 log.warning("%s: it names no split, so it goes to %s", where, default_split)
-            elif default_split and split and normal(split) not in SPLITS:
+            elif split and normal(split) not in SPLITS:
                 raise DlstmError(
                     f"{where}: the split {split!r} is not one of train, dev and test. Mend it, or say --split none."
                 )
-            split = SPLITS.get(normal(split), default_split or "")
+            split = SPLITS.get(normal(split), default_split)
             label = label and class_names.get(label, label)
             yield Entry(where, f"{Path(name).name}:{row.line}", first, second, score, label, split)
 

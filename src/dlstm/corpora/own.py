@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from dataclasses import fields, replace
 from pathlib import Path
 
+from dlstm.corpora.gold_columns import NO_COLUMN
 from dlstm.corpora.labelled import Entry, Labelled, describe_stray_score, scorer_of_labels
 from dlstm.corpora.pairs import Pair, pair_key, without_overlap
 from dlstm.corpora.sts_files import sts_set, with_scores
@@ -32,7 +33,8 @@ def read_labelled(path: Path, layout: Layout) -> list[Pair]:
     Labels alone give scores from 0 to 1. A row without a pair or a score is left out, with a warning.
     """
     with with_scores(path) as (file, name), summed_up():
-        labelled = Labelled.read([(None, PairFile(read_sheet(file, name, layout), layout))])
+        layout = replace(layout, split=NO_COLUMN)
+        labelled = Labelled.read([("test", PairFile(read_sheet(file, name, layout), layout))])
         read = list(labelled.pairs(needs_labels=False))
     pairs = [pair for _, pair in read]
     if not pairs:
@@ -113,7 +115,10 @@ def _refuse_if_uniform(split: str, pairs: Sequence[Pair], has_scores: bool, name
         return
     found = f"every {split} {role} is {values.pop()}" if values else f"no {split} pair has a {role}"
     if split == "train":
-        raise DlstmError(f"{name}: {found}. Give training pairs with at least two different {role}s.")
+        raise DlstmError(
+            f"{name}: {found}. Give training pairs with at least two different {role}s. "
+            "If a column puts them in another split, say --split none."
+        )
     raise DlstmError(
         f"{name}: {found}, so nothing can be measured on them. Leave out --{split}, or these rows, "
         "and a share of the training pairs takes their place."
@@ -130,7 +135,7 @@ def _check_range(read: Sequence[tuple[Entry, Pair]], score_range: Sequence[float
                 )
     elif stray := describe_stray_score(read):
         scores = [pair.score for _, pair in read]
-        raise DlstmError(f"{stray}. If it is right, say --score-range {min(scores)!r} {max(scores)!r}.")
+        raise DlstmError(f"{stray}. If it is right, say --score-range {min(scores):.15g} {max(scores):.15g}.")
 
 
 def _split_off(splits: dict[str, list[Pair]], shares: dict[str, float], seed: int) -> None:

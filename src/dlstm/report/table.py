@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -25,9 +26,13 @@ LATEX = {
     "[": "{[}",  # after a row's \\ it would open an optional argument
     "±": r"$\pm$",
     "α": r"$\alpha$",
+    "*": "{*}",  # and this would be its star
     "−": "$-$",
     "→": r"$\to$",
 }
+# What pdfLaTeX sets with no package: most of Latin-1 and Latin Extended-A, dashes and quotes.
+LATEX_KNOWS = re.compile(r"(?![«»ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų])[ -~¡-ž‐-―‘’“”†‡•…€™]")
+LATEX_CELL = 400  # characters; a row of a few thousand is wider than TeX can measure
 
 
 @dataclass(frozen=True)
@@ -53,16 +58,13 @@ class Table:
         return str(self._mapped(defuse).to_csv(index=False, lineterminator="\n"))
 
     def latex(self) -> str:
-        def escaped(text: str) -> str:
-            return text.translate(str.maketrans(LATEX))
-
         lines = [
             r"% Needs \usepackage{booktabs,adjustbox}",
             r"\begin{table}",
             r"\centering",
-            rf"\caption{{{escaped(f'{self.title}. {self.note}'.strip())}}}",
+            rf"\caption{{{''.join(_latex(f'{self.title}. {self.note}'))}}}",
             r"\begin{adjustbox}{max width=\linewidth}",
-            self._mapped(escaped).to_latex(index=False, escape=False).strip(),
+            self._mapped(_latex_cell).to_latex(index=False, escape=False).strip(),
             r"\end{adjustbox}",
             r"\end{table}",
         ]
@@ -70,6 +72,27 @@ class Table:
 
     def _mapped(self, function: Callable[[str], str]) -> pd.DataFrame:
         return self.frame.map(function).rename(columns=function)
+
+
+def _latex(text: str) -> Iterator[str]:
+    """Each character as LaTeX. One that it lacks loses its accent, or else is shown by its code point."""
+    for character in " ".join(unicodedata.normalize("NFC", text).split()):
+        plain = re.sub("[\u0300-\u0336]", "", unicodedata.normalize("NFKD", character))  # not the stroke of ≠
+        if character in LATEX or LATEX_KNOWS.match(character):
+            yield LATEX.get(character, character)
+        elif plain.isascii() and plain.isprintable():
+            yield plain.translate(str.maketrans(LATEX))
+        else:
+            yield f"{{[}}U+{ord(character):04X}]"
+
+
+def _latex_cell(text: str) -> str:
+    cell = ""
+    for character in _latex(text):
+        if len(cell) > LATEX_CELL:
+            return cell + r"\ldots{}"
+        cell += character
+    return cell
 
 
 def write_tables(folder: Path, tables: Mapping[str, Table], is_sample: bool) -> None:

@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,14 +21,19 @@ class TextFile:
         self.path, self.name = path, name
         sample = self._sample()
         unmarked = ["utf_16_le", "utf_16_be"] if b"\0" in sample else ["cp1252"]
-        # No threshold, since odd symbols are still text. Windows-1252 fits nearly any bytes, so it ranks last.
+        # No threshold, since odd symbols are still text.
         matches = from_bytes(
             sample, threshold=math.inf, cp_isolation=["utf_8", "utf_16", "utf_32", *unmarked]
         )
-        best = min(matches, key=lambda match: (not match.bom, match.encoding == "cp1252"), default=None)
+        # Windows-1252 fits nearly any bytes, and UTF-16 in the wrong byte order has no space or line end.
+        best = min(
+            matches,
+            key=lambda m: (not m.bom, m.encoding == "cp1252", not re.search("[ \n]", str(m))),
+            default=None,
+        )
         if best is None or "\0" in str(best)[:4096]:
             raise DlstmError(
-                f"{name} is not a text file in an encoding that dlstm reads. Save it as UTF-8 text."
+                f"{name} is not a text file: it has a NUL, or an unknown encoding. Save it as UTF-8 text."
             )
         if best.encoding == "cp1252":
             log.info("%s is not UTF-8, so it is read as Windows-1252", name)

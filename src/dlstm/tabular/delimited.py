@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dlstm.support.errors import DlstmError
 from dlstm.tabular.decoding import TextFile
 from dlstm.tabular.limits import MAX_CELL, check_width, long_cell
-from dlstm.tabular.names import is_header
+from dlstm.tabular.names import STS_INPUT_NAME, is_header
 from dlstm.tabular.sheet import Layout, Row, Sheet
 
 Lines = Callable[[], Iterator[str]]
 
 DELIMITERS = "\t;,|"
 TITLE_LINES = 100  # a header is looked for this far down
-QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 EXCEL_HINT = re.compile(r'"?sep=(.)"?[ ]*(\n|$)')
 PROSE_COMMA, BARE_COMMA = re.compile(r"[^\W\d], +[^\W\d]"), re.compile(r",[^\s,]")
 
@@ -33,7 +33,7 @@ def read_delimited(text: TextFile, layout: Layout) -> Sheet:
     delimiter = {"tab": "\t", r"\t": "\t"}.get(delimiter, delimiter)
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise DlstmError(f"The delimiter must be one character, or the word tab; got {delimiter!r}.")
-    if delimiter == "\t" and not _tabs_with_quoting(lines):
+    if delimiter == "\t" and (STS_INPUT_NAME.search(name) or not _tabs_with_quoting(lines)):
         return Sheet(name, lambda: _plain_rows(lines()), delimiter=delimiter)
     return Sheet(name, lambda: _quoted_rows(lines(), delimiter, name), delimiter=delimiter)
 
@@ -78,7 +78,7 @@ def _is_cut(row: str) -> bool:
 def _delimiter(lines: Lines, name: str, layout: Layout) -> str:
     head = [line[:100_000] for line in itertools.islice(filter(str.strip, lines()), TITLE_LINES)]
     for line, delimiter in itertools.product(head, DELIMITERS):
-        if is_header(line.split(delimiter), layout):
+        if (delimiter == "\t" or "\t" not in line.rstrip()) and is_header(line.split(delimiter), layout):
             return delimiter
 
     def regularity(delimiter: str) -> float:

@@ -73,7 +73,7 @@ def _from_value(value: Any, name: str, layout: Layout) -> Sheet:
         raise DlstmError(
             f"{name} holds {len(tables)} lists of rows. Save the one with the pairs as a file of its own."
         )
-    elif len(parts) > 1 and all(isinstance(part, list) for part in parts):
+    elif len(parts) > 1 and all(isinstance(part, list) for part in parts) and not name.endswith(".jsonl"):
         if len(set(map(len, parts))) > 1:
             raise DlstmError(f"{name}: its lists differ in length. Give each column a value for every pair.")
         rows = [dict(zip(value, cells, strict=True)) for cells in zip(*parts, strict=True)]

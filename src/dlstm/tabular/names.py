@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from dlstm.tabular.sheet import Layout, as_text
 
-_STEMS = ("sentence", "sent", "text", "question", "string", "phrase")
+_STEMS = ("sentence", "sent", "text", "question", "string", "phrase", "word")
 PLAIN_NAMES = [
     *((stem + one, stem + two) for stem in _STEMS for one, two in ("12", "ab")),
     *(
@@ -53,6 +53,7 @@ LABEL_NAMES = [
 ]
 SPLIT_NAMES = [{"split"}, {"semevalset"}, {"partition"}]
 COLUMN_NAMES = {"id", "pairid", "idx", "index"}.union(*SCORE_NAMES, *LABEL_NAMES, *SPLIT_NAMES)
+STS_INPUT_NAME = re.compile(r"STS[^/]*\.input\.[^/]*$")
 # Words that people use when they name a column of sentences themselves.
 TEXT_WORDS = re.compile(
     r"\b(sentence|text|question|answer|response|reply|query|original|rewrit\w+|paraphrase|translation|summary"

@@ -69,7 +69,8 @@ def read_sheet(file: Path, name: str, layout: Layout) -> Sheet:
     if magic == b"\xd0\xcf\x11\xe0":
         raise DlstmError(f"{name} is an old .xls or a password-protected workbook. Save it as .xlsx or CSV.")
     text = TextFile(file, name)
-    if JSON_START.match(text.start) or name.lower().endswith((".jsonl", ".ndjson")):
+    is_meant_as_json = name.lower().endswith(".json") and text.start.lstrip().startswith(tuple("[{/`"))
+    if JSON_START.match(text.start) or is_meant_as_json or name.lower().endswith((".jsonl", ".ndjson")):
         return read_json(text, layout)
     return read_delimited(text, layout)
 

@@ -14,7 +14,7 @@ from dlstm.support.errors import DlstmError
 from dlstm.tabular.columns import Column, parts, sentence_columns
 from dlstm.tabular.header import find_header
 from dlstm.tabular.limits import MAX_CELL, check_width, long_cell
-from dlstm.tabular.names import PLAIN_NAMES, normal, sentence_names
+from dlstm.tabular.names import PLAIN_NAMES, STS_INPUT_NAME, normal, sentence_names
 from dlstm.tabular.opening import read_sheet, rereadable
 from dlstm.tabular.repeats import summed_up
 from dlstm.tabular.sheet import Layout, Row, Sheet, as_text, is_text
@@ -22,7 +22,7 @@ from dlstm.tabular.sheet import Layout, Row, Sheet, as_text, is_text
 TITLE_ROWS = 100  # a header is looked for this far down
 # Genre, file, year, id and score stand before the sentences.
 STS_BENCHMARK_ROW = re.compile(r"[\w-]+\t[\w.-]+\t\d{4}\w*\t\d+\t\d([.,]\d+)?\t.+\t")
-STS_INPUT_NAME = re.compile(r"STS[^/]*\.input\.[^/]*$")
+
 
 log = logging.getLogger(__name__)
 
@@ -41,12 +41,12 @@ class PairFile:
         if self._header:
             self._start = self._header.line + 1
         else:
-            is_titled = 2 * sum(len(row.cells) > 1 for row in head) >= len(head)
-            self._start = next(row.line for row in head if len(row.cells) > 1 or not is_titled)
+            # A title is one cell, which a spreadsheet pads. Among two columns, that is a pair with a gap.
+            pairs = [row for row in head if len(row.texts) > 1 or len(row.cells) == 2]
+            self._start = (pairs if 2 * len(pairs) >= len(head) else head)[0].line
         self.titles = [row for row in head if row.line < self._start and row is not self._header]
         for row in self.titles:
-            title = " ".join(map(as_text, row.cells)).strip()
-            log.info("%s: taken for a title, not a pair: %.60s", sheet.where(row.line), title)
+            log.info("%s: taken for a title, not a pair: %.60s", sheet.where(row.line), " ".join(row.texts))
         self._measure()
         self.first, self.second = self._sentence_columns()
         if not self.has_header:
@@ -152,13 +152,10 @@ class PairFile:
                 # The user's word, or a known corpus's layout, says that the sentences stay in their columns.
                 log.log(
                     logging.INFO if self.layout.first else logging.WARNING,
-                    "%s: %d cells, where most rows have %d (%d such rows). The last are taken for extra columns",
-                    *(
-                        sheet.where(widest.line),
-                        len(widest.cells),
-                        usual,
-                        sum(widths[w] for w in widths if w > usual),
-                    ),
+                    "%s: %d cells, where most rows have %d. In all such rows, the last are taken for extra columns",
+                    sheet.where(widest.line),
+                    len(widest.cells),
+                    usual,
                 )
         for line, _ in [] if self._header and self._header.is_cut else cut:
             log.warning(

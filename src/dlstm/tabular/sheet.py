@@ -23,6 +23,11 @@ class Row(NamedTuple):
     def is_blank(self) -> bool:
         return not any(map(as_text, self.cells))
 
+    @property
+    def texts(self) -> list[str]:
+        """Of the cells that are filled."""
+        return list(filter(None, map(as_text, self.cells)))
+
 
 @dataclass(frozen=True)
 class Layout:
