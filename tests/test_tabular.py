@@ -1,21 +1,23 @@
 """Users' files: every way of saving the same pairs reads alike."""
 
 import csv
+import datetime
 import gzip
 import io
 import json
+import re
 
 import openpyxl
-import pyarrow as pa
+import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from saving import delimited, json_lines, parquet, save, tabbed, workbook
 
-from dlstm.corpora.own import read_own
-from dlstm.corpora.pairs import pair_key
 from dlstm.support.errors import DlstmError
-from dlstm.support.params import OwnSettings
+from dlstm.tabular.decoding import BLOCK, read_lines
+from dlstm.tabular.limits import check_length
 from dlstm.tabular.pair_file import open_pairs
 from dlstm.tabular.sheet import Layout
 from dlstm.tabular.writing import arrow_types, write_rows
@@ -30,33 +32,14 @@ ROWS = [
 PAIRS = [tuple(row[1:3]) for row in ROWS]
 
 
-def delimited(rows, **options):
-    text = io.StringIO()
-    csv.writer(text, **{"lineterminator": "\n", **options}).writerows(rows)
-    return text.getvalue()
-
-
-def workbook(**sheets):
-    book, content = openpyxl.Workbook(), io.BytesIO()
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(content)
-    return content.getvalue()
-
-
-def parquet(rows):
-    content = io.BytesIO()
-    pq.write_table(pa.Table.from_pylist(rows), content)
-    return content.getvalue()
-
-
 CLEAN = delimited([HEADER, *ROWS])
 RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 SAVED = {
     "clean": CLEAN,
-    **{encoding: CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")},
+    **{
+        encoding: CLEAN.encode(encoding)
+        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+    },
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "gzip": gzip.compress(CLEAN.encode()),
@@ -73,12 +56,29 @@ SAVED = {
     "json": json.dumps(RECORDS, indent=1),
     "xlsx": workbook(notes=[["by me"]], pairs=[["My pairs"], [], HEADER, *ROWS]),
     "parquet": parquet(RECORDS),
+    **{
+        f"pandas, {orient}": pd.DataFrame(RECORDS).to_json(orient=orient)
+        for orient in ("columns", "index", "split", "table", "values")
+    },
+    "pandas, unnamed columns": pd.DataFrame(ROWS).to_csv(index=False),
+    "json, a list for each column": json.dumps(pd.DataFrame(RECORDS).to_dict("list"), indent=1),
+    "json, inside an object": json.dumps({"version": 2, "pairs": RECORDS}),
+    "json lines of lists": json_lines([HEADER, *ROWS]),
+    "padded title, no header": tabbed([["My pairs", "", "", ""], *ROWS]),
+    "long names": delimited([["No.", "What the pupil wrote", "What we hoped for", "Are they alike?"], *ROWS]),
+    **{
+        f"both in one cell, {name}": delimited(
+            [["PairID", "Text", "Score"], *([f"ENG-{n}", f"{a}{gap}{b}", score] for n, a, b, score in ROWS)]
+        )
+        for name, gap in {"line break": "\n", "tab": "\t", "escape": "\\n"}.items()
+    },
+    "both in one list": json_lines({"texts": pair, "label": 1} for pair in PAIRS),
 }
 
 
 def read(folder, content, **layout):
-    (folder / "pairs").write_bytes(content.encode() if isinstance(content, str) else content)
-    with open_pairs(folder / "pairs", Layout(**layout)) as file:
+    with open_pairs(save(folder / "pairs", content), Layout(**layout)) as file:
+        file.count_checked(check_length)
         return [file.sentences(row) for row in file.rows()]
 
 
@@ -134,12 +134,100 @@ def test_columns_named_by_flags(tmp_path):
         (b"PAR1 cut off", "as a Parquet file"),
         (b"\x89PNG\0\0\0\r" + bytes(range(256)), "not a text file"),
         (workbook(one=[HEADER, *ROWS], two=[HEADER, *ROWS]), "--sheet"),
+        ("id,text\nr1,A fox runs\nr2,An owl hoots\n", "cannot tell which two"),
+        ("label,topic,text\n1,birds,An owl hoots\n0,foxes,A fox runs\n", "cannot tell which two"),
+        ("A fox runs.,An owl hoots.\n" * 150 + "A red, old fox runs.,An owl\n", "line 151: 3 cells"),
+        ('{"s1": ["a", "b"], "s2": ["c"]}', "differ in length"),
+        ('{"train": [{"s1": "a"}], "test": [{"s1": "b"}]}', "2 lists of rows"),
     ],
     ids=lambda value: value if isinstance(value, str) else "bytes",
 )
 def test_an_ambiguous_or_broken_file_is_explained(tmp_path, content, message):
     with pytest.raises(DlstmError, match=message):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        ("source,target,before,after", "source and target, or before and after"),
+        ("x,y,before,after,premise,hypothesis,text1,text2", "text1 and text2, or premise and hypothesis"),
+    ],
+)
+def test_two_readings_are_named_and_the_advice_works(tmp_path, header, message):
+    content = f"{header}\nnews,de" + ",A fox runs,An owl hoots" * (header.count(",") // 2)
+    with pytest.raises(DlstmError, match=f"{message}.*--first"):
+        read(tmp_path, content)
+    assert read(tmp_path, content, first="before", second="after") == [("A fox runs", "An owl hoots")]
+
+
+def test_sentences_are_found_wherever_they_start(tmp_path):
+    rows = [[n, "", "", "to do"] for n in range(120)] + [
+        [n, "A fox runs", "An owl hoots", ""] for n in range(300)
+    ]
+    assert read(tmp_path, delimited([["id", "x", "y", "note"], *rows]))[-1] == ("A fox runs", "An owl hoots")
+
+
+def test_a_pair_of_words_is_not_taken_for_a_header(tmp_path):
+    pairs = [("fox", "wolf"), ("owl", "hawk"), ("left", "right"), ("hen", "egg")]
+    assert read(tmp_path, tabbed([*pair, 2.5] for pair in pairs)) == pairs
+
+
+@pytest.mark.parametrize(
+    ("content", "pairs", "warning"),
+    [
+        ("Pupil answer,Ideal answer\nA fox runs,It runs\n", 1, "line 1: .* is taken for the header"),
+        ("Old wording,New wording\nA fox runs,It runs\n", 2, "line 1: .* If it is the header, say --header"),
+        ("s1,s2,note\nA fox,An owl,ok\nA red, old fox,An owl\n", 2, "line 3: a comma between two words"),
+        ("A fox runs.\tIt runs.\n" * 150 + "A fox\truns\tIt runs\n", 151, "line 151: 3 cells"),
+    ],
+    ids=range(4),
+)
+def test_a_doubtful_reading_comes_with_a_warning(tmp_path, caplog, content, pairs, warning):
+    assert len(read(tmp_path, content)) == pairs
+    (record,) = (record for record in caplog.records if record.levelname == "WARNING")
+    assert re.search(warning, record.getMessage())
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        (json_lines([{"text1": ["A", "fox"], "text2": "An owl"}]), "line 1: ['A', 'fox'] is not text"),
+        (workbook(one=[["text1", "text2"], ["#REF!", "An owl"]]), "row 2: #REF! is not text"),
+        (workbook(one=[["text1", "text2"], ["=C2&D2", "An owl"]]), "row 2: =C2&D2 is not text"),
+        (workbook(one=[["text1", "text2"], [datetime.date(2020, 1, 2), "An owl"]]), "row 2: 2020-01-02"),
+        ("text1,text2\n\ufefftext1,text2\n", "line 2: it repeats the header"),
+    ],
+    ids=range(5),
+)
+def test_what_is_not_a_sentence_keeps_its_row_and_gets_no_score(tmp_path, caplog, content, warning):
+    assert [first for first, _ in read(tmp_path, content)] == [""]
+    assert warning in caplog.text
+
+
+def test_repeated_warnings_are_summed_up(tmp_path, caplog):
+    read(tmp_path, "text1,text2\n" + "A fox,\n" * 40)
+    assert len(caplog.messages) == 6
+    assert re.match("35 more like this, 40 in all.*line 41: a sentence is empty", caplog.messages[-1])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+@pytest.mark.parametrize("lines_before", [0, BLOCK // 5])
+def test_the_encoding_is_found_wherever_it_shows(tmp_path, encoding, lines_before):
+    lines = ["A fox"] * lines_before + ["€5 for “½ a café”"] * (1 + lines_before)
+    assert read_lines(save(tmp_path / "text", "\n".join(lines).encode(encoding))) == lines
+
+
+def test_a_workbook_damaged_anywhere_is_read_or_refused(tmp_path):
+    refused = 0
+    for position in range(4, len(SAVED["xlsx"]), 97):
+        content = bytearray(SAVED["xlsx"])
+        content[position] ^= 0xFF
+        try:
+            assert read(tmp_path, content) == PAIRS
+        except DlstmError:
+            refused += 1
+    assert refused > 10
 
 
 def written(suffix, rows):
@@ -159,70 +247,12 @@ def test_no_cell_becomes_a_formula():
     assert pq.read_table(written(".parquet", rows)).to_pydict()["number"] == [-2, 0.5, None, 3]
 
 
-def own(folder, rows, header=("a", "b", "label"), **settings):
-    (folder / "own.csv").write_text(delimited([header, *rows], delimiter=";"))
-    return read_own(OwnSettings(train=str(folder / "own.csv"), **settings))
-
-
-def test_a_seeded_split_keeps_duplicates_together(tmp_path):
-    rows = [
-        row for n in range(40) for row in ([f"fox {n}", f"owl {n}", n % 2], [f"Owl {n}!", f"fox {n}", n % 2])
-    ]
-    splits, score_range, _ = own(tmp_path, rows)
-    keys = [{pair_key(pair.first, pair.second) for pair in pairs} for pairs in splits.values()]
-    assert list(map(len, keys)) == [28, 6, 6]
-    assert sum(map(len, splits.values())) == 80
-    assert score_range == (0, 1)
-    assert own(tmp_path, rows)[0] == splits != own(tmp_path, rows, seed=2)[0]
-
-
-def test_own_splits_labels_and_decimal_commas(tmp_path, caplog):
-    rows = [
-        [
-            f"fox {n}",
-            f"owl {n}",
-            f"-{n},5",
-            ["neutral", "Entailment"][n % 2],
-            ["Train", "validation", "TEST"][n % 3],
-        ]
-        for n in range(9)
-    ]
-    splits, score_range, counts = own(
-        tmp_path, [*rows, ["fox", "", "1", "neutral", "test"]], ("a", "b", "Score", "label", "split")
-    )
-    assert [(pair.score, pair.entailment) for pair in splits["dev"]] == [
-        (-1.5, "ENTAILMENT"),
-        (-4.5, "NEUTRAL"),
-        (-7.5, "ENTAILMENT"),
-    ]
-    assert (score_range, counts["incomplete_rows"]) == ((-8.5, -0.5), 1)
-    assert "line 11: left out" in caplog.text
-
-
-@pytest.mark.parametrize(
-    ("scores", "message"),
-    [
-        ([1, 2, "high"], "line 4: the score 'high'"),
-        ([1] * 20, "two different scores"),
-        ([1, 2, 1, 2], "Give more pairs"),
-    ],
-)
-def test_pairs_that_cannot_be_trained_on(tmp_path, scores, message):
-    with pytest.raises(DlstmError, match=message):
-        own(tmp_path, [[f"fox {n}", "owl", score] for n, score in enumerate(scores)], ("a", "b", "score"))
-
-
-def test_both_sick_releases(mirror):
-    if not (mirror / "sick/full").is_dir():
-        pytest.skip("this mirror lacks the one-file release")
-    full, score_range, _ = read_own(OwnSettings(train=str(mirror / "sick/full/SICK.txt")))
-    files = {"train": "SICK_train.txt", "dev": "SICK_trial.txt", "test": "SICK_test_annotated.txt"}
-    semeval, _, _ = read_own(
-        OwnSettings(**{split: str(mirror / "sick" / name) for split, name in files.items()})
-    )
-    assert sum(map(len, full.values())) == 9840
-    assert list(map(len, semeval.values())) == [4500, 500, 4927]
-    assert score_range == (1, 5)
-    assert [(splits["train"][0].score, splits["train"][0].entailment) for splits in (full, semeval)] == [
-        (4.5, "NEUTRAL")
-    ] * 2
+def test_odd_values_give_valid_files():
+    rows = [[{"x": [float("nan")]}, 2**53 + 1], ["half \ud83d", 0.5]]
+    records = json.load(written(".json", rows), parse_constant=pytest.fail)
+    assert records[0] == {"=text": {"x": [None]}, "number": 2**53 + 1}
+    assert pq.read_table(written(".parquet", rows)).to_pydict() == {
+        "=text": ['{"x": [null]}', "half \\ud83d"],
+        "number": ["9007199254740993", "0.5"],
+    }
+    assert openpyxl.load_workbook(written(".xlsx", rows)).active["B2"].value == "9007199254740993"

@@ -1,0 +1,77 @@
+"""An output never costs the user an input, a pipe or a device."""
+
+import io
+import json
+import os
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import openpyxl
+import pytest
+from saving import parquet, save, workbook
+
+from dlstm.support.errors import DlstmError
+from dlstm.tabular.output import opened, output_format, protect_cells, protect_input
+from dlstm.tabular.pair_file import open_pairs
+from dlstm.tabular.sheet import Layout
+from dlstm.tabular.writing import FORMATS, write_rows
+
+ROWS = [["text1", "text2", "n"], ["A fox runs", "An owl hoots", 3]]
+RECORD = dict(zip(*ROWS, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "lost"),
+    [
+        ("a.csv", "text1;text2\nA fox;An owl\n", None),
+        ("a.xlsx", workbook(pairs=ROWS), None),
+        ("a.json", json.dumps([RECORD]), None),
+        ("a.parquet", parquet([RECORD]), None),
+        ("a.csv", "My study\ntext1,text2\nA fox,An owl\n", "its title"),
+        ("a.csv", "text1,text2,sum\nA fox,An owl,=1+1\n", "'=1\\+1' in line 2"),
+        ("a.xlsx", workbook(pairs=ROWS, notes=[["by me"]]), "its other sheets"),
+        ("a.xlsx", workbook(pairs=[*ROWS, ["A hen", "An egg", "=C2*2"]]), "its formulas"),
+        ("a.json", json.dumps({"by": "me", "pairs": [RECORD]}), "the keys around its rows"),
+        ("a.jsonl", json.dumps(RECORD | {"n": float("inf")}), "inf in line 1"),
+        ("a.parquet", parquet([RECORD], n=list("abcd")), "the names of its classes"),
+    ],
+    ids=range(11),
+)
+def test_scores_replace_the_input_only_if_every_cell_survives(tmp_path, name, content, lost):
+    path = save(tmp_path / name, content)
+    (link := tmp_path / f"link{path.suffix}").symlink_to(path)
+    with open_pairs(path, Layout()) as file:
+        protect_cells(path, file, tmp_path / "other.csv", ".csv")
+        if lost:
+            with pytest.raises(DlstmError, match=f"is the input file.*{lost}"):
+                protect_cells(path, file, link, path.suffix)
+        else:
+            protect_cells(path, file, link, path.suffix)
+
+
+def test_other_results_never_replace_the_input(tmp_path):
+    path = save(tmp_path / "a.txt", "A fox\n")
+    protect_input(path, None, tmp_path / "b.txt")
+    with pytest.raises(DlstmError, match="is the input file"):
+        protect_input(path, None, tmp_path / ".." / tmp_path.name / "a.txt")
+
+
+def test_a_pipe_is_written_to(tmp_path):
+    os.mkfifo(pipe := tmp_path / "out.xlsx")
+    with ThreadPoolExecutor() as pool:
+        received = pool.submit(pipe.read_bytes)
+        with opened(pipe) as stream:
+            write_rows(stream, output_format(pipe, ".csv", FORMATS), ROWS[0], ROWS[1:], list)
+        assert list(map(list, openpyxl.load_workbook(io.BytesIO(received.result())).active.values)) == ROWS
+    assert stat.S_ISFIFO(pipe.stat().st_mode)
+
+
+def test_a_file_that_the_shell_opened_is_added_to(tmp_path):
+    log = save(tmp_path / "log", "earlier\n")
+    with log.open("ab") as shell:
+        (link := tmp_path / "stdout").symlink_to(Path(f"/dev/fd/{shell.fileno()}"))
+        assert output_format(link, ".csv", FORMATS) == ".csv"
+        with opened(link) as stream:
+            stream.write(b"later\n")
+    assert log.read_text() == "earlier\nlater\n"
