@@ -253,7 +253,7 @@ def test_a_stray_score_is_kept_with_the_range_that_the_message_gives(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("classes", "message"), [(6, "every test score is -1"), (2, "no test pair has a score")]
+    ("classes", "message"), [(6, "every test score is -1"), (2, "no test pair is left with a score")]
 )
 def test_a_test_file_with_hidden_scores_is_refused(tmp_path, classes, message):
     test = save(tmp_path / "test.csv", table(label=[-1] * 5))

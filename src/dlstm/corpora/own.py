@@ -113,7 +113,7 @@ def _refuse_if_uniform(split: str, pairs: Sequence[Pair], has_scores: bool, name
     )
     if len(values) > 1:
         return
-    found = f"every {split} {role} is {values.pop()}" if values else f"no {split} pair has a {role}"
+    found = f"every {split} {role} is {values.pop()}" if values else f"no {split} pair is left with a {role}"
     if split == "train":
         raise DlstmError(
             f"{name}: {found}. Give training pairs with at least two different {role}s. "

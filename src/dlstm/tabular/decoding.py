@@ -36,7 +36,10 @@ class TextFile:
                 f"{name} is not a text file: it has a NUL, or an unknown encoding. Save it as UTF-8 text."
             )
         if best.encoding == "cp1252":
-            log.info("%s is not UTF-8, so it is read as Windows-1252", name)
+            log.info(
+                "%s is not UTF-8, so it is read as Windows-1252. If accents look wrong, save it as UTF-8",
+                name,
+            )
         self.encoding, self.start = best.encoding, str(best).lstrip("\ufeff")[:4096]
 
     def lines(self, longest: int = MAX_LINE) -> Iterator[str]:
