@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from dlstm.support.errors import DlstmError
 
 if TYPE_CHECKING:
-    from dlstm.api import Explanation, Model, load
+    from dlstm.api import Explanation, Hit, Model, evaluate, load
 
-__all__ = ["DlstmError", "Explanation", "Model", "load"]
+__all__ = ["DlstmError", "Explanation", "Hit", "Model", "evaluate", "load"]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,35 +1,46 @@
-"""The Python interface: `dlstm.load()` and the model that it returns."""
+"""The Python interface: `dlstm.load()`, the model that it returns, and `dlstm.evaluate`."""
 
-import logging
+import functools
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping, Set
+from numbers import Integral
 from pathlib import Path
-from typing import overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
+from dlstm.inference import neighbours
 from dlstm.inference.engine import Engine, Judgement, plain
+from dlstm.inference.folder import SHIPPED
+from dlstm.inference.neighbours import Hit
 from dlstm.report.explanation import Explanation
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
 from dlstm.tabular.limits import check_explainable, check_length
+from dlstm.tabular.repeats import summed_up
 
-__all__ = ["Explanation", "Model", "load"]
+if TYPE_CHECKING:
+    import pandas as pd
 
-BLOCK = 2048  # sentences or pairs that are worked on at a time
+__all__ = ["Explanation", "Hit", "Model", "evaluate", "load"]
 
-log = logging.getLogger(__name__)
+Name = str | os.PathLike[str]
 
 
 class Model:
     """Made by `load`. Sentences are English, not empty, and of 5,000 characters at most."""
 
-    def __init__(self, folder: Path | None, device: str) -> None:
+    def __init__(self, folder: Name | None, device: str) -> None:
         self._engine = Engine(folder, device)
-        self._manifest = self._engine.manifest
+        self._manifest, place = self._engine.manifest, self._engine.folder.absolute()
+        self._source = (place.name if place.parent == SHIPPED else str(place), device)
 
     def __repr__(self) -> str:
         return f"<dlstm model {self._manifest.name}, trained on {self._manifest.corpus}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle or a copy holds the name or the folder, and loads the model from there."""
+        return _reloaded, (*self._source, self._engine.fingerprint)
 
     @property
     def score_range(self) -> tuple[float, float]:
@@ -37,7 +48,7 @@ class Model:
 
     @property
     def test_scores(self) -> dict[str, float]:
-        """What the model scored on its test set when it was exported."""
+        """What the model scored on its test set when it was exported. For the three names, that is SICK's."""
         return dict(self._manifest.test_scores)
 
     @property
@@ -50,7 +61,7 @@ class Model:
     def similarity(self, first: Iterable[str], second: Iterable[str]) -> Array: ...
     def similarity(self, first: Iterable[str], second: Iterable[str]) -> float | Array:
         """Relatedness within `score_range`: of two sentences, or row by row of two equally long sequences."""
-        scores = [judged.relatedness for judged in self._judge(first, second, with_entailment=False)]
+        scores = [judged.relatedness for judged in self._judge(_paired(first, second), with_entailment=False)]
         return scores[0] if isinstance(first, str) else np.array(scores)
 
     @overload
@@ -61,17 +72,35 @@ class Model:
         """Whether the second follows from the first: a label of the training data, such as ENTAILMENT."""
         if not self.has_entailment:
             raise DlstmError("This model was trained without entailment labels, so it predicts none.")
-        labels = [str(judged.entailment) for judged in self._judge(first, second, with_entailment=True)]
+        labels = [str(each.entailment) for each in self._judge(_paired(first, second), with_entailment=True)]
         return labels[0] if isinstance(first, str) else labels
+
+    def similarity_matrix(self, firsts: Iterable[str], seconds: Iterable[str]) -> Array:
+        """(len(firsts), len(seconds)): the `similarity` of each with each."""
+        return neighbours.matrix(self._engine, *self._read(firsts=firsts, seconds=seconds))
+
+    @overload
+    def search(self, queries: str, sentences: Iterable[str], top: int = 5) -> list[Hit]: ...  # type: ignore[overload-overlap]
+    @overload
+    def search(self, queries: Iterable[str], sentences: Iterable[str], top: int = 5) -> list[list[Hit]]: ...
+    def search(
+        self, queries: Iterable[str], sentences: Iterable[str], top: int = 5
+    ) -> list[Hit] | list[list[Hit]]:
+        """For each query, its `top` most similar sentences, best first. For a single string, that one list."""
+        if not isinstance(top, Integral) or top < 1:
+            raise DlstmError(f"top is {top!r}. Give a whole number, 1 or more.")
+        asked, known = self._read(queries=queries, sentences=sentences)
+        hits = neighbours.search(self._engine, asked, known, top)
+        return hits[0] if isinstance(queries, str) else hits
+
+    def duplicates(self, sentences: Iterable[str], threshold: float = 4.0) -> list[list[int]]:
+        """Groups of indices. Each sentence of a group scores `threshold` or more with another one of it."""
+        (texts,) = self._read(sentences=sentences)
+        return neighbours.duplicates(self._engine, texts, threshold)
 
     def encode(self, sentences: Iterable[str]) -> Array:
         """Float32 vectors, (sentences, dimension); for a single string, (dimension,)."""
-        texts = _checked(sentences, "sentences")
-        vectors = np.empty((len(texts), self._engine.dimension), np.float32)
-        for start in range(0, len(texts), BLOCK):
-            for index, encoded in enumerate(self._engine.encode(texts[start : start + BLOCK]), start):
-                vectors[index] = encoded.vector
-                _report_unknown([] if encoded.has_known_word else [texts[index]])
+        vectors = self._engine.encode(*self._read(sentences=sentences))
         return np.asarray(vectors[0]) if isinstance(sentences, str) else vectors
 
     def explain(self, first: str, second: str, chunked: bool = False) -> Explanation:
@@ -81,44 +110,103 @@ class Model:
         for name, text in (("first", first), ("second", second)):
             _checked(plain(text, chunked), name)
             check_explainable(text, name)
-        ((analysis, unknown),) = self._engine.analyse([(first, second)], chunked)
-        _report_unknown(unknown)
+        ((analysis, unreadable),) = self._engine.analyse([(first, second)], chunked)
+        self._warn(unreadable)
         return Explanation(**vars(analysis))
 
-    def _judge(
-        self, first: Iterable[str], second: Iterable[str], with_entailment: bool
-    ) -> Iterator[Judgement]:
-        firsts, seconds = _checked(first, "first"), _checked(second, "second")
-        if isinstance(first, str) != isinstance(second, str) or len(firsts) != len(seconds):
-            raise DlstmError(
-                f"Give two strings, or two equally long sequences; got {len(firsts)} and {len(seconds)} sentences."
-            )
-        for start in range(0, len(firsts), BLOCK):
-            block = slice(start, start + BLOCK)
-            for judged in self._engine.judge(
-                list(zip(firsts[block], seconds[block], strict=True)), with_entailment
-            ):
-                _report_unknown(judged.unknown)
-                yield judged
+    def _judge(self, texts: list[tuple[str, str]], with_entailment: bool) -> list[Judgement]:
+        judged = self._engine.judge(texts, with_entailment)
+        self._warn(text for each in judged for text in each.unreadable)
+        return judged
+
+    def _read(self, **arguments: Iterable[str]) -> list[list[str]]:
+        lists = [_checked(sentences, name) for name, sentences in arguments.items()]
+        self._warn(self._engine.unreadable([text for texts in lists for text in texts]))
+        return lists
+
+    def _warn(self, unreadable: Iterable[str]) -> None:
+        with summed_up():
+            self._engine.warner()("", unreadable)
 
 
-def load(path: str | os.PathLike[str] | None = None, device: str = "cpu") -> Model:
-    """The shipped model, or the one in a model folder. `device` is `cpu`, `cuda`, `cuda:1` and so on, or `auto`."""
-    return Model(None if path is None else Path(path), device)
+def load(path: Name | None = None, device: str = "cpu") -> Model:
+    """`general` (the default), `sick`, `accurate`, or a model folder. `device` is `cpu`, `cuda`, `cuda:1` or `auto`."""
+    return Model(path, device)
+
+
+def evaluate(
+    models: Model | Name | Iterable[Model | Name] | Mapping[str, Model | Name],
+    first: Iterable[str],
+    second: Iterable[str],
+    scores: Iterable[float],
+    labels: Iterable[str | None] | None = None,
+) -> "pd.DataFrame":
+    """A row for each model and for `tfidf`: correlations with their intervals, and a paired test against the best."""
+    import pandas as pd
+
+    from dlstm.inference import evaluation
+
+    texts = _paired(first, second)
+    try:
+        gold = np.array(_listed(scores, "scores"), float)
+    except (TypeError, ValueError) as error:
+        raise DlstmError(f"scores must be numbers: {error}.") from error
+    known = [None] * len(texts) if labels is None else _listed(labels, "labels")
+    if gold.shape != (len(texts),) or len(known) != len(texts):
+        raise DlstmError(f"Give one score, and one label or none, for each of the {len(texts)} pairs.")
+    if any(not isinstance(label, str) and not pd.isna(label) for label in known):
+        raise DlstmError("labels must be names such as ENTAILMENT, or None for a pair without one.")
+    known = [label if isinstance(label, str) else None for label in known]
+    evaluation.check_gold(gold)
+    given = [models] if isinstance(models, Model | str | os.PathLike) else models
+    named = given.items() if isinstance(given, Mapping) else [(_name(own), own) for own in given]
+    engines = [(name, (own if isinstance(own, Model) else load(own))._engine) for name, own in named]
+    rows = evaluation.evaluate_engines(engines, texts, gold, known)
+    return pd.DataFrame.from_dict(rows, orient="index").loc[list(rows)].rename_axis("model")
+
+
+def _name(model: Model | Name) -> str:
+    return model._source[0] if isinstance(model, Model) else str(model)
+
+
+@functools.lru_cache(maxsize=4)  # a pool sends the model with every task
+def _reloaded(source: str, device: str, fingerprint: str) -> Model:
+    is_name = not Path(source).is_absolute()
+    model = Model(SHIPPED / source if is_name else source, device)
+    if not is_name and model._engine.fingerprint != fingerprint:
+        raise DlstmError(
+            f"The model in {source} has changed since it was loaded. Load it again with dlstm.load."
+        )
+    return model
+
+
+def _paired(first: Iterable[str], second: Iterable[str]) -> list[tuple[str, str]]:
+    firsts, seconds = _checked(first, "first"), _checked(second, "second")
+    if isinstance(first, str) != isinstance(second, str) or len(firsts) != len(seconds):
+        raise DlstmError(
+            f"Give two strings, or two equally long sequences; got {len(firsts)} and {len(seconds)} sentences."
+        )
+    return list(zip(firsts, seconds, strict=True))
+
+
+def _listed(values: Iterable[Any], name: str) -> list[Any]:
+    """What iterates over names, or in no order, would be misread without a word."""
+    if hasattr(type(values), "columns") or isinstance(values, Mapping):
+        raise DlstmError(
+            f"{name} is a {type(values).__name__}. Give one of its columns, such as data['sentence']."
+        )
+    if isinstance(values, Set):
+        raise DlstmError(f"{name} is a {type(values).__name__}, which has no order. Give a list.")
+    if not isinstance(values, Iterable):
+        raise DlstmError(f"{name} must be a string or a sequence; got {values!r}.")
+    return list(values)
 
 
 def _checked(sentences: Iterable[str], name: str) -> list[str]:
-    if not isinstance(sentences, Iterable):
-        raise DlstmError(f"{name} must be a string or a sequence of strings; got {sentences!r}.")
-    texts = [sentences] if isinstance(sentences, str) else list(sentences)
+    texts = [sentences] if isinstance(sentences, str) else _listed(sentences, name)
     for index, text in enumerate(texts):
         where = name if isinstance(sentences, str) else f"{name}[{index}]"
         if not isinstance(text, str) or not text.strip():
             raise DlstmError(f"{where} is {text!r}. Every sentence must be text, and not empty.")
         check_length(text, where)
     return list(map(str, texts))
-
-
-def _report_unknown(texts: Iterable[str]) -> None:
-    for text in texts:
-        log.warning("No word of %.60r has a vector, so its score means little", text)

@@ -11,11 +11,12 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from dlstm.cli import download, embed, explain, init, ists_score, score
+from dlstm.cli import download, duplicates, embed, evaluate, explain, init, ists_score, score, search
 from dlstm.support.errors import DlstmError
+from dlstm.tabular.repeats import summed_up
 
 app = typer.Typer(
-    help="Score, explain and embed English sentences, or make a workflow that trains on your own pairs.",
+    help="Score, explain and search English sentences, or make a workflow that trains on your own pairs.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -44,6 +45,9 @@ def options(
 for command in (
     score.score,
     explain.explain,
+    search.search,
+    duplicates.duplicates,
+    evaluate.evaluate,
     embed.embed,
     ists_score.ists_score,
     init.init,
@@ -74,7 +78,8 @@ def main() -> None:
         signal.SIGTERM, lambda number, _: sys.exit(128 + number)
     )  # so that partial files are removed
     try:
-        app()
+        with summed_up():
+            app()
     except (DlstmError, OSError, UnicodeError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -1,36 +1,41 @@
-"""Results go to standard output or, whole, to a file; progress goes to standard error."""
+"""What the commands share: reading sentences, loading the model, and showing rows."""
 
-import itertools
 import logging
 import re
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Console
-from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
 from dlstm.support.errors import DlstmError
-from dlstm.support.files import atomic
+from dlstm.tabular.decoding import read_lines
+from dlstm.tabular.limits import check_length
+from dlstm.tabular.opening import rereadable
+from dlstm.tabular.output import opened
 from dlstm.tabular.pair_file import PairFile
+from dlstm.tabular.sheet import as_text
+from dlstm.tabular.writing import arrow_types, write_rows
 
 if TYPE_CHECKING:
     from dlstm.inference.engine import Engine
 
-T = TypeVar("T")
+DECIMALS = 6
+MAX_TERMINAL_ROWS = 200
+
+Lines = tuple[dict[int, str], str]
 
 log = logging.getLogger(__name__)
 
 
-def load_engine(folder: Path | None, device: str) -> "Engine":
+def load_engine(model: str | Path | None, device: str) -> "Engine":
     from dlstm.inference.engine import Engine
 
-    return Engine(folder, device)
+    return Engine(model, device)
 
 
 def printable(text: str) -> Text:
@@ -38,51 +43,51 @@ def printable(text: str) -> Text:
     return Text(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text))
 
 
-def print_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column in columns:
         table.add_column(printable(column), overflow="fold")
     for row in rows:
-        table.add_row(*map(printable, row))
+        table.add_row(
+            *(printable(f"{cell:.2f}" if isinstance(cell, float) else as_text(cell)) for cell in row)
+        )
     Console().print(table)
 
 
-def in_blocks(items: Iterable[T], size: int, total: int, description: str) -> Iterator[list[T]]:
-    """With a progress bar, where there is a terminal to show it."""
-    remaining, console = iter(items), Console(stderr=True)
-    blocks = iter(lambda: list(itertools.islice(remaining, size)), [])
-    if total <= size or not console.is_terminal:
-        yield from blocks
-        return
-    # Not `track`, which would send standard output to the bar's console.
-    with Progress(console=console, transient=True, redirect_stdout=False) as progress:
-        yield from progress.track(blocks, total=-(-total // size), description=description)
+def show_rows(
+    columns: Sequence[str], rows: Sequence[Sequence[Any]], output: Path | None, suffix: str
+) -> None:
+    if fits_terminal(output, suffix, len(rows)):
+        print_table(columns, rows)
+    else:
+        with opened(output) as stream:
+            write_rows(stream, suffix, columns, rows, lambda: arrow_types(rows, len(columns)))
 
 
-def output_format(output: Path | None, default: str, allowed: Collection[str]) -> str:
-    if output is None or output == Path("-"):
-        return default
-    if output.suffix.lower() not in allowed or output.is_dir():
-        raise DlstmError(
-            f"{output}: an output is a file whose extension names its format, one of {', '.join(allowed)}."
-        )
-    return output.suffix.lower()
+def fits_terminal(output: Path | None, suffix: str, rows: int) -> bool:
+    return output is None and suffix == ".csv" and sys.stdout.isatty() and rows <= MAX_TERMINAL_ROWS
 
 
-@contextmanager
-def opened(output: Path | None) -> Iterator[IO[bytes]]:
-    if output is None or output == Path("-"):
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
-    try:
-        with atomic(output) as partial, partial.open("wb") as stream:
-            yield stream
-    except OSError as error:
-        raise DlstmError(
-            f"Cannot write {output}: {error.strerror}. Check the folder, and close the file if it is open."
-        ) from error
-    log.info("Wrote %s", output)
+def free_name(name: str, taken: list[str]) -> str:
+    free = name
+    while free in map(str.lower, taken):
+        free = f"predicted_{free}"
+    if free != name:
+        log.info("The input has a column %s of its own, so ours is %s", name, free)
+    return free
+
+
+def read_sentences(path: Path) -> Lines:
+    """Each line that is not blank, by its number, and the file's name."""
+    with rereadable(path) as (file, name):
+        sentences = {
+            number: text for number, line in enumerate(read_lines(file, name), 1) if (text := line.strip())
+        }
+    if not sentences:
+        raise DlstmError(f"{name} is empty. It should have one sentence on each line.")
+    for line, text in sentences.items():
+        check_length(text, f"{name}, line {line}")
+    return sentences, name
 
 
 def count_checked(file: PairFile, check: Callable[[str, str], None]) -> int:
@@ -98,6 +103,10 @@ def count_checked(file: PairFile, check: Callable[[str, str], None]) -> int:
     return count
 
 
-def warn_unknown(where: str, sentences: Iterable[str]) -> None:
-    for sentence in sentences:
-        log.warning("%s: no word of %.60r has a vector, so its score means little", where, sentence)
+def warn_unreadable(engine: "Engine", *files: Lines) -> None:
+    warn = engine.warner()
+    for sentences, name in files:
+        unreadable = set(engine.unreadable(list(sentences.values())))
+        for line, text in sentences.items():
+            if text in unreadable:
+                warn(f"{name}, line {line}" if line else name, [text])

@@ -5,21 +5,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from rich.console import Console
 from typer import Option
 
-from dlstm.cli.console import (
-    count_checked,
-    in_blocks,
-    load_engine,
-    opened,
-    output_format,
-    print_table,
-    printable,
-    warn_unknown,
-)
+from dlstm.cli.console import count_checked, free_name, load_engine, print_table, printable
 from dlstm.cli.options import (
     Delimiter,
     Device,
@@ -34,15 +25,19 @@ from dlstm.cli.options import (
     two_sentences,
 )
 from dlstm.support.errors import DlstmError
+from dlstm.support.progress import in_blocks
 from dlstm.tabular.limits import check_explainable
+from dlstm.tabular.output import opened, output_format, protect_input
 from dlstm.tabular.pair_file import open_pairs
 from dlstm.tabular.sheet import Layout
+from dlstm.tabular.writing import arrow_types, write_rows
 
 if TYPE_CHECKING:
     from dlstm.report.explanation import Explanation
 
 BLOCK = 64
-FORMATS = (".wa", ".json", ".jsonl", ".html")
+TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
+FORMATS = (".wa", ".json", ".jsonl", ".html", *TABLES)
 
 
 @dataclass(frozen=True)
@@ -62,7 +57,12 @@ def explain(
     sentences: Sentences = None,
     pairs: Pairs = None,
     output: Annotated[
-        Path | None, Option("--output", "-o", help="A .wa, .json, .jsonl or .html file.")
+        Path | None,
+        Option(
+            "--output",
+            "-o",
+            help="A .wa, .json, .jsonl or .html file; or .csv, .tsv, .xlsx or .parquet, with a row for each pair.",
+        ),
     ] = None,
     html: Annotated[
         Path | None, Option(help="Also write a page with coloured links between the chunks.")
@@ -83,7 +83,7 @@ def explain(
 
     \b
       dlstm explain "A black cat sleeps" "A cat is resting" --html page.html
-      dlstm explain --input pairs.csv --output out.wa
+      dlstm explain --input answers.csv --output graded.xlsx
     """
     to = Destinations(output, html, as_json)
     if pairs and not sentences:
@@ -111,12 +111,14 @@ def explain_pair(
     from dlstm.report.explanation import Explanation
 
     suffix = to.suffix
-    ((analysis, unknown),) = load_engine(model_folder, device).analyse([(first, second)], chunked)
+    model = load_engine(model_folder, device)
+    ((analysis, unknown),) = model.analyse([(first, second)], chunked)
     if analysis.relatedness is None:
         raise DlstmError("A sentence is empty but for its brackets. Give two sentences.")
-    warn_unknown("This pair", unknown)
+    model.warner()("This pair", unknown)
     explanation = Explanation(**vars(analysis))
-    _deliver([explanation], ".jsonl" if suffix == ".json" else suffix, to)  # one object, not a list of one
+    suffix = ".jsonl" if suffix == ".json" else suffix  # one object, not a list of one
+    _deliver([explanation], suffix, to, ["first", "second"], [[first, second]])
 
 
 def explain_file(
@@ -125,18 +127,20 @@ def explain_file(
     from dlstm.report.explanation import Explanation
 
     suffix = to.suffix
+    protect_input(path, to.output, to.html)
     with open_pairs(path, layout) as file:
         total = count_checked(file, check_bracketed if chunked else check_explainable)
         model = load_engine(model_folder, device)
 
         def explanations() -> Iterator[Explanation]:
+            warn = model.warner()
             for block in in_blocks(enumerate(file.rows(), 1), BLOCK, total, "Explaining"):
                 results = model.analyse([file.sentences(row) for _, row in block], chunked)
                 for (number, row), (analysis, unknown) in zip(block, results, strict=True):
-                    warn_unknown(file.sheet.where(row.line), unknown)
+                    warn(file.sheet.where(row.line), unknown)
                     yield replace(Explanation(**vars(analysis)), pair=replace(analysis.pair, id=str(number)))
 
-        _deliver(explanations(), suffix, to)
+        _deliver(explanations(), suffix, to, file.columns, (row.cells for row in file.rows()))
 
 
 def check_bracketed(sentence: str, where: str) -> None:
@@ -147,15 +151,26 @@ def check_bracketed(sentence: str, where: str) -> None:
         )
 
 
-def _deliver(explanations: Iterable["Explanation"], suffix: str, to: Destinations) -> None:
-    from dlstm.report.explanation import page
+def _deliver(
+    explanations: Iterable["Explanation"],
+    suffix: str,
+    to: Destinations,
+    columns: list[str],
+    cells: Iterable[list[Any]],
+) -> None:
+    """`columns` and `cells` are the input's, which a table repeats."""
+    from dlstm.report.explanation import SUMMARY, page
 
     with ExitStack() as outputs:  # neither file is replaced unless both could be written
         stream = outputs.enter_context(opened(to.output))
         if to.html:
             explanations = list(explanations)
             outputs.enter_context(opened(to.html)).write(page(explanations).encode())
-        if suffix == ".html":
+        if suffix in TABLES:
+            columns = [*columns, *(free_name(name, columns) for name in SUMMARY)]
+            rows = [[*own, *each.summary()] for own, each in zip(cells, explanations, strict=True)]
+            write_rows(stream, suffix, columns, rows, lambda: arrow_types(rows, len(columns)))
+        elif suffix == ".html":
             stream.write(page(explanations).encode())
         elif suffix == ".json":
             stream.write(
@@ -208,3 +223,5 @@ def _print(explanation: "Explanation") -> None:
                 + (f", {explanation.entailment}" if explanation.entailment else "")
             )
         )
+        for note in explanation.notes:
+            console.print(printable(note), soft_wrap=True)

@@ -11,7 +11,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from dlstm.cli.options import Delimiter, First, Header, Second, SheetName
+from dlstm.cli.options import Delimiter, First, Header, Label, Score, Second, SheetName
 from dlstm.support.errors import DlstmError
 from dlstm.tabular.sheet import Layout
 
@@ -28,12 +28,8 @@ def init(
     test: Annotated[Path | None, Option(help="Your test pairs. By default, a share of --data.")] = None,
     first: First = None,
     second: Second = None,
-    score: Annotated[
-        str | None, Option(metavar="COLUMN", help="The column of scores, or of 0/1 labels.")
-    ] = None,
-    label: Annotated[
-        str | None, Option(metavar="COLUMN", help="The column of labels, or the word none.")
-    ] = None,
+    score: Score = None,
+    label: Label = None,
     split: Annotated[
         str | None, Option(metavar="COLUMN", help="A column that says train, dev or test, or the word none.")
     ] = None,

@@ -18,13 +18,21 @@ Pairs = Annotated[
 Output = Annotated[
     Path | None, Option("--output", "-o", help="The file to write. Its extension names the format.")
 ]
-ModelFolder = Annotated[Path | None, Option("--model", help="A model folder, in place of the shipped model.")]
+ModelFolder = Annotated[
+    Path | None,
+    Option("--model", metavar="MODEL", help="general (the default), sick, accurate, or a model folder."),
+]
+SentenceFile = Annotated[
+    Path, Option("--input", "-i", help="One sentence on each line; - is standard input.")
+]
 Device = Annotated[str, Option(help="cpu, cuda or auto.")]
 Json = Annotated[bool, Option("--json", help="Print JSON; for a file, one object per line.")]
 First = Annotated[
     str | None, Option(metavar="COLUMN", help="The first sentence's column, by name or number.")
 ]
 Second = Annotated[str | None, Option(metavar="COLUMN", help="The second sentence's column.")]
+Score = Annotated[str | None, Option(metavar="COLUMN", help="The column of scores, or of 0/1 labels.")]
+Label = Annotated[str | None, Option(metavar="COLUMN", help="The column of labels, or the word none.")]
 Header = Annotated[
     bool | None,
     Option(

@@ -1,21 +1,11 @@
 """`dlstm score`."""
 
 import json
-import logging
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dlstm.cli.console import (
-    count_checked,
-    in_blocks,
-    load_engine,
-    opened,
-    output_format,
-    print_table,
-    warn_unknown,
-)
+from dlstm.cli.console import DECIMALS, count_checked, fits_terminal, free_name, load_engine, print_table
 from dlstm.cli.options import (
     Delimiter,
     Device,
@@ -30,19 +20,15 @@ from dlstm.cli.options import (
     SheetName,
     two_sentences,
 )
+from dlstm.support.progress import in_blocks
 from dlstm.tabular.limits import check_length
+from dlstm.tabular.output import opened, output_format, protect_cells
 from dlstm.tabular.pair_file import PairFile, open_pairs
-from dlstm.tabular.sheet import Layout, as_text
+from dlstm.tabular.sheet import Layout
 from dlstm.tabular.writing import FORMATS, arrow_types, write_rows
 
 if TYPE_CHECKING:
     from dlstm.inference.engine import Engine
-
-BLOCK = 2048
-DECIMALS = 6
-MAX_TERMINAL_ROWS = 200
-
-log = logging.getLogger(__name__)
 
 
 def score(
@@ -85,7 +71,7 @@ def score_pair(
     suffix = output_format(output, ".csv", FORMATS)
     model = load_engine(model_folder, device)
     ((score, label, unknown),) = model.judge([(first, second)])
-    warn_unknown("This pair", unknown)
+    model.warner()("This pair", unknown)
     result = {"first": first, "second": second, "relatedness": round(score, DECIMALS), "entailment": label}
     if output:
         with opened(output) as stream:
@@ -105,43 +91,30 @@ def score_file(
 ) -> None:
     suffix = output_format(output, ".jsonl" if as_json else ".csv", FORMATS)
     with open_pairs(path, layout) as file, opened(output) as stream:
+        protect_cells(path, file, output, suffix)
         total = count_checked(file, check_length)
         model = load_engine(model_folder, device)
         added = ["relatedness", "entailment"] if model.has_entailment else ["relatedness"]
-        columns = [*file.columns, *(_free_name(name, file.columns) for name in added)]
+        columns = [*file.columns, *(free_name(name, file.columns) for name in added)]
         rows = (row[: len(columns)] for row in _scored_rows(file, model, total))
-        if output is None and not as_json and sys.stdout.isatty() and total <= MAX_TERMINAL_ROWS:
-            print_table(
-                columns,
-                (
-                    [f"{cell:.2f}" if isinstance(cell, float) else as_text(cell) for cell in row]
-                    for row in rows
-                ),
-            )
+        if fits_terminal(output, suffix, total):
+            print_table(columns, rows)
         else:
             write_rows(stream, suffix, columns, rows, lambda: _types(file)[: len(columns)])
 
 
 def _scored_rows(file: PairFile, model: "Engine", total: int) -> Iterator[list[Any]]:
-    for block in in_blocks(file.rows(), BLOCK, total, "Scoring"):
+    warn = model.warner()
+    for block in in_blocks(file.rows(), model.block, total, "Scoring"):
         pairs = list(map(file.sentences, block))
         judgements = iter(model.judge([pair for pair in pairs if all(pair)]))
         for row, pair in zip(block, pairs, strict=True):
             if all(pair):
                 score, label, unknown = next(judgements)
-                warn_unknown(file.sheet.where(row.line), unknown)
+                warn(file.sheet.where(row.line), unknown)
                 yield [*row.cells, round(score, DECIMALS), label]
             else:
                 yield [*row.cells, None, None]
-
-
-def _free_name(name: str, taken: list[str]) -> str:
-    free = name
-    while free in map(str.lower, taken):
-        free = f"predicted_{free}"
-    if free != name:
-        log.info("The input has a column %s of its own, so ours is %s", name, free)
-    return free
 
 
 def _types(file: PairFile) -> list[Any]:

@@ -24,7 +24,7 @@ class AccurateScorer(GeneralScorer):
         )
         if not beside.is_dir() or not self._setup.language.items() <= read_manifest(beside).files.items():
             raise DlstmError(
-                f"The model in {folder} needs the model `general` that it was made with. Copy it to {beside}."
+                f"The model in {folder} needs the `general` that it was made with. Copy that to {beside}."
             )
         super().__init__(folder, beside)
         try:

@@ -1,13 +1,14 @@
 """A loaded model folder: what both the command line and `dlstm.Model` call. Callers check the sentences."""
 
 import functools
+import hashlib
 import itertools
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -16,12 +17,15 @@ from dlstm.inference.folder import ALIGNER, SHIPPED, SICK, AnyManifest, Manifest
 from dlstm.inference.scorer import Scorer, Texts, batches
 from dlstm.support.arrays import Array
 from dlstm.support.device import choose_device
+from dlstm.support.progress import in_blocks
 
 if TYPE_CHECKING:
     from dlstm.inference.explainer import Explainer
 
-SCORED_CHARACTERS, EXPLAINED_CHARACTERS = 250_000, 8000  # at a time: some 50,000 and 1,600 tokens
+BLOCK = 2048
+SCORED_CHARACTERS, EXPLAINED_CHARACTERS = 400_000, 8000  # at a time: some 80,000 and 1,600 tokens
 
+Text = TypeVar("Text", str, tuple[str, str])
 RoledWords = list[tuple[str, str | None]]
 
 log = logging.getLogger(__name__)
@@ -51,10 +55,15 @@ class Engine:
         self.manifest = read_manifest(self.folder)
         self.scorer = _scorer(self.folder, self.manifest, choose_device(device))
         self.dimension, self.has_entailment = self.scorer.dimension, self.scorer.has_entailment
+        self.block = min(BLOCK, self.scorer.cheap_pairs)  # pairs for one step of a progress bar
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.manifest.model_dump_json().encode()).hexdigest()
 
     def judge(self, texts: Texts, with_entailment: bool = True) -> list[Judgement]:
         judgements: list[Judgement] = []
-        for batch in batches(texts, _characters, SCORED_CHARACTERS):
+        for batch in _batches(texts, self.block, len(texts), "Scoring"):
             raw, labels = self.scorer.judge(batch, with_entailment)
             unknown = set(self.unreadable([text for pair in batch for text in pair]))
             unreadable = ([text for text in pair if text in unknown] for pair in batch)
@@ -63,25 +72,26 @@ class Engine:
             )
         return judgements
 
-    def scores(self, texts: Iterable[tuple[str, str]]) -> Array:
-        parts = (self.scorer.judge(own, False)[0] for own in batches(texts, _characters, SCORED_CHARACTERS))
+    def scores(self, texts: Iterable[tuple[str, str]], count: int) -> Array:
+        parts = (
+            self.scorer.judge(batch, False)[0] for batch in _batches(texts, self.block, count, "Scoring")
+        )
         return self._scaled(np.concatenate([[], *parts]))
 
-    def encode(self, texts: Iterable[str]) -> Array:
+    def encode(self, texts: Sequence[str]) -> Array:
         """(sentences, dimension) float32."""
-        parts = map(self.scorer.encode, batches(texts, len, SCORED_CHARACTERS))
+        parts = map(self.scorer.encode, _batches(texts, BLOCK, len(texts), "Encoding"))
         return np.concatenate([np.empty((0, self.dimension)), *parts], dtype=np.float32)
 
-    def points(self, texts: Iterable[str]) -> Array:
-        return np.concatenate(
-            list(map(self.scorer.points, batches(texts, len, SCORED_CHARACTERS))), dtype=np.float32
-        )
+    def points(self, texts: Sequence[str]) -> Array:
+        parts = map(self.scorer.points, _batches(texts, BLOCK, len(texts), "Encoding"))
+        return np.concatenate(list(parts), dtype=np.float32)
 
     def unreadable(self, texts: Sequence[str]) -> list[str]:
-        distinct = list(dict.fromkeys(texts))
         return [
             text
-            for text, is_read in zip(distinct, self.scorer.can_read(distinct), strict=True)
+            for batch in batches(dict.fromkeys(texts), _characters, SCORED_CHARACTERS)
+            for text, is_read in zip(batch, self.scorer.can_read(batch), strict=True)
             if not is_read
         ]
 
@@ -133,8 +143,15 @@ def plain(text: str, chunked: bool) -> str:
     return " ".join(split_brackets(text)[0]) if chunked else text.strip()
 
 
-def _characters(pair: tuple[str, str]) -> int:
-    return len(pair[0]) + len(pair[1]) + 40  # for what any pair takes, however short
+def _characters(text: str | tuple[str, str]) -> int:
+    return (
+        len(text) if isinstance(text, str) else len(text[0]) + len(text[1])
+    ) + 40  # for what any text takes, however short
+
+
+def _batches(texts: Iterable[Text], block: int, count: int, description: str) -> Iterator[list[Text]]:
+    for own in in_blocks(texts, block, count, description):
+        yield from batches(own, _characters, SCORED_CHARACTERS)
 
 
 def _scorer(folder: Path, manifest: AnyManifest, device: str) -> Scorer:

@@ -1,5 +1,6 @@
 """Models against a user's gold scores and labels, always beside TF-IDF."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -20,6 +21,8 @@ MIN_PAIRS = 3
 
 Prediction = tuple[Array, Sequence[str | None]]  # scores, and labels where the model has any
 
+log = logging.getLogger(__name__)
+
 
 def predicted_by(engine: Engine, texts: Texts, with_entailment: bool = True) -> Prediction:
     judged = engine.judge(texts, with_entailment)
@@ -38,19 +41,34 @@ def tfidf_cosines(texts: Texts) -> Array:
     return np.asarray(vectors[::2].multiply(vectors[1::2]).sum(1)).ravel()
 
 
-def check_gold(scores: Array, labels: Sequence[str | None]) -> None:
-    """A pair without a score has NaN."""
-    given = scores[~np.isnan(scores)]
-    if not len(given) and any(labels):
-        return
-    if len(given) < MIN_PAIRS or np.isinf(given).any():
+def check_gold(scores: Array) -> None:
+    if not np.isfinite(scores).all():
         raise DlstmError(
-            f"Evaluating needs {MIN_PAIRS} or more pairs with a finite score; got {np.isfinite(given).sum()}."
+            f"scores[{np.isfinite(scores).argmin()}] is not a number. Leave out the pairs without a score."
         )
-    if given.min() == given.max():
+    if len(scores) < MIN_PAIRS:
+        raise DlstmError(f"Evaluating needs {MIN_PAIRS} or more pairs with a score; got {len(scores)}.")
+    if scores.min() == scores.max():
         raise DlstmError(
-            f"Every gold score is {given[0]:g}, so nothing can correlate with them. Check the column."
+            f"Every gold score is {scores[0]:g}, so nothing can correlate with them. Check the column."
         )
+
+
+def evaluate_engines(
+    engines: Sequence[tuple[str, Engine]], texts: Texts, scores: Array, labels: Sequence[str | None]
+) -> dict[str, dict[str, Any]]:
+    """A name that is taken gets a number. Labels of the user's own are not compared with a model's."""
+    predictions: dict[str, Prediction] = {}
+    for number, (name, engine) in enumerate(engines, 1):
+        engine.warner()("", engine.unreadable([text for pair in texts for text in pair]))
+        predicted, own = predicted_by(engine, texts, any(labels))
+        if any(own) and {label.upper() for label in labels if label}.isdisjoint(
+            str(label).upper() for label in own
+        ):
+            log.warning("%s gives none of these pairs' labels, so it gets no accuracy", name)
+            own = []
+        predictions[f"{name} ({number})" if name in (*predictions, BASELINE) else name] = predicted, own
+    return evaluate(predictions, texts, scores, labels)
 
 
 def evaluate(
@@ -60,7 +78,7 @@ def evaluate(
     labels: Sequence[str | None],
     reference: str | None = None,
 ) -> dict[str, dict[str, Any]]:
-    """A row for each model. `difference` is its Pearson less that of `reference` or the best model, with a paired test."""
+    """A row for each model, whose Pearson is tested in pairs against that of `reference` or the best."""
     predictions = {**predictions, BASELINE: (tfidf_cosines(texts), [])}
     rows: dict[str, dict[str, Any]] = {name: {} for name in predictions}
     if (is_scored := ~np.isnan(scores)).any():

@@ -1,20 +1,20 @@
 """Search and duplicates. Vectors find the candidates, and the model scores those as it scores any pair."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from dlstm.inference.engine import Engine
 from dlstm.support.arrays import Array
+from dlstm.support.errors import DlstmError
+from dlstm.support.progress import in_blocks
 
-BLOCK = 2048  # sentences or pairs at a time
+TILE = 64
 CELLS = 20_000_000  # distances at a time
 SEARCHED = 50  # candidates for a query, at least
 # A sentence's neighbours are scored in rounds, for as long as one of the last round came near the threshold.
 ROUNDS, NEAR = (2, 4, 8, 16, 32), 0.1
-
-Progress = Callable[[Sequence[Any], str], Iterable[Any]]  # it wraps the steps of a named task
 
 
 class Hit(NamedTuple):
@@ -23,13 +23,26 @@ class Hit(NamedTuple):
     score: float
 
 
-def silently(steps: Sequence[Any], _: str) -> Iterable[Any]:
-    return steps
+def matrix(engine: Engine, firsts: Sequence[str], seconds: Sequence[str]) -> Array:
+    # In tiles, so that a sentence is read once for many pairs.
+    tiles = (
+        (first, second)
+        for start in range(0, len(seconds), TILE)
+        for first in firsts
+        for second in seconds[start : start + TILE]
+    )
+    scores = engine.scores(tiles, len(firsts) * len(seconds))
+    widths = [len(seconds[start : start + TILE]) for start in range(0, len(seconds), TILE)]
+    parts = np.split(scores, len(firsts) * np.cumsum(widths, dtype=int))
+    return np.hstack(
+        [
+            np.empty((len(firsts), 0)),
+            *(part.reshape(len(firsts), width) for part, width in zip(parts, widths, strict=False)),
+        ]
+    )
 
 
-def search(
-    engine: Engine, queries: Sequence[str], sentences: Sequence[str], top: int, progress: Progress = silently
-) -> list[list[Hit]]:
+def search(engine: Engine, queries: Sequence[str], sentences: Sequence[str], top: int) -> list[list[Hit]]:
     """Of equal scores, the earlier sentence comes first."""
     if not queries or not sentences:
         return [[] for _ in queries]
@@ -39,10 +52,10 @@ def search(
     if count == len(texts):
         candidates = np.broadcast_to(np.arange(count), (len(queries), count))
     else:
-        points = _points(engine, texts, progress)
-        candidates = nearest(_points(engine, queries, progress), points, count, progress)
+        points = engine.points(texts)
+        candidates = nearest(engine.points(queries), points, count)
     pairs = np.column_stack([np.repeat(np.arange(len(queries)), count), candidates.ravel()])
-    scores = _scores(engine, queries, texts, pairs, progress).reshape(candidates.shape)
+    scores = _scores(engine, queries, texts, pairs).reshape(candidates.shape)
     found = []
     for own, own_scores in zip(candidates, scores, strict=True):
         best = np.lexsort((own, -own_scores))[:top]
@@ -53,19 +66,23 @@ def search(
     return found
 
 
-def duplicates(
-    engine: Engine, sentences: Sequence[str], threshold: float, progress: Progress = silently
-) -> list[list[int]]:
+def duplicates(engine: Engine, sentences: Sequence[str], threshold: float) -> list[list[int]]:
     """Groups of indices. Each sentence of a group scores `threshold` or more with another one of it."""
     places = _places(sentences)
     texts, (low, high) = list(places), engine.manifest.score_range
+    if not low < threshold <= high:
+        raise DlstmError(
+            f"The threshold is {threshold:g}, and this model scores from {low:g} to {high:g}. Give one between them, such as {low + 0.75 * (high - low):g}."
+        )
+    if not texts:
+        return []
     groups = np.arange(len(texts))
     if len(texts) * (len(texts) - 1) // 2 <= engine.scorer.cheap_pairs:
         pairs = np.column_stack(np.triu_indices(len(texts), 1))
-        groups = _merged(groups, pairs[_scores(engine, texts, texts, pairs, progress) >= threshold])
+        groups = _merged(groups, pairs[_scores(engine, texts, texts, pairs) >= threshold])
     else:
-        points = _points(engine, texts, progress)
-        neighbours = nearest(points, points, min(ROUNDS[-1] + 1, len(texts)), progress)
+        points = engine.points(texts)
+        neighbours = nearest(points, points, min(ROUNDS[-1] + 1, len(texts)))
         active, first_round = np.arange(len(texts)), 2 * engine.scorer.cheap_pairs // len(texts)
         ends = [max(end, first_round) + 1 for end in ROUNDS]  # a sentence is its own nearest
         for start, end in zip([0, *ends], ends, strict=False):
@@ -75,7 +92,7 @@ def duplicates(
             is_open = groups[pairs[:, 0]] != groups[pairs[:, 1]]
             distinct, inverse = np.unique(pairs[is_open], axis=0, return_inverse=True)
             scores = np.where(pairs[:, 0] == pairs[:, 1], low, high)
-            scores[is_open] = _scores(engine, texts, texts, distinct, progress)[inverse.ravel()]
+            scores[is_open] = _scores(engine, texts, texts, distinct)[inverse.ravel()]
             groups = _merged(groups, pairs[scores >= threshold])
             active = active[scores.reshape(others.shape).max(1) >= threshold - NEAR * (high - low)]
     members: dict[int, list[int]] = {}
@@ -84,7 +101,7 @@ def duplicates(
     return sorted(sorted(own) for own in members.values() if len(own) > 1)
 
 
-def nearest(queries: Array, points: Array, count: int, progress: Progress = silently) -> Array:
+def nearest(queries: Array, points: Array, count: int) -> Array:
     """(queries, count): the indices of the nearest points, nearest first."""
     # The best points lie in the stripes with the best maxima, and a maximum costs far less than a partition.
     depth = max(int((len(points) / count) ** 0.5), 1)
@@ -93,15 +110,15 @@ def nearest(queries: Array, points: Array, count: int, progress: Progress = sile
     padded[: len(points)] = np.column_stack([points, -(points * points).sum(1) / 2])
     padded[len(points) :, -1] = -1e30
     found, step = np.empty((len(queries), count), np.int32), max(CELLS // len(padded), 1)
-    for start in progress(range(0, len(queries), step), "Finding candidates"):
-        block = queries[start : start + step]
+    for rows in in_blocks(range(len(queries)), step, len(queries), "Finding candidates"):
+        block = queries[rows]
         closeness = np.column_stack([block, np.ones(len(block), np.float32)]) @ padded.T
         best = np.argpartition(-closeness.reshape(len(block), depth, stripes).max(1), count - 1)[:, :count]
         inside = (best[:, :, None] + stripes * np.arange(depth)).reshape(len(block), -1)
         values = -np.take_along_axis(closeness, inside, 1)
         chosen = np.argpartition(values, count - 1)[:, :count]
         chosen = np.take_along_axis(chosen, np.take_along_axis(values, chosen, 1).argsort(1), 1)
-        found[start : start + step] = np.take_along_axis(inside, chosen, 1)
+        found[rows] = np.take_along_axis(inside, chosen, 1)
     return found
 
 
@@ -112,19 +129,8 @@ def _places(sentences: Sequence[str]) -> dict[str, list[int]]:
     return places
 
 
-def _points(engine: Engine, texts: Sequence[str], progress: Progress) -> Array:
-    starts = progress(range(0, len(texts), BLOCK), "Encoding")
-    return np.concatenate([engine.points(texts[start : start + BLOCK]) for start in starts])
-
-
-def _scores(
-    engine: Engine, firsts: Sequence[str], seconds: Sequence[str], pairs: Array, progress: Progress
-) -> Array:
-    scores, step = np.empty(len(pairs)), min(BLOCK, engine.scorer.cheap_pairs)
-    for start in progress(range(0, len(pairs), step), "Scoring"):
-        block = pairs[start : start + step].tolist()
-        scores[start : start + step] = engine.scores((firsts[one], seconds[two]) for one, two in block)
-    return scores
+def _scores(engine: Engine, firsts: Sequence[str], seconds: Sequence[str], pairs: Array) -> Array:
+    return engine.scores(((firsts[one], seconds[two]) for one, two in pairs), len(pairs))
 
 
 def _merged(groups: Array, links: Array) -> Array:

@@ -19,11 +19,18 @@ MEANINGS = {
     "OPPO": "opposite",
     "NOALI": "no counterpart",
 }
+SEPARATE_MODEL = (
+    "The chunks are aligned by a separate model: they do not show how the score or the label was reached."
+)
+SUMMARY = (
+    *("relatedness", "entailment", "first_share_aligned", "second_share_aligned"),
+    *("opposed", "only_in_first", "only_in_second", "disagreement"),
+)
 
 
 @dataclass(frozen=True)
 class Explanation(Analysis):
-    """Public: `relatedness`, `entailment`, `alignments`, `roles` and the `to_` methods."""
+    """Public: `relatedness`, `entailment`, `alignments`, `roles`, `disagreement` and the `to_` methods."""
 
     @property
     def alignments(self) -> list[dict[str, Any]]:
@@ -44,11 +51,55 @@ class Explanation(Analysis):
 
     @property
     def roles(self) -> dict[str, dict[str, list[str]]]:
-        """For `first` and `second`, the words that the model took as subject, predicate and object."""
+        """For `first` and `second`, the words that the parser took as subject, predicate and object."""
         return {
             side: {role: [word for word, own in words if own == role] for role in ROLES}
             for side, words in zip(("first", "second"), self.words, strict=True)
         }
+
+    @property
+    def disagreement(self) -> str | None:
+        """A sentence that says so, if the chunks speak against the label."""
+        label = (self.entailment or "").upper()
+        relations = {link.relation for link in self.pair.links if self._has_words(link)}
+        if label in ("ENTAILMENT", "NEUTRAL") and "OPPO" in relations:
+            reason = "some are opposites"
+        elif label in ("CONTRADICTION", "NEUTRAL") and relations == {"EQUI"}:
+            reason = "all mean the same"
+        elif label == "CONTRADICTION" and relations.isdisjoint({"OPPO", "SIMI", "REL"}):
+            reason = "none conflict"
+        elif label == "ENTAILMENT" and relations <= {"NOALI", "REL"}:
+            reason = "none match"
+        else:
+            return None
+        return f"The chunks disagree with the label {self.entailment}: {reason}."
+
+    def summary(self) -> list[Any]:
+        """The cells of `SUMMARY`. A share is of the words, and opposed ones do not count toward it."""
+        links = list(filter(self._has_words, self.pair.links))
+        shares, alone = [], []
+        for side, tokens in enumerate(self.pair.tokens):
+            words = {index for index, token in enumerate(tokens) if any(map(str.isalnum, token))}
+            matched = [
+                index for own in links if own.relation not in ("NOALI", "OPPO") for index in own.sides[side]
+            ]
+            shares.append(round(len(words.intersection(matched)) / len(words), 3) if words else None)
+            alone.append(
+                " | ".join(" ".join(self.pair.words(own)[side]) for own in links if not own.sides[1 - side])
+            )
+        opposed = (" ≠ ".join(map(" ".join, self.pair.words(own))) for own in links if own.relation == "OPPO")
+        score = None if self.relatedness is None else round(self.relatedness, 6)
+        return [score, self.entailment, *shares, " | ".join(opposed), *alone, self.disagreement or ""]
+
+    def _has_words(self, link: Link) -> bool:
+        return any(
+            character.isalnum() for side in self.pair.words(link) for token in side for character in token
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        """For the terminal and the page."""
+        return [*filter(None, [self.disagreement]), SEPARATE_MODEL]
 
     def to_dict(self) -> dict[str, Any]:
         return {
