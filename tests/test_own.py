@@ -223,6 +223,11 @@ def test_the_option_that_a_refusal_names_settles_it(tmp_path, content, advice, e
     assert gold(tmp_path, content, **advice) == expected
 
 
+def test_the_sts_benchmarks_score_is_known_when_its_sentences_are_named(tmp_path):
+    content, expected = LAYOUTS["STS Benchmark"]
+    assert gold(tmp_path, content, first="6", second="7") == expected
+
+
 def test_unknown_classes_are_ordered_by_shared_words(tmp_path, caplog):
     rows = [
         [f"fox {n}", f"fox {n} runs" if n % 2 else "an owl", "amber" if n % 2 else "blue"] for n in range(20)

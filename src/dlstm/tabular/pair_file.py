@@ -199,11 +199,13 @@ def _too_wide(sheet: Sheet, line: int, cells: int, columns: int) -> DlstmError:
 
 def _with_corpus_layout(layout: Layout, sheet: Sheet, head: Sequence[Row]) -> Layout:
     """STS files have no header, and notes on their sources beside the sentences."""
-    if layout.first or layout.header or any(sentence_names(row.cells, layout) for row in head[:1]):
+    if layout.header or any(sentence_names(row.cells, layout) for row in head[:1]):
         return layout
-    if all(STS_BENCHMARK_ROW.match("\t".join(map(as_text, row.cells))) for row in head):
-        return replace(layout, first="6", second="7", score=layout.score or "5", header=False)
-    if STS_INPUT_NAME.search(sheet.name) and len(head[0].cells) > 1:
+    fits = [bool(STS_BENCHMARK_ROW.match("\t".join(map(as_text, row.cells)))) for row in head]
+    if fits[0] and 2 * sum(fits) > len(fits):
+        first, second = layout.first or "6", layout.second or "7"
+        return replace(layout, first=first, second=second, score=layout.score or "5", header=False)
+    if STS_INPUT_NAME.search(sheet.name) and len(head[0].cells) > 1 and not layout.first:
         return replace(layout, first="1", second="2", header=False)
     return layout
 
