@@ -1,41 +1,93 @@
-"""Time raw text to scores, for the shipped model and for all-MiniLM-L6-v2, on one thread.
+"""Time raw text to scores on one thread, for our three models, TF-IDF, WordLlama and all-MiniLM-L6-v2.
 
-Each distinct sentence of the SICK test set is used once. The shipped model's time includes parsing,
-and it starts each run with an empty memory of sentences. Loading is timed for neither.
+Each distinct sentence of the SICK test set is used once; `accurate` gets a twentieth of them. Our models start
+each run with an empty memory of words and sentences. Loading is timed for none. `speedup` is `general` over MiniLM.
+The benchmark table reads benchmarks/inference.json, which is this script's --json.
 """
+
+from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 from harness import median_seconds, run_benchmark, sick_pairs
 
 import dlstm
 from dlstm.corpora.pairs import distinct_sentences
+from dlstm.inference.evaluation import tfidf_cosines
+from dlstm.inference.folder import ALIGNER, NAMES, SHIPPED
+from dlstm.support.params import PretrainedSettings
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+ACCURATE_STEP = 20
 
 
 def measure(repeats: int) -> dict[str, float]:
     try:
+        import wordllama
         from sentence_transformers import SentenceTransformer
     except ImportError as error:
-        raise dlstm.DlstmError(
-            "The baseline needs: pip install -c constraints.txt sentence-transformers"
-        ) from error
+        raise dlstm.DlstmError("The baselines need the development tools: ./run setup") from error
 
     sentences = distinct_sentences(sick_pairs("test"))
     half = len(sentences) // 2
     first, second = sentences[:half], sentences[half : 2 * half]
-    model, encoder = dlstm.load(), SentenceTransformer(ENCODER, device="cpu")
+    name, _, revision = PretrainedSettings().encoder.partition("@")
+    minilm = SentenceTransformer(name, revision=revision, device="cpu")
+    table = wordllama.WordLlama.load(cache_dir=Path(wordllama.__file__).parent, disable_download=True)
 
-    def ours() -> object:
-        model._engine.forget()
-        return model.similarity(first, second)
+    def ours(name: str, step: int = 1, labels: bool = False) -> Callable[[], object]:
+        model = dlstm.load(SHIPPED / name)
 
-    def theirs() -> object:
-        vectors = np.asarray(encoder.encode(first + second, normalize_embeddings=True))
-        return (vectors[:half] * vectors[half:]).sum(1)
+        def task() -> object:
+            model._engine.scorer.forget()
+            return (model.entailment if labels else model.similarity)(first[::step], second[::step])
 
-    seconds = median_seconds({"dlstm": ours, "minilm": theirs}, repeats)
-    return {"speedup": seconds["minilm_seconds"] / seconds["dlstm_seconds"], "sentences": 2 * half, **seconds}
+        return task
+
+    def cosines(vectors: object) -> object:
+        return np.einsum("ij,ij->i", *np.split(np.asarray(vectors), 2))
+
+    tasks = {
+        "general": ours("general"),
+        "general_with_labels": ours("general", labels=True),
+        "sick": ours("sick"),
+        "accurate": ours("accurate", ACCURATE_STEP),
+        "tfidf": lambda: tfidf_cosines(list(zip(first, second, strict=True))),
+        "wordllama": lambda: cosines(table.embed(first + second, norm=True)),
+        "minilm": lambda: cosines(minilm.encode(first + second, normalize_embeddings=True)),
+    }
+    seconds = median_seconds(tasks, repeats)
+    counts = dict.fromkeys(tasks, 2 * half) | {"accurate": 2 * len(first[::ACCURATE_STEP])}
+    return {
+        "speedup": seconds["minilm_seconds"] / seconds["general_seconds"],
+        "sentences": 2 * half,
+        "dlstm_seconds": seconds["general_seconds"],
+        "minilm_seconds": seconds["minilm_seconds"],
+        **{f"{name}_sentences_per_second": counts[name] / seconds[f"{name}_seconds"] for name in tasks},
+        **{f"{name}_megabytes": size / 1e6 for name, size in _sizes().items()},
+    }
+
+
+def _sizes() -> dict[str, int]:
+    """The bytes of all that each model reads to score."""
+    import en_core_web_lg
+    import wordllama
+    from huggingface_hub import hf_hub_download
+
+    def size(folder: Path, pattern: str = "*") -> int:
+        return sum(file.stat().st_size for file in folder.rglob(pattern) if ALIGNER not in file.parts)
+
+    encoder, nli = (
+        Path(hf_hub_download(name, "model.safetensors", revision=revision)).stat().st_size
+        for name, revision in (own.split("@") for own in PretrainedSettings().model_dump().values())
+    )
+    own = {name: size(SHIPPED / name) for name in NAMES}
+    return {
+        "general": own["general"],
+        "sick": own["sick"] + size(Path(en_core_web_lg.__file__).parent),
+        "accurate": own["general"] + own["accurate"] + encoder + nli,
+        "wordllama": size(Path(wordllama.__file__).parent, "l2_supercat_*"),
+        "minilm": encoder,
+    }
 
 
 if __name__ == "__main__":

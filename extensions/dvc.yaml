@@ -254,11 +254,12 @@ stages:
     params: [accurate.seed, accurate.pairs, accurate.edits]
     outs:
       - extensions/data/accurate/train
+      - extensions/data/accurate/edits
       - extensions/data/accurate/dev
       - extensions/data/accurate/test
 
   accurate_signals:
-    foreach: [train, dev, test]
+    foreach: [train, edits, dev, test]
     do:
       wdir: ..
       cmd: sh workflow/launch extensions/accurate_signals ${item}
@@ -278,8 +279,10 @@ stages:
     deps:
       - workflow/keys/extensions/accurate_train.txt
       - extensions/data/accurate/train
+      - extensions/data/accurate/edits
       - extensions/data/accurate/dev
       - extensions/data/signals/train.safetensors
+      - extensions/data/signals/edits.safetensors
       - extensions/data/signals/dev.safetensors
       - extensions/models/general
     params: [accurate, pretrained]
@@ -323,7 +326,10 @@ stages:
       - results/extensions/transformer.json
       - results/extensions/ablations.json
       - results/extensions/other-text.json
-    params: [corpus, transformer.encoder, compare.confidence, figures.dpi]
+      - results/extensions/cross-encoder.json
+      - results/extensions/benchmark.json
+      - benchmarks/inference.json
+    params: [corpus, transformer.encoder, pretrained.nli, compare.confidence, figures.dpi]
     outs:
       - results/extensions/tables: {cache: false}
       - results/extensions/figures: {cache: false}
@@ -331,7 +337,12 @@ stages:
   ship:
     wdir: ..
     cmd: sh workflow/launch extensions/ship
-    deps: [workflow/keys/extensions/ship.txt, models/export, results/extensions/other-text.json]
-    params: [transformer.encoder]
+    deps:
+      - workflow/keys/extensions/ship.txt
+      - models/export
+      - extensions/models/general
+      - extensions/models/accurate
+      - results/extensions/benchmark.json
+      - src/dlstm/report/templates
     outs: [extensions/models/to_ship]
     meta: {on_demand: true}

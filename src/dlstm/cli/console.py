@@ -3,7 +3,7 @@
 import logging
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +17,6 @@ from dlstm.tabular.decoding import read_lines
 from dlstm.tabular.limits import check_length
 from dlstm.tabular.opening import rereadable
 from dlstm.tabular.output import opened
-from dlstm.tabular.pair_file import PairFile
 from dlstm.tabular.sheet import as_text
 from dlstm.tabular.writing import arrow_types, write_rows
 
@@ -88,19 +87,6 @@ def read_sentences(path: Path) -> Lines:
     for line, text in sentences.items():
         check_length(text, f"{name}, line {line}")
     return sentences, name
-
-
-def count_checked(file: PairFile, check: Callable[[str, str], None]) -> int:
-    """Read the file once before any model is loaded, so that a bad row is refused at once."""
-    count = 0
-    for row in file.rows():
-        count += 1
-        sentences, where = file.sentences(row), file.sheet.where(row.line)
-        for sentence in sentences:
-            check(sentence, where)
-        if not all(sentences):
-            log.warning("%s: a sentence is empty, so the pair gets no score", where)
-    return count
 
 
 def warn_unreadable(engine: "Engine", *files: Lines) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from rich.console import Console
 from typer import Option
 
-from dlstm.cli.console import count_checked, free_name, load_engine, print_table, printable
+from dlstm.cli.console import free_name, load_engine, print_table, printable
 from dlstm.cli.options import (
     Delimiter,
     Device,
@@ -129,7 +129,7 @@ def explain_file(
     suffix = to.suffix
     protect_input(path, to.output, to.html)
     with open_pairs(path, layout) as file:
-        total = count_checked(file, check_bracketed if chunked else check_explainable)
+        total = file.count_checked(check_bracketed if chunked else check_explainable)
         model = load_engine(model_folder, device)
 
         def explanations() -> Iterator[Explanation]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dlstm.cli.console import DECIMALS, count_checked, fits_terminal, free_name, load_engine, print_table
+from dlstm.cli.console import DECIMALS, fits_terminal, free_name, load_engine, print_table
 from dlstm.cli.options import (
     Delimiter,
     Device,
@@ -92,7 +92,7 @@ def score_file(
     suffix = output_format(output, ".jsonl" if as_json else ".csv", FORMATS)
     with open_pairs(path, layout) as file, opened(output) as stream:
         protect_cells(path, file, output, suffix)
-        total = count_checked(file, check_length)
+        total = file.count_checked(check_length)
         model = load_engine(model_folder, device)
         added = ["relatedness", "entailment"] if model.has_entailment else ["relatedness"]
         columns = [*file.columns, *(free_name(name, file.columns) for name in added)]

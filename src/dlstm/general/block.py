@@ -14,7 +14,7 @@ from dlstm.support.arrays import Array
 GRID = 2048
 LONGEST_VECTOR = 30.0  # a long code has many pieces, and is no weightier for that
 USUAL_LENGTH = 10.0
-CELLS_AT_ONCE = 40_000
+CELLS_AT_ONCE = 16_000
 SYNONYM, OPPOSITE, FORM = 1, 2, 3
 WORD_FEATURES = 24
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from dlstm.general.dictionary import PROPER
 from dlstm.general.words import BE, FILLERS, Word
 
 CONJUNCTIONS = ("and", "or")
@@ -20,6 +19,7 @@ def root(word: Word) -> str:
 class Contrast:
     first: Sequence[Word]  # the premise
     second: Sequence[Word]
+    mends_name: bool = False  # what was read as a typo may be another name
 
     @cached_property
     def only(self) -> tuple[list[Word], list[Word]]:
@@ -46,6 +46,11 @@ class Contrast:
         return any(one.opposes(two) for one in lost for two in new)
 
     @cached_property
+    def has_opposite_predicates(self) -> bool:
+        lost, new = self.only
+        return any(one.contradicts(two) for one in lost for two in new)
+
+    @cached_property
     def swaps_roles(self) -> bool:
         """Three shared words stand in reverse order, as around a verb. Moving a phrase does not do that."""
         first, second = _active(self.first), _active(self.second)
@@ -70,10 +75,12 @@ class Contrast:
         """`may_replace` says whether a word of the premise is known to entail one of the hypothesis."""
         if len(self.negations[0]) != len(self.negations[1]) or self.has_opposites or self._moves_negation():
             return True
+        if self.mends_name:
+            return True
         lost, new = self.only
         loses_number = any(word.is_number for word in lost)
         is_swap = len(lost) == len(new) == 1
-        loses_name = any(word.is_name and (is_swap or word.parts in ("", PROPER)) for word in lost)
+        loses_name = any(word.is_name and (is_swap or not word.is_common) for word in lost)
         units = {word for number, word in zip(self.second, self.second[1:], strict=False) if number.is_number}
         for word in new:
             if word.is_number or word.text == "one":

@@ -5,6 +5,7 @@ import string
 from collections.abc import Callable, Sequence
 
 from dlstm.corpora.pairs import Pair
+from dlstm.general.block import Block
 from dlstm.general.dictionary import PROPER
 from dlstm.general.words import BE, PREPOSITIONS, Language, Word
 
@@ -20,6 +21,7 @@ class Editor:
         self._language, self._random = language, random.Random(seed)
         self._sentences = [own for own in map(language.read, texts) if len(own) <= LONGEST]
         self._names = [word for word, line in language.dictionary.lines.items() if line.startswith(PROPER)]
+        self._like_names = _like_names(language, self._names)
 
     def pairs(self, count: int) -> list[Pair]:
         """Up to `count` of each kind. A pair's score is the most that it should get."""
@@ -60,12 +62,17 @@ class Editor:
         return self._replaced(words, places, lambda verb: (verb, f"{negation} {verb}"))
 
     def _opposed(self, words: list[Word]) -> Edited:
-        places = [n for n, word in enumerate(words) if word.opposites and not word.is_function]
-        return self._replaced(
-            words,
-            places,
-            lambda text: (text, self._random.choice(sorted(self._language.word(text).opposites))),
-        )
+        opposites = {
+            word.text: own
+            for word in words
+            if (
+                own := [
+                    text for text in sorted(word.opposites) if word.contradicts(self._language.word(text))
+                ]
+            )
+        }
+        places = [n for n, word in enumerate(words) if word.text in opposites]
+        return self._replaced(words, places, lambda text: (text, self._random.choice(opposites[text])))
 
     def _recounted(self, words: list[Word]) -> Edited:
         digits = self._random.choice([1, 1, 2, 2, 3, 4, 6, 8])
@@ -74,13 +81,20 @@ class Editor:
         return self._replaced(words, places, lambda _: (first, second))
 
     def _renamed(self, words: list[Word]) -> Edited:
-        def name() -> str:
-            if self._names and self._random.random() < 0.7:
-                return self._random.choice(self._names)
-            return "".join(self._random.choices(string.ascii_lowercase, k=self._random.randint(4, 9)))
-
         places = [n for n, word in enumerate(words) if word.is_name]
-        return self._replaced(words, places, lambda _: (name(), name()))
+        return self._replaced(words, places, lambda _: self._two_names())
+
+    def _two_names(self) -> tuple[str, str]:
+        """Half are as alike as Monday and Tuesday, some are any two, and the rest are made up."""
+        if (draw := self._random.random()) < 0.5 and self._like_names:
+            return self._random.choice(self._like_names)
+        if draw < 0.8 and self._names:
+            return self._random.choice(self._names), self._random.choice(self._names)
+        first, second = (
+            "".join(self._random.choices(string.ascii_lowercase, k=self._random.randint(4, 9)))
+            for _ in range(2)
+        )
+        return first, second
 
     def _swapped(self, words: list[Word]) -> Edited:
         nouns = [n for n, w in enumerate(words) if w.parts in ("n", "Pn", "P", "") and not w.is_function]
@@ -93,6 +107,8 @@ class Editor:
         ):
             return None
         texts = [word.text for word in words]
+        if self._random.random() < 0.3:
+            texts[left], texts[right] = self._two_names()
         swapped = texts.copy()
         swapped[left], swapped[right] = texts[right], texts[left]
         return texts, swapped
@@ -106,3 +122,22 @@ class Editor:
 
         first, second = fragment(words), fragment(self._random.choice(self._sentences))
         return (first, second) if first and second and set(first).isdisjoint(second) else None
+
+
+def _like_names(language: Language, names: Sequence[str]) -> list[tuple[str, str]]:
+    """Each well-known name with its nearest few, but for its synonyms and forms, such as Syria and Syrian."""
+    words = [
+        own
+        for own in map(language.word, names)
+        if len(own.pieces) == 1 and not own.is_common and len(own.text) > 3
+    ]
+    if not words:
+        return []
+    directions = Block(language, [(word.text,) for word in words]).directions[1:]
+    nearest = (-(directions @ directions.T)).argsort(1, kind="stable")[:, :4]
+    return [
+        (word.text, other.text)
+        for word, indices in zip(words, nearest, strict=True)
+        for other in (words[index] for index in indices)
+        if word.text[:3] != other.text[:3] and not word.is_synonym_of(other)
+    ]

@@ -58,7 +58,7 @@ class Labeller:
     def _decide(self, contrast: Contrast, probabilities: Array) -> str:
         """The likeliest of `LABELS` that the pair allows."""
         if [word.text for word in contrast.first] == [word.text for word in contrast.second]:
-            return ENTAILMENT
+            return NEUTRAL if contrast.mends_name else ENTAILMENT
         second, best = (LABELS[index] for index in probabilities.argsort()[-2:])
         return second if best == ENTAILMENT and contrast.rules_out_entailment(self._may_replace) else best
 
@@ -101,6 +101,7 @@ def _words(contrast: Contrast) -> list[str]:
 def _numbers(contrast: Contrast) -> list[float]:
     counts = list(map(len, contrast.negations))
     numbers: list[float] = [*counts, counts[0] != counts[1], contrast.has_opposites, contrast.swaps_roles]
+    numbers += [contrast.has_opposite_predicates]
     sides = (contrast.first, contrast.second)
     for side, other, only in zip(sides, sides[::-1], contrast.only, strict=True):
         content = [word for word in only if not word.is_function]

@@ -9,7 +9,7 @@ LAST_LATIN = "\u024f"
 # The commonest words of French, Spanish, Portuguese, Italian, German, Dutch and others in our alphabet.
 FOREIGN_WORDS = word_set(
     "le la les un une des du de et est il elle je nous vous ne pas que qui dans sur avec pour au ce mon "
-    "el los las una es en y por para con del se su mi está muy yo não uma um os com é "
+    "el los las una es en y por para con del se su mi está muy yo não uma um os é "
     "di che è non per gli della sono ho der die das ist und ein eine nicht ich sie mit auf dem den zu im "
     "het een niet ik van op och är att inte jag på og ikke jest nie się bir ve bu yang tidak ini dan"
 )
@@ -25,9 +25,8 @@ def is_foreign(words: Sequence[Word]) -> bool:
     other_script = sum(len(text) for text in unknown if max(text) > LAST_LATIN)
     if 2 * other_script > sum(len(word.text) for word in letters):
         return True
-    if sum(word.is_function and word.text not in ALSO_FOREIGN for word in letters) >= max(foreign, 1):
-        return False
-    is_long = len(letters) > 2
-    return is_long and (
-        2 * (foreign + len(unknown)) >= len(letters) if foreign else len(unknown) > 0.7 * len(letters)
-    )
+    english = sum(word.is_function and word.text not in ALSO_FOREIGN for word in letters)
+    odd = sum(word.text in FOREIGN_WORDS or not word.is_known for word in letters) / len(letters)
+    if foreign > 1:
+        return foreign > 2 * english and odd > 0.4
+    return len(letters) > 2 and not english and odd > (0.5 if foreign else 0.75)

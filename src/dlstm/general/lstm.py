@@ -8,6 +8,8 @@ import numpy as np
 from dlstm.general.block import Block
 from dlstm.support.arrays import Array, load_tensors, save_tensors
 
+SENTENCES_AT_ONCE = 192  # their gates stay in the processor's cache
+
 
 @dataclass(frozen=True)
 class Lstm:
@@ -26,16 +28,22 @@ class Lstm:
         weights = self.weights * np.repeat([0.5, 0.5, 1, 0.5], self.dimension)
         projected = block.vectors @ weights[:inputs] + weights[-1]
         order = np.argsort(-block.counts, kind="stable")  # the sentences still being read are then the first
-        counts, starts = block.counts[order], block.starts[order]
-        hidden, cell, total = np.zeros((3, len(order), self.dimension))
-        for position in range(counts[0]):
-            live = slice(np.count_nonzero(counts > position))
-            gates = projected[block.rows[starts[live] + position]] + hidden[live] @ weights[inputs:-1]
-            let_in, keep, candidate, let_out = np.split(np.tanh(gates, out=gates), 4, axis=1)
-            cell[live] = ((1 + keep) * cell[live] + (1 + let_in) * candidate) / 2
-            hidden[live] = (1 + let_out) / 2 * np.tanh(cell[live])
-            total[live] += hidden[live]
-        return np.asarray((hidden + self.alpha * total / counts[:, None])[np.argsort(order)])
+        vectors = np.empty((len(order), self.dimension))
+        for batch in np.split(order, range(SENTENCES_AT_ONCE, len(order), SENTENCES_AT_ONCE)):
+            counts, rows = block.counts[batch], block.padded_rows(batch)
+            hidden, cell, total = np.zeros((3, len(batch), size := self.dimension))
+            for position in range(counts[0]):
+                live = slice(np.count_nonzero(counts > position))
+                gates = hidden[live] @ weights[inputs:-1]
+                gates += projected[rows[live, position]]
+                let_in, keep, candidate, let_out = (
+                    np.tanh(gates, out=gates).reshape(-1, 4, size).swapaxes(0, 1)
+                )
+                cell[live] = ((1 + keep) * cell[live] + (1 + let_in) * candidate) / 2
+                hidden[live] = (1 + let_out) / 2 * np.tanh(cell[live])
+                total[live] += hidden[live]
+            vectors[batch] = hidden + self.alpha * total / counts[:, None]
+        return vectors
 
     def relatedness(self, block: Block, pairs: Array) -> Array:
         first, second = self.vectors(block)[pairs.T]

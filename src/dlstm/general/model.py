@@ -44,5 +44,11 @@ class Relatedness:
 
 
 def contrasts(language: Language, texts: Texts) -> list[Contrast]:
-    """Of the words as they were typed: what looks like a typo may be another name."""
-    return [Contrast(language.read(first), language.read(second)) for first, second in texts]
+    found = []
+    for pair in texts:
+        typed = language.split(pair[0]), language.split(pair[1])
+        mended = language.mended(*typed)
+        meant = (word for old, new in zip(typed, mended, strict=True) for word in set(new).difference(old))
+        first, second = (list(map(language.word, words)) for words in mended)
+        found.append(Contrast(first, second, any(language.word(word).is_name for word in meant)))
+    return found

@@ -66,6 +66,7 @@ def predict(weights: Mapping[str, Array], block: Block, pairs: Array, extras: Ar
     weights = {name: own.astype(float) for name, own in weights.items()}
     scores, unmatched = np.empty(len(pairs)), np.empty((len(pairs), 8))
     for batch, first, second in block.aligned(pairs):
-        scores[batch] = relatedness(np, weights, first, second, extras[batch])
+        sides = (side._replace(directions=side.directions.astype(float)) for side in (first, second))
+        scores[batch] = relatedness(np, weights, next(sides), next(sides), extras[batch])
         unmatched[batch] = np.hstack([first.unmatched(), second.unmatched()])
     return scores, unmatched

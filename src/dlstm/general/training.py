@@ -72,16 +72,16 @@ def fit_general(
 
 
 def fit_accurate(
-    general: Relatedness, train: Signalled, dev: Signalled, settings: AccurateSettings
+    general: Relatedness, train: Signalled, edits: Signalled, dev: Signalled, settings: AccurateSettings
 ) -> tuple[Relatedness, float, dict[str, float]]:
     """The model, the cosine that a contradiction needs, and figures as `fit_general` gives them."""
 
     def fit(*splits: Signalled) -> Relatedness:
         real = [pair for corpora, _ in splits for pair in scored(corpora)]
-        signals = np.concatenate([*(own[name] for _, own in splits for name in SCORED), train[1]["edits"]])
+        signals = np.concatenate([*(own[name] for _, own in splits for name in SCORED), edits[1]["edits"]])
         extras = accurate.extras(signals)
         weights = fit_network(
-            general.language, real, train[0]["edits"], extras, settings.network, settings.seed
+            general.language, real, edits[0]["edits"], extras, settings.network, settings.seed
         )
         return replace(general, weights=weights, lstm_share=settings.lstm_share)
 

@@ -82,6 +82,10 @@ class Word:
             and (not entry.parts or PROPER in entry.parts or likes_capitals),
         )
 
+    @property
+    def is_common(self) -> bool:
+        return self.parts not in ("", PROPER) or self.is_function or self.is_negation
+
     def is_form_of(self, other: "Word") -> bool:
         return not self.lemmas.isdisjoint(other.lemmas)
 
@@ -90,6 +94,12 @@ class Word:
 
     def opposes(self, other: "Word") -> bool:
         return not self.opposites.isdisjoint(other.lemmas) and not self.is_form_of(other)
+
+    def contradicts(self, other: "Word") -> bool:
+        """As a verb, an adjective or an adverb: the nouns `man` and `woman` are only different."""
+        return (
+            self.opposes(other) and not self.is_function and bool({*self.parts} & {*other.parts} & {*"var"})
+        )
 
 
 Words = tuple[str, ...]
@@ -112,9 +122,7 @@ class Language:
         slips = [text for text in own if text not in other and not self.word(text).is_known and len(text) > 3]
         if not slips:
             return own
-        unmatched = [
-            text for text in other if text not in own and text.isalpha() and self.word(text).is_known
-        ]
+        unmatched = [text for text in other if text not in own and self.word(text).is_common]
         meant = {slip: text for slip in slips for text in unmatched if _is_one_edit(slip, text)}
         return tuple(meant.get(text, text) for text in own)
 

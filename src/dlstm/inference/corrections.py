@@ -27,7 +27,9 @@ class Corrector:
         links = pair.aligned
         spare = [[link.sides[side] for link in pair.links if not link.sides[1 - side]] for side in (0, 1)]
         for first in spare[0].copy():
-            if second := next((chunk for chunk in spare[1] if _opposes(contrast(first, chunk))), None):
+            if second := next(
+                (chunk for chunk in spare[1] if contrast(first, chunk).has_opposite_predicates), None
+            ):
                 links.append(Link(first, second, *OPPOSED))
                 spare[0].remove(first)
                 spare[1].remove(second)
@@ -49,16 +51,6 @@ class Corrector:
         ]
 
 
-def _opposes(contrast: Contrast) -> bool:
-    """Not by nouns alone: `man` and `woman` are only alike."""
-    lost, new = contrast.only
-    return any(
-        one.opposes(two) and set(one.parts) & set(two.parts) & set("var") and not one.is_function
-        for one in lost
-        for two in new
-    )
-
-
 def _joined(links: list[Link], negation: Chunk, side: int) -> list[Link]:
     """A lone `never` belongs to the chunk after it, or failing that to the one before."""
     for neighbour in (negation[-1] + 1, negation[0] - 1):
@@ -75,11 +67,9 @@ def _joined(links: list[Link], negation: Chunk, side: int) -> list[Link]:
 def _relabelled(link: Link, contrast: Contrast, is_negated: bool) -> Link:
     lost, new = contrast.only
     negates = is_negated and len(contrast.negations[0]) != len(contrast.negations[1])
-    is_close = link.relation in ("EQUI", "SPE1", "SPE2")
+    is_close = link.relation in ("EQUI", "SPE1", "SPE2") or not (lost and new)
     # `not bad` against `good` is no opposite, and neither is `not sleeping` against `eating`.
-    if (negates and (is_close or not (lost and new)) and not _opposes(contrast)) or (
-        _opposes(contrast) and not negates
-    ):
+    if contrast.has_opposite_predicates != (negates and (is_close or contrast.has_opposite_predicates)):
         return link if link.relation == "OPPO" else Link(*link.sides, *OPPOSED)
     if link.relation != "EQUI":
         return link

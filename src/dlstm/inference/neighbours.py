@@ -72,7 +72,8 @@ def duplicates(engine: Engine, sentences: Sequence[str], threshold: float) -> li
     texts, (low, high) = list(places), engine.manifest.score_range
     if not low < threshold <= high:
         raise DlstmError(
-            f"The threshold is {threshold:g}, and this model scores from {low:g} to {high:g}. Give one between them, such as {low + 0.75 * (high - low):g}."
+            f"The threshold is {threshold:g}, and this model scores from {low:g} to {high:g}. "
+            f"Give one between them, such as {low + 0.75 * (high - low):g}."
         )
     if not texts:
         return []

@@ -4,17 +4,18 @@ import shutil
 import sys
 from pathlib import Path
 
-from dlstm.inference.folder import SHIPPED, read_manifest
+from dlstm.inference.folder import NAMES, SHIPPED, read_manifest
 from dlstm.support import paths
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import atomic
 
 
-def ship(model: Path, destination: Path) -> None:
-    """Only a whole model replaces the one that is there."""
-    read_manifest(model)
+def ship(models: Path, destination: Path) -> None:
+    """Only three whole models replace those that are there."""
+    for name in NAMES:
+        read_manifest(models / name)
     with atomic(destination) as partial:
-        shutil.copytree(model, partial)
+        shutil.copytree(models, partial)
 
 
 if __name__ == "__main__":
@@ -22,4 +23,4 @@ if __name__ == "__main__":
         ship(paths.TO_SHIP, SHIPPED)
     except DlstmError as error:
         sys.exit(f"Error: {error}")
-    print(f"{paths.EXPORT} is now the shipped model. Commit src/dlstm/shipped.")
+    print(f"The package has the new models, with {paths.EXPORT} as `sick`. Commit src/dlstm/shipped.")

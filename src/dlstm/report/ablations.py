@@ -15,7 +15,7 @@ from dlstm.support.arrays import Array
 from dlstm.support.params import CompareSettings
 
 CONTAMINATED = "CONTAMINATED"
-OTHER_TEXT = "Shipped model against the untuned encoder"
+OTHER_TEXT = "Exported D-LSTM against the untuned encoder"
 
 
 class Ablation(TypedDict):
@@ -57,20 +57,27 @@ def leak_ablations(
     ]
 
 
-def transformer_table(results: Mapping[str, Any], encoder: str) -> Table:
+def transformer_table(
+    results: Mapping[str, Any], cross_encoder: Mapping[str, Any], encoder: str, nli: str
+) -> Table:
     names = {
         "transformer": f"Transformer, α = {results['alpha']}",
         "transformer_alpha0": "Transformer, α = 0",
         "untuned_encoder": "Untuned encoder",
     }
     table = overview(
-        f"{encoder} on the test set", {names[model]: own for model, own in results["test"].items()}
+        "Transformers on the test set",
+        {names[model]: own for model, own in results["test"].items()}
+        | {"NLI cross-encoder, fine-tuned": cross_encoder["test"]},
     )
     effect = "The mask changes Pearson by {}, interval {}, p {}.".format(
         *comparison_cells(results["mask_effect"])
     )
     versions = ", ".join(f"{name} {results['versions'][name]}" for name in ("torch", "transformers"))
-    return replace(table, note=f"{table.note} {effect} Trained on {results['device']} with {versions}.")
+    models = f"The encoder is {encoder}. The cross-encoder is {nli.partition('@')[0]}, with one seed."
+    return replace(
+        table, note=f"{table.note} {models} {effect} Trained on {results['device']} with {versions}."
+    )
 
 
 def ablation_table(ablations: Sequence[Ablation], confidence: float) -> Table:

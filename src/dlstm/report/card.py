@@ -1,7 +1,6 @@
 """The model card: data, licence, scores and limits."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from dlstm.inference.folder import Manifest
 from dlstm.metrics.scores import Spread
@@ -30,7 +29,7 @@ LIMITS = [
     "English only, and one sentence at a time.",
     "It knows the kind of text that it was trained on. "
     "SICK is short descriptions of scenes in the present tense; on news, "
-    "questions or technical text, train on pairs of your own or use a general sentence encoder.",
+    "questions or technical text, use the model `general`, or train on pairs of your own.",
     "Relatedness is not agreement: in SICK a sentence and its negation are closely related.",
     "Entailment follows the conventions of its training data, and is no check of facts.",
     "Words without a vector all look alike to a D-LSTM, and word vectors carry the biases of web text.",
@@ -82,24 +81,3 @@ def model_card(manifest: Manifest, alignment_scores: Scores, versions: Mapping[s
         "\n".join(f"- {limit}" for limit in LIMITS),
     ]
     return "\n\n".join(sections) + "\n"
-
-
-def when_not_to_use(other_text: Mapping[str, Any], encoder: str) -> str:
-    """A further section, from the comparison with a general encoder on text unlike the training data."""
-    rows = [
-        [name, f"{row['changed']['mean']:.3f}", f"{row['reference']['mean']:.3f}"]
-        for name, row in other_text.items()
-    ]
-    behind = [name for name, row in other_text.items() if row["comparison"]["high"] < 0]
-    advice = (
-        f"This model is clearly behind on {' and on '.join(behind)}: for such text, use a general encoder."
-        if behind
-        else ""
-    )
-    table = Table.of(
-        "Pearson on text unlike the training data",
-        ["Text", "This model", f"{encoder}, untuned"],
-        rows,
-        advice,
-    )
-    return f"\n## When not to use it\n\n{table.markdown()}"

@@ -88,14 +88,28 @@ _SAME = {
     **{"%": "percent", "&": "and", "an": "a", "noone": "nobody"},
 }
 del _SAME["one"]  # more often a pronoun or an article than a count
-_NO_ONE = re.compile(r"\bno[ -]one\b")
+_UNITS = _SMALL.split()[1:10]
+# Each rewriting with a part of its pattern, which is far quicker to look for.
+_REWRITINGS = [
+    ("one", re.compile(r"\bno[ -]one\b"), lambda _: "nobody"),
+    (" not a", re.compile(r"(there \w+) not (a|an|any)\b"), lambda match: f"{match[1]} no"),
+    ("'s ", re.compile(r"'s(?= \w{2,}ing\b)"), lambda _: " is"),
+    (
+        "ty",
+        re.compile(rf"\b({'|'.join(_TENS.split())})[ -]({'|'.join(_UNITS)})\b"),
+        lambda match: f"{_SAME[match[1]][0]}{_UNITS.index(match[2]) + 1}",
+    ),
+]
 
 
 def plain_words(text: str) -> tuple[str, ...]:
     """In lower case and without punctuation, unless there is nothing else. Never empty."""
     # Through upper case, so that ß and SS agree.
-    lower = spelled_out(text).upper().lower().replace("−", "-")
-    found = _WORD.findall(_NO_ONE.sub("nobody", lower) if "one" in lower else lower)
+    lower = " ".join(spelled_out(text).upper().lower().replace("−", "-").split())
+    for part, pattern, replacement in _REWRITINGS:
+        if part in lower:
+            lower = pattern.sub(replacement, lower)
+    found = _WORD.findall(lower)
     words = [
         _SAME.get(word, word) if word.isalnum() or len(word) == 1 else _unpunctuated(word) for word in found
     ]

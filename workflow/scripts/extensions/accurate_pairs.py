@@ -19,7 +19,7 @@ def main(params: Params) -> None:
         name: random.Random(seed).sample(train[name], min(params.accurate.pairs, len(train[name])))
         for name in SCORED
     }
-    splits["train"]["edits"] = edited_pairs(Language(paths.LANGUAGE), train, params.accurate.edits, seed)
+    splits["edits"] = {"edits": edited_pairs(Language(paths.LANGUAGE), train, params.accurate.edits, seed)}
     for split, corpora in splits.items():
         for name, pairs in corpora.items():
             plain = [

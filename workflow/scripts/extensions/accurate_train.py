@@ -14,12 +14,12 @@ from dlstm.support.stage import run_stage
 
 
 def main(params: Params) -> None:
-    train, dev = (
+    train, edits, dev = (
         (read_corpora(paths.accurate_pairs(split)), load_tensors(paths.signals(split))[0])
-        for split in ("train", "dev")
+        for split in ("train", "edits", "dev")
     )
     general, manifest = Relatedness.load(paths.GENERAL, Language(paths.GENERAL)), read_manifest(paths.GENERAL)
-    relatedness, cosine, figures = fit_accurate(general, train, dev, params.accurate)
+    relatedness, cosine, figures = fit_accurate(general, train, edits, dev, params.accurate)
     setup = accurate.Setup(
         encoder=params.pretrained.encoder,
         nli=params.pretrained.nli,

@@ -7,7 +7,7 @@ import wordllama
 from dlstm.corpora.pairs import read_pairs
 from dlstm.relatedness.transformer.signals import SentenceEncoder
 from dlstm.support import paths
-from dlstm.support.arrays import save_tensors
+from dlstm.support.arrays import Array, save_tensors
 from dlstm.support.device import choose_device
 from dlstm.support.params import Params
 from dlstm.support.stage import run_stage
@@ -16,7 +16,7 @@ from dlstm.support.stage import run_stage
 def main(params: Params) -> None:
     encoder = SentenceEncoder(paths.SENTENCE_ENCODER, choose_device(params.device))
     table = wordllama.WordLlama.load(cache_dir=Path(wordllama.__file__).parent, disable_download=True)
-    found = {}
+    found: dict[str, Array] = {}
     for corpus in ("sick", "stsb", "sts2016"):
         texts = [
             (pair.first, pair.second)

@@ -1,25 +1,36 @@
-"""Prepare the exported model for the package. `./run ship` then puts it there."""
+"""Prepare the three models for the package, with their cards. `./run ship` then puts them there."""
 
 import shutil
 
-from dlstm.inference.folder import CARD
-from dlstm.report.card import when_not_to_use
+from dlstm.inference.folder import ACCURATE, CARD, GENERAL, SICK, read_manifest, write_manifest
+from dlstm.metrics.scores import METRICS
+from dlstm.report.shipped_cards import general_card, when_not_to_use
 from dlstm.support import paths
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import atomic, read_json, write_text
 from dlstm.support.params import Params
 from dlstm.support.stage import run_stage
 
-MAX_BYTES = 10_000_000
+MAX_BYTES = 15_000_000
 
 
 def main(params: Params) -> None:
-    if sum(file.stat().st_size for file in paths.EXPORT.rglob("*")) > MAX_BYTES:
-        raise DlstmError(f"{paths.EXPORT} is over 10 MB, too large to ship. Use it with --model.")
-    advice = when_not_to_use(read_json(paths.OTHER_TEXT), params.transformer.encoder)
+    results = read_json(paths.BENCHMARK)
     with atomic(paths.TO_SHIP) as folder:
-        shutil.copytree(paths.EXPORT, folder)
-        write_text(folder / CARD, (paths.EXPORT / CARD).read_text(encoding="utf-8") + advice)
+        shutil.copytree(paths.EXPORT, folder / SICK)
+        write_text(
+            folder / SICK / CARD, (paths.EXPORT / CARD).read_text(encoding="utf-8") + when_not_to_use(results)
+        )
+        for name, trained in {GENERAL: paths.GENERAL, ACCURATE: paths.ACCURATE}.items():
+            shutil.copytree(trained, folder / name)
+            own = results["sick"][name]
+            scores = {**{metric: own[metric] for metric in METRICS}, "entailment_accuracy": own["accuracy"]}
+            write_manifest(folder / name, read_manifest(trained).model_copy(update={"test_scores": scores}))
+            write_text(folder / name / CARD, general_card(name, results))
+        if sum(file.stat().st_size for file in folder.rglob("*")) > MAX_BYTES:
+            raise DlstmError(
+                f"The models are over 15 MB together, too large to ship. Use {paths.EXPORT} with --model."
+            )
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import shutil
 
 from dlstm.corpora.pairs import read_split
 from dlstm.inference.export import borrow_aligner, seal
-from dlstm.inference.folder import CARD, read_manifest
+from dlstm.inference.folder import CARD, Manifest, read_manifest
 from dlstm.inference.reader import TABLE_FOLDER
 from dlstm.relatedness.transformer.runs import NETWORK
 from dlstm.report.card import model_card
@@ -24,7 +24,7 @@ def main(params: Params) -> None:
         "alpha": choice["alpha"],
         "seed": choice["seed"],
     }
-    manifest = read_manifest(paths.EXPORT).model_copy(update=changes)
+    manifest = Manifest.model_validate(read_manifest(paths.EXPORT).model_dump() | changes)
     with atomic(paths.TRANSFORMER_EXPORT) as folder:
         shutil.copytree(paths.transformer_run(choice["alpha"], choice["seed"]) / NETWORK, folder)
         borrow_aligner(folder, paths.EXPORT)

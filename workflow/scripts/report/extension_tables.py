@@ -1,6 +1,7 @@
 """Write the extensions' tables and figure."""
 
 from dlstm.report.ablations import ablation_figure, ablation_table, transformer_table
+from dlstm.report.benchmark import benchmark_table
 from dlstm.report.plotting import write_figures
 from dlstm.report.table import write_tables
 from dlstm.support import paths
@@ -12,7 +13,13 @@ from dlstm.support.stage import run_stage
 def main(params: Params) -> None:
     rows = [*read_json(paths.ABLATIONS), *read_json(paths.OTHER_TEXT).values()]
     tables = {
-        "transformer": transformer_table(read_json(paths.TRANSFORMER_SCORES), params.transformer.encoder),
+        "benchmark": benchmark_table(read_json(paths.BENCHMARK), read_json(paths.SPEEDS)),
+        "transformer": transformer_table(
+            read_json(paths.TRANSFORMER_SCORES),
+            read_json(paths.CROSS_ENCODER_SCORES),
+            params.transformer.encoder,
+            params.pretrained.nli,
+        ),
         "ablations": ablation_table(rows, params.compare.confidence),
     }
     is_sample = params.corpus == "sample"

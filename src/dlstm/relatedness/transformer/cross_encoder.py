@@ -34,7 +34,10 @@ class CrossEncoder(NliModel):
             part.requires_grad_(False)
         torch.nn.init.zeros_(self.head.bias)
         trained = [weight for weight in self.model.parameters() if weight.requires_grad]
-        groups = [{"params": trained}, {"params": list(self.head.parameters()), "lr": HEAD_RATE}]
+        groups: list[dict[str, Any]] = [
+            {"params": trained},
+            {"params": list(self.head.parameters()), "lr": HEAD_RATE},
+        ]
         optimizer = torch.optim.AdamW(groups, settings.learning_rate, fused=True)
         tokenized = self.tokenized([pair.first for pair in pairs], [pair.second for pair in pairs])
         lengths = np.array(list(map(len, tokenized["input_ids"])))
