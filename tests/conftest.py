@@ -45,6 +45,13 @@ def model():
     return dlstm.load()
 
 
+@pytest.fixture(scope="session")
+def sick():
+    import dlstm
+
+    return dlstm.load("sick")
+
+
 def lacking(reason):
     """CI installs the system's programs, so there a missing one is a failure."""
     (pytest.fail if os.environ.get("DLSTM_REQUIRE_SYSTEM_TESTS") else pytest.skip)(reason)
@@ -131,6 +138,7 @@ def tiny_encoder(tmp_path_factory):
         num_attention_heads=2,
         intermediate_size=64,
         max_position_embeddings=40,
+        id2label=dict(enumerate(["entailment", "neutral", "contradiction"])),
     )
     folder = tmp_path_factory.mktemp("encoder") / "tiny"
     save_encoder(folder, tokenizer, transformers.BertModel(config))

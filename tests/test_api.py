@@ -1,4 +1,4 @@
-"""The Python interface, on the shipped model."""
+"""The Python interface, on the shipped models."""
 
 import json
 import shutil
@@ -11,7 +11,7 @@ from scipy.stats import pearsonr
 
 import dlstm
 from dlstm.corpora.semeval import read_sick
-from dlstm.inference.folder import SHIPPED, TextSetup
+from dlstm.inference.folder import SHIPPED, TextSetup, read_manifest
 from dlstm.inference.reader import Reader, store_vectors
 from dlstm.support.params import ParserSettings, VectorSettings
 
@@ -24,13 +24,26 @@ def test_importing_loads_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
-def test_the_shipped_model_is_small_and_has_a_card():
-    assert sum(file.stat().st_size for file in SHIPPED.rglob("*")) <= 10_000_000
+@pytest.fixture(params=["model", "sick"])
+def either(request):
+    return request.getfixturevalue(request.param)
+
+
+def test_the_shipped_models_are_small_and_have_cards():
+    assert sum(file.stat().st_size for file in SHIPPED.rglob("*")) <= 15_000_000
     assert {file.suffix for file in SHIPPED.rglob("*.*")} == {".safetensors", ".json", ".md"}
-    assert "CC BY-NC-SA" in (SHIPPED / "README.md").read_text()
+    for name in ("general", "sick", "accurate"):
+        assert "CC BY-NC-SA" in (SHIPPED / name / "README.md").read_text()
+        assert set(read_manifest(SHIPPED / name).test_scores) == {
+            "pearson",
+            "spearman",
+            "mse",
+            "entailment_accuracy",
+        }
 
 
-def test_it_gives_its_recorded_test_scores(model, mirror):
+def test_it_gives_its_recorded_test_scores(either, mirror):
+    model = either
     pairs = read_sick(mirror / "sick/SICK_test_annotated.txt")
     sides = [pair.first for pair in pairs], [pair.second for pair in pairs]
     found = pearsonr(model.similarity(*sides), [pair.score for pair in pairs]).statistic
@@ -39,39 +52,47 @@ def test_it_gives_its_recorded_test_scores(model, mirror):
     assert right.mean() == pytest.approx(model.test_scores["entailment_accuracy"], abs=1e-3)
 
 
-def test_a_score_depends_neither_on_its_batch_nor_on_the_order(model):
+def test_a_score_depends_neither_on_its_batch_nor_on_the_order(either):
+    model, alone = either, []
     together = model.similarity(FIRST, SECOND)
-    alone = [dlstm.load().similarity(second, first) for first, second in zip(FIRST, SECOND, strict=True)]
+    for first, second in zip(FIRST, SECOND, strict=True):
+        model._engine.scorer.forget()
+        alone.append(model.similarity(second, first))
     np.testing.assert_allclose(together, alone, atol=1e-9)
     assert together[0] > together[1] + 1
     assert model.similarity("Owls", "Owls") == model.score_range[1]
 
 
-def test_entailment_sees_direction_and_negation(model):
+def test_entailment_sees_direction_and_negation(either):
     specific, general = "A young man is playing a red guitar", "A man is playing a guitar"
-    found = model.entailment(
+    found = either.entailment(
         [specific, general, general], [general, specific, "There is no man playing a guitar"]
     )
     assert found == ["ENTAILMENT", "NEUTRAL", "CONTRADICTION"]
 
 
-def test_words_unseen_in_training_have_their_vectors(model):
-    near, far = model.similarity(
+def test_words_unseen_in_training_have_their_vectors(sick):
+    near, far = sick.similarity(
         ["A man is playing a harpsichord"] * 2, ["A man is playing a clavichord", "A man is playing a wombat"]
     )
-    assert model.score_range[1] > near > far
+    assert sick.score_range[1] > near > far
 
 
-def test_shapes_and_a_sentence_without_a_known_word(model, caplog):
+def test_shapes(either):
+    model = either
     assert [model.encode(texts).shape for texts in ("Owls", FIRST, [])] == [(50,), (4, 50), (0, 50)]
     assert model.similarity([], []).shape == (0,)
-    assert np.isfinite(model.similarity("qzxqzxq !", "A cat"))
+    assert model.encode("Owls").dtype == np.float32
+
+
+def test_a_sentence_without_a_known_word(sick, caplog):
+    assert np.isfinite(sick.similarity("qzxqzxq !", "A cat"))
     assert "No word of 'qzxqzxq !'" in caplog.text
 
 
 def test_a_repeated_sentence_is_parsed_once(monkeypatch):
-    model, parsed = dlstm.load(), []
-    parser = model._engine.reader.parser
+    model, parsed = dlstm.load("sick"), []
+    parser = model._engine.scorer.reader.parser
     real = parser.parse_tokens
     monkeypatch.setattr(
         parser, "parse_tokens", lambda sentences, tagged: parsed.extend(sentences) or real(sentences, tagged)
@@ -109,6 +130,58 @@ def test_explain(model):
     ]
     assert explanation.roles["first"] == {"subject": ["cat"], "predicate": ["chasing"], "object": ["mouse"]}
     assert "<svg" in explanation._repr_html_()
+    assert "separate model" in explanation.to_html()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "opposed"),
+    [
+        ("My aunt drives", "My aunt never drives", "never drives"),
+        ("The oven is working", "The oven isn’t working", "is n’t working"),
+        ("The launch succeeded", "The launch failed", "failed"),
+        ("A refund is possible", "A refund is impossible", "impossible"),
+        ("Sales increased in May", "Sales decreased in May", "decreased"),
+        ("The oven is not working", "The oven isn't working", None),
+        ("Nobody is at home", "No one is at home", None),
+    ],
+)
+def test_explain_finds_what_is_opposed(model, first, second, opposed):
+    found = [link["second"] for link in model.explain(first, second).alignments if link["relation"] == "OPPO"]
+    assert [opposed in own for own in found] == ([True] if opposed else [])
+
+
+@pytest.mark.parametrize(
+    ("one", "two"), [("from Oslo", "to Oslo"), ("at 3 pm", "at 9 pm"), ("on bus 4821", "on bus 4822")]
+)
+def test_explain_calls_no_different_numbers_or_directions_the_same(model, one, two):
+    links = model.explain(f"They travel {one}", f"They travel {two}").alignments
+    assert [
+        link["first"] for link in links if link["relation"] == "EQUI" and link["first"] != link["second"]
+    ] == []
+
+
+def test_explain_says_when_the_chunks_disagree_with_the_label(model):
+    assert (
+        "all mean the same"
+        in model.explain("The tenant paid the landlord", "The landlord paid the tenant").to_html()
+    )
+    assert model.explain("A cat sleeps", "A cat is not sleeping").disagreement is None
+
+
+def test_long_pairs_are_parsed_a_few_at_a_time(model, monkeypatch):
+    parser, sizes = model._engine._explainer.reader.parser, []
+    real = parser.parse_tokens
+    monkeypatch.setattr(
+        parser, "parse_tokens", lambda own, *rest: sizes.append(sum(map(len, own))) or real(own, *rest)
+    )
+    monkeypatch.setattr("dlstm.inference.engine.EXPLAINED_CHARACTERS", 500)
+    assert (
+        len(
+            list(model._engine.analyse([(f"{n} owls hoot " * 10, f"{n} foxes bark " * 10) for n in range(6)]))
+        )
+        == 6
+    )
+    assert max(sizes) == 60
 
 
 @pytest.mark.parametrize(
@@ -126,12 +199,12 @@ def test_explain(model):
             lambda content: content.replace(b'"seed": ', b'"seed": 1'),
             "does not match its checksum",
         ),
-        ("model.json", lambda content: json.dumps({"format_version": 2}).encode(), "format 2.*Upgrade"),
+        ("model.json", lambda content: json.dumps({"format_version": 3}).encode(), "format 3.*Upgrade"),
         ("model.json", None, "not a model folder"),
     ],
 )
 def test_a_damaged_or_newer_folder_is_refused(tmp_path, file, change, message):
-    path = shutil.copytree(SHIPPED, tmp_path / "model") / file
+    path = shutil.copytree(SHIPPED / "sick", tmp_path / "model") / file
     path.write_bytes(change(path.read_bytes())) if change else path.unlink()
     with pytest.raises(dlstm.DlstmError, match=message):
         dlstm.load(tmp_path / "model")

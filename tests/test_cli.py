@@ -57,7 +57,7 @@ def test_a_file_keeps_its_rows_and_columns(dlstm, model):
     assert rows[1][4:] == ["", ""]
     assert 1 <= float(rows[2][4]) <= 5
     assert "line 3: a sentence is empty" in output.err
-    assert "line 4: no word of 'qzxqzxq'" in output.err
+    assert "line 4: no word of 'qzxqzxq'" in dlstm("score", "--input", "pairs.csv", "--model", "sick").err
 
 
 def test_the_extension_names_the_format(dlstm, tmp_path):
@@ -145,3 +145,69 @@ def test_the_explain_page_in_a_browser(dlstm, tmp_path, in_browser):
         (left["right"], right["left"]), abs=2
     )
     assert left["top"] < page["link"]["top"] < left["bottom"]
+
+
+def test_explain_writes_a_row_for_each_pair(dlstm, tmp_path):
+    (tmp_path / "answers.csv").write_text(
+        "pupil,sentence1,sentence2\nAda,The switch is open,The switch is closed\n"
+        "Ben,The bulb glows in the dark,The bulb glows\nCy,The bulb glows,\n"
+    )
+    dlstm("explain", "--input", "answers.csv", "--output", "graded.csv")
+    ada, ben, cy = csv.DictReader((tmp_path / "graded.csv").read_text().splitlines())
+    assert (ada["pupil"], "open ≠ " in ada["opposed"], ada["only_in_first"]) == ("Ada", True, "")
+    assert [ben[name] for name in ("first_share_aligned", "second_share_aligned", "only_in_first")] == [
+        "0.5",
+        "1.0",
+        "in the dark",
+    ]
+    assert (cy["relatedness"], cy["first_share_aligned"]) == ("", "0.0")
+    printed = dlstm("explain", "Ada paid Ben", "Ben paid Ada").out
+    assert "disagree with the label" in printed and "separate model" in printed
+
+
+def test_search_and_duplicates_name_the_lines(dlstm, tmp_path, model):
+    (tmp_path / "lines.txt").write_text(
+        "The printer is jammed\n\nОшибка сети\nthe printer is jammed.\nСбой питания\n"
+    )
+    output = dlstm("search", "A paper jam in the printer", "--input", "lines.txt", "--top", "2", "--json")
+    hits = [json.loads(line) for line in output.out.splitlines()]
+    assert {hit["line"] for hit in hits} == {1, 4}
+    assert hits[0]["score"] == pytest.approx(model.similarity(hits[0]["query"], hits[0]["text"]), abs=1e-6)
+    assert output.err.count("does not look like English") == 1 and "line 3" in output.err
+    assert (
+        len(dlstm("search", "--queries", "lines.txt", "--input", "lines.txt", "--top", "1").out.splitlines())
+        == 5
+    )
+    assert dlstm("duplicates", "--input", "lines.txt").out.splitlines() == [
+        "group,line,text",
+        "1,1,The printer is jammed",
+        "1,4,the printer is jammed.",
+    ]
+
+
+def test_evaluate(dlstm, tmp_path):
+    rows = [
+        "A cat sleeps,A cat is asleep,1",
+        "A cat sleeps,Taxes rise,0",
+        "Rain falls,It is raining,1",
+        "Rain falls,A chef cooks,0",
+    ]
+    (tmp_path / "gold.csv").write_text("\n".join(["sentence1,sentence2,score", *rows]))
+    result = json.loads(
+        dlstm("evaluate", "--input", "gold.csv", "--model", "general", "--model", "sick", "--json").out
+    )
+    assert (result["pairs"], list(result["models"]), result["models"]["general"]["auc"]) == (
+        4,
+        ["general", "sick", "tfidf"],
+        1,
+    )
+    assert "Best threshold" in dlstm("evaluate", "--input", "gold.csv").out
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["embed -o pairs.csv", "duplicates -o pairs.csv", "search owl -o pairs.csv", "explain --html pairs.csv"],
+)
+def test_no_command_writes_over_its_input(dlstm, tmp_path, command):
+    assert "is the input file" in dlstm(*command.split(), "--input", "pairs.csv", status=2).err
+    assert (tmp_path / "pairs.csv").read_text() == PAIRS

@@ -10,8 +10,11 @@ from pathlib import Path
 import pytest
 from dvc.repo import Repo
 from ruamel.yaml import YAML
+from scipy.stats import pearsonr
 from toy import ENVIRONMENT, ROOT, Project
 
+import dlstm
+from dlstm.corpora.pairs import gold_scores, read_pairs
 from dlstm.scheduling.dvc_project import as_task, in_order
 from dlstm.support.files import checksums
 from dlstm.support.source import params_read
@@ -135,7 +138,13 @@ def test_the_opt_in_stages_run_from_their_declared_files_and_only_when_asked(
     shutil.copytree(ROOT / "workflow/scripts/extensions", copy.folder / "workflow/scripts/extensions")
     (copy.folder / "extensions").mkdir()
     shutil.copy(ROOT / "extensions/dvc.yaml", copy.folder / "extensions")
-    copy.edit("encoder: sentence-transformers/.*", f"encoder: {tiny_encoder}")
+    for name in (
+        "encoder: sentence-transformers/.*",
+        "encoder: sentence-transformers/.*",
+        "nli: cross-encoder/.*",
+    ):
+        copy.edit(name, f"{name.split()[0]} {tiny_encoder}")
+    shutil.copytree(ROOT / "benchmarks", copy.folder / "benchmarks")
     copy.edit(r"^  seeds: \[1, 2\]", "  seeds: [1]")
     for _ in ("train", "tuned"):
         copy.edit("epochs: 30", "epochs: 2")
@@ -150,7 +159,13 @@ def test_the_opt_in_stages_run_from_their_declared_files_and_only_when_asked(
                 (tmp_path / task.name / out).rename(copy.folder / out)
     table = (copy.folder / "results/extensions/tables/ablations.csv").read_text()
     assert all(f",{change}," in table for change in ("gru", "bilstm", "All words", "Without adam"))
-    assert "When not to use it" in (copy.folder / "extensions/models/to_ship/README.md").read_text()
+    assert "When not to use it" in (copy.folder / "extensions/models/to_ship/sick/README.md").read_text()
+    shipped = dlstm.load(copy.folder / "extensions/models/to_ship/accurate")
+    pairs = read_pairs(copy.folder / "data/pairs/test.parquet")
+    found = shipped.similarity([pair.first for pair in pairs], [pair.second for pair in pairs])
+    assert pearsonr(found, gold_scores(pairs)).statistic == pytest.approx(
+        shipped.test_scores["pearson"], abs=1e-4
+    )
 
 
 def test_shuffled_test_labels_change_no_model_and_no_choice(sample, copy):

@@ -79,7 +79,7 @@ def test_the_mirror_comes_first_and_is_checked(server, tmp_path, monkeypatch, mi
     assert server.requests == requests
 
 
-@pytest.mark.parametrize("manifest", ["relatedness", "ists"])
+@pytest.mark.parametrize("manifest", ["relatedness", "ists", "general"])
 def test_pinned_checksums_fit_the_mirror(mirror, manifest):
     sources = pinned_sources(manifest, [""])
     assert len(sources) > 30

@@ -92,7 +92,9 @@ def test_a_fine_tuned_transformer_loads_like_any_model(tiny_encoder, parser, tmp
     network.save(tmp_path)
     seal(
         tmp_path,
-        read_manifest(SHIPPED).model_copy(update={"kind": "transformer", "calibration": ([0, 1], [0, 1])}),
+        read_manifest(SHIPPED / "sick").model_copy(
+            update={"kind": "transformer", "calibration": ([0, 1], [0, 1])}
+        ),
         PAIRS,
     )
 
@@ -119,10 +121,10 @@ def test_only_a_whole_model_replaces_the_shipped_one(tmp_path):
     new, shipped = shutil.copytree(SHIPPED, tmp_path / "new"), tmp_path / "shipped"
     shipped.mkdir()
     (shipped / "old").touch()
-    (new / "relatedness.safetensors").rename(tmp_path / "aside")
+    (new / "sick/relatedness.safetensors").rename(tmp_path / "aside")
     with pytest.raises(dlstm.DlstmError, match="damaged"):
         ship(new, shipped)
     assert [file.name for file in shipped.iterdir()] == ["old"]
-    (tmp_path / "aside").rename(new / "relatedness.safetensors")
+    (tmp_path / "aside").rename(new / "sick/relatedness.safetensors")
     ship(new, shipped)
-    assert read_manifest(shipped) == read_manifest(SHIPPED)
+    assert read_manifest(shipped / "sick") == read_manifest(SHIPPED / "sick")
