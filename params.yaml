@@ -81,8 +81,9 @@ train:
 entailment:  # the SVM's grid, searched on the development set
   c: [1, 4, 16]
   gamma: [1, 4, 8]  # times 1 / features, on standardised features
+  max_pairs: 5000  # it learns from a draw of this many at most: its time grows with their square
 
-tuned:  # the same network with a better recipe; this is the model that is exported
+tuned:  # the same network with a better recipe
   alpha: 0.35
   vector_scale: 2.0  # on top of embeddings.length
   calibration_bins: 15  # of a rising curve fitted on the development set; 0 turns it off
@@ -106,6 +107,14 @@ head:  # the entailment classifier of `tuned`
   lexicon_c: 0.3  # inverse regularisation of the model over words
   perceptron: {hidden_size: 128, epochs: 25, learning_rate: 2e-3, dropout: 0.25}
   trees: {rounds: 200, leaves: 8, learning_rate: 0.04, min_leaf: 20, feature_share: 0.3}
+
+select:  # only in a folder for your own pairs: the best of these on the development pairs is exported
+  models: [general, refitted, tuned]  # and transformer, after `dlstm init . --refresh`
+  alphas: [0.0, 1.0]  # `tuned` tries these beside tuned.alpha
+
+refit:  # of `general`, to your own pairs
+  epochs: 8
+  learning_rate: 1e-3
 
 ists:
   datasets: [2015-headlines, 2015-images, 2016-headlines, 2016-images, 2016-answers-students]

@@ -78,7 +78,7 @@ def test_the_extension_names_the_format(dlstm, tmp_path):
         (["score", "--input", "pairs.csv", "--model", "."], "not a model folder"),
         (["score", "--input", "pairs.csv", "--first", "x", "--second", "id"], "has no column 'x'"),
         (["score", "only one"], "two sentences"),
-        (["explain", "a", "b"], "one of .wa"),
+        (["search", "--input", "pairs.csv"], "either a query"),
         (["embed", "--input", "-"], "is empty"),
     ],
 )

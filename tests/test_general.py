@@ -164,7 +164,8 @@ def test_typos_cost_little_and_unknown_words_differ(model):
 )
 def test_text_that_is_not_english_gets_one_warning(model, caplog, text):
     model.similarity(
-        ["Bosch GSR 12V drill", "Paco de Lucia dies", "See https://example.com/faq"], ["kubectl", "👍", "42"]
+        ["Bosch GSR 12V drill", "Rio de Janeiro floods", "See https://example.com/faq"],
+        ["kubectl", "👍", "42"],
     )
     assert not caplog.records
     model.similarity([text, f"{text}!"], ["A train", f"{text}?"])

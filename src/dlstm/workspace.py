@@ -43,9 +43,34 @@ STARTING_FILES = [
     "vectors/README.md",
     "workflow/profiles/slurm",
 ]
-SHIPPED_ALIGNER, SHIPPED_DICTIONARY = "shipped/sick/aligner", "shipped/general/dictionary.safetensors"
+# Of the package's models: what `explain` needs, and what a workflow for own pairs starts from.
+SHIPPED, SHIPPED_FOR_OWN = (
+    ["shipped/general/dictionary.safetensors"],
+    ["shipped/general", "shipped/sick/aligner"],
+)
+TRANSFORMER_SCRIPTS = [f"workflow/scripts/extensions/transformer_{name}.py" for name in ("download", "train")]
+NOT_FOR_OWN = (
+    "ists",
+    "align",
+    "joint",
+    "curves",
+    "best",
+    "ablations",
+    "general",
+    "pretrained",
+    "accurate",
+    "cross_encoder",
+)
 LINKS = {"slurm": "workflow/profiles/slurm", "profiles": "workflow/profiles"}
 
+OWN_PARAMS = {
+    "corpus": "own",
+    "alphas": [0.0, 0.5],
+    "starts": ["scratch"],
+    "seeds": [1],
+    "download.sts_years": [],
+}
+USUAL_PAIRS, FEWEST_EPOCHS = 10_000, 10
 SAMPLE_PARAMS = {
     "corpus": "sample",
     "alphas": [0.0, 0.5],
@@ -68,6 +93,21 @@ SAMPLE_PARAMS = {
 }
 
 
+def own_params(training_pairs: int, has_transformer: bool) -> dict[str, object]:
+    """Many pairs need fewer epochs than SICK's."""
+    template, share = _read_yaml(TEMPLATE / "params.yaml"), min(USUAL_PAIRS / training_pairs, 1)
+    epochs = {"train.epochs": template["train"], "tuned.training.epochs": template["tuned"]["training"]}
+    return {
+        **OWN_PARAMS,
+        **{key: max(round(section["epochs"] * share), FEWEST_EPOCHS) for key, section in epochs.items()},
+        **(
+            {"select.models": [*template["select"]["models"], "transformer"], "transformer.seeds": [1]}
+            if has_transformer
+            else {}
+        ),
+    }
+
+
 def create(
     folder: Path, overrides: Mapping[str, object], add_inputs: Callable[[Path], None] | None = None
 ) -> None:
@@ -77,7 +117,9 @@ def create(
             f"{folder} exists and is not empty. Name a new folder, or add --refresh to bring a "
             "workflow folder's code up to date."
         )
-    params = _read_yaml(TEMPLATE / "params.yaml")
+    params = _template_params(
+        {"corpus": overrides.get("corpus"), "select": {"models": overrides.get("select.models", ())}}
+    )
     for key, value in overrides.items():
         _set(params, key, value)
     is_new = not folder.exists()
@@ -107,7 +149,7 @@ def refresh(folder: Path) -> None:
     if (version := read_json(folder / MANIFEST)["format_version"]) > FORMAT_VERSION:
         raise DlstmError(f"{folder} has format {version}, newer than this dlstm. Upgrade dlstm.")
     params = _read_yaml(folder / "params.yaml")
-    _add_missing(params, _read_yaml(TEMPLATE / "params.yaml"), Params)
+    _add_missing(params, _template_params(params), Params)
     _write_code(folder, params)
 
 
@@ -127,27 +169,59 @@ def _write_code(folder: Path, params: Mapping[str, Any]) -> None:
     _copy(PACKAGE, folder / "src/dlstm")
     _write_yaml(folder / "params.yaml", params)
     is_own = params["corpus"] == "own"
-    for name in [SHIPPED_DICTIONARY, *([SHIPPED_ALIGNER] if is_own else [])]:
+    for name in SHIPPED_FOR_OWN if is_own else SHIPPED:
         _copy(PACKAGE / name, folder / "src/dlstm" / name)
-    _write_yaml(folder / "dvc.yaml", _dag(is_own, "pretrained" in params["starts"]))
+    for name in TRANSFORMER_SCRIPTS if _has_transformer(params) else []:
+        _copy(TEMPLATE / name, folder / name)
+    if is_own and not (folder / "README.md").exists():
+        _copy(TEMPLATE / "workflow/own-README.md", folder / "README.md")
+    _write_yaml(folder / "dvc.yaml", _dag(params))
     write_text(folder / paths.PYTHON, sys.executable + "\n")
     write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION})
 
 
-def _dag(is_own: bool, pretrains: bool) -> Any:
-    """The project's dvc.yaml, less the extensions' results; for own pairs, also less iUBC."""
+def _has_transformer(params: Mapping[str, Any]) -> bool:
+    return bool(params["corpus"] == "own" and "transformer" in params["select"]["models"])
+
+
+def _template_params(params: Mapping[str, Any]) -> Any:
+    """The project's params.yaml, less the sections that no stage of such a folder reads."""
+    template = _read_yaml(TEMPLATE / "params.yaml")
+    if params.get("corpus") == "own":
+        has_transformer = "transformer" in params.get("select", {}).get("models", ())
+        del template["transformer"]["alphas"]
+        for section in NOT_FOR_OWN if has_transformer else (*NOT_FOR_OWN, "transformer"):
+            del template[section]
+    return template
+
+
+def _dag(params: Mapping[str, Any]) -> Any:
+    """The project's dvc.yaml, less the extensions' results."""
     dag = _read_yaml(TEMPLATE / "dvc.yaml")
     stages = dag["stages"]
     stages["report"]["deps"].remove("workflow/extension-results")
-    if is_own:
-        for name in [name for name in stages if name.startswith("ists_")]:
-            del stages[name]
-        for name in ("summarize", "provenance", "export", "report"):
-            stages[name]["deps"] = [dep for dep in stages[name]["deps"] if not re.search("/(ists|iubc)", dep)]
-        stages["export"]["deps"].append(f"src/dlstm/{SHIPPED_ALIGNER}")
-    if not pretrains:
+    if params["corpus"] == "own":
+        _for_own_pairs(stages, _has_transformer(params))
+    if "pretrained" not in params["starts"]:
         _without_pretrain_stages(stages)
     return dag
+
+
+def _for_own_pairs(stages: Any, has_transformer: bool) -> None:
+    """Without iUBC, and with the stages that compare models and export the best."""
+    for name in [name for name in stages if name.startswith("ists_")]:
+        del stages[name]
+    for name in ("summarize", "keys", "provenance", "report"):
+        for part in ("deps", "params"):
+            stages[name][part] = [
+                own for own in stages[name][part] if not re.search(r"\b(ists|iubc)\b", str(own))
+            ]
+    stages["provenance"]["deps"].append(str(paths.OWN_KEYS))
+    stages["exported"]["deps"].append("src/dlstm/shipped/sick/aligner")
+    stages["report"]["deps"] += [str(paths.SELECTION), str(paths.MODEL_SCORES)]
+    for name, stage in _read_yaml(TEMPLATE / "workflow/own.yaml")["stages"].items():
+        if has_transformer or not name.startswith("transformer_"):
+            stages[name] = stage
 
 
 def _without_pretrain_stages(stages: Any) -> None:

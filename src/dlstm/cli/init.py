@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import asdict
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -39,6 +40,10 @@ def init(
     header: Header = None,
     delimiter: Delimiter = None,
     sheet: SheetName = None,
+    transformer: Annotated[
+        bool,
+        Option("--transformer", help="With --data, also fine-tune a transformer. It is slow without a GPU."),
+    ] = False,
     refresh: Annotated[
         bool, Option("--refresh", help="Update an existing workflow folder to this dlstm's code.")
     ] = False,
@@ -59,8 +64,8 @@ def init(
         raise DlstmError("Give only one of --sample, --data and --refresh.")
     if data:
         files = {name: path for name, path in {"train": data, "dev": dev, "test": test}.items() if path}
-        init_own(folder, files, layout, score_range)
-    elif dev or test or score_range or layout != Layout():
+        init_own(folder, files, layout, score_range, transformer)
+    elif dev or test or score_range or transformer or layout != Layout():
         raise DlstmError("Options about your own pairs need --data, which names their file.")
     elif refresh:
         workspace.refresh(folder)
@@ -70,7 +75,11 @@ def init(
 
 
 def init_own(
-    folder: Path, files: Mapping[str, Path], layout: Layout, score_range: tuple[float, float] | None
+    folder: Path,
+    files: Mapping[str, Path],
+    layout: Layout,
+    score_range: tuple[float, float] | None,
+    transformer: bool,
 ) -> None:
     """`files` maps splits to the user's files, which are checked in full before the folder is made."""
     from dlstm import workspace
@@ -80,6 +89,8 @@ def init_own(
 
     if score_range and not score_range[0] < score_range[1]:
         raise DlstmError("--score-range takes the lowest score, then the highest.")
+    if transformer and not find_spec("transformers"):
+        raise DlstmError("--transformer needs one more package. Install it with: pip install transformers")
     options = {**asdict(layout), "score_range": list(score_range) if score_range else None}
     with ExitStack() as cleanup:
         plain = {split: cleanup.enter_context(with_scores(path)) for split, path in files.items()}
@@ -95,9 +106,7 @@ def init_own(
                 shutil.copyfile(path, destination / names[split])
 
         own = {f"own.{key}": value for key, value in {**names, **options}.items()}
-        workspace.create(
-            folder, {"corpus": "own", "starts": ["scratch"], "download.sts_years": [], **own}, add_inputs
-        )
+        workspace.create(folder, workspace.own_params(len(splits["train"]), transformer) | own, add_inputs)
     labels = sorted({pair.entailment for pair in splits["train"] if pair.entailment})
     sizes = ", ".join(f"{len(pairs)} {split}" for split, pairs in splits.items())
     log.info(

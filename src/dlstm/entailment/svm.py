@@ -1,6 +1,7 @@
 """The paper's entailment classifier: an RBF SVM on |v_a − v_b|. It is kept and applied as plain arrays."""
 
 import itertools
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from dlstm.support.params import EntailmentSettings
 # BLAS, then need no rounding, and so are the same in any order.
 GRAIN = 2.0**-16
 ROWS_AT_ONCE = 16
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -113,6 +116,13 @@ class Classifiers:
             for index in range(header["models"])
         ]
         return cls(svms, header["labels"], header["choice"])
+
+
+def drawn(pairs: int, limit: int) -> Array:
+    """The indices of the pairs that the SVM sees, in order. Its time grows with their square, or faster."""
+    if pairs > limit:
+        log.info("The SVM learns from %d of the %d pairs: see entailment.max_pairs", limit, pairs)
+    return np.sort(np.random.default_rng(0).permutation(pairs)[:limit])
 
 
 def _differences(encoded: Array) -> Array:

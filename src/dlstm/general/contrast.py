@@ -1,5 +1,6 @@
 """What one sentence of a pair says and the other does not, and the differences that rule out an entailment."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +8,7 @@ from functools import cached_property
 from dlstm.general.words import BE, FILLERS, Word
 
 CONJUNCTIONS = ("and", "or")
-MODAL_NAMES = ("may", "will", "us")
+ALSO_NAMES = ("may", "will", "us")
 
 
 def root(word: Word) -> str:
@@ -73,28 +74,43 @@ class Contrast:
 
     def rules_out_entailment(self, may_replace: Callable[[Word, Word], bool]) -> bool:
         """`may_replace` says whether a word of the premise is known to entail one of the hypothesis."""
-        if len(self.negations[0]) != len(self.negations[1]) or self.has_opposites or self._moves_negation():
-            return True
-        if self.mends_name:
-            return True
+        lost, new = self.only
+        sources = lost if len(lost) == len(new) == 1 else self.first
+        unexplained = [
+            word
+            for word in new
+            if (not word.is_function or word.text in ALSO_NAMES)
+            and not any(own.is_synonym_of(word) or may_replace(own, word) for own in sources)
+        ]
+        return (
+            len(self.negations[0]) != len(self.negations[1])
+            or self.has_opposites
+            or sum(not word.is_function for word in unexplained) > 1
+            or self._changes_name(unexplained)
+            or self._changes_number(unexplained)
+            or self._moves_negation()
+            or self.swaps_roles
+        )
+
+    def _changes_name(self, unexplained: Sequence[Word]) -> bool:
+        """A common word that is also a name counts as lost only where it is the one difference."""
+        lost, new = self.only
+        loses_name = any(word.is_name and (len(lost) == len(new) == 1 or not word.is_common) for word in lost)
+        return self.mends_name or any(loses_name or word.is_name for word in unexplained)
+
+    def _changes_number(self, unexplained: Sequence[Word]) -> bool:
+        """Or its unit, or the order of two, as from `2-1` to `1-2`. `One man` follows from `a man`."""
         lost, new = self.only
         loses_number = any(word.is_number for word in lost)
-        is_swap = len(lost) == len(new) == 1
-        loses_name = any(word.is_name and (is_swap or not word.is_common) for word in lost)
-        units = {word for number, word in zip(self.second, self.second[1:], strict=False) if number.is_number}
-        for word in new:
-            if word.is_number or word.text == "one":
-                if loses_number or word.text not in ("1", "one"):
-                    return True
-            elif not any(
-                own.is_synonym_of(word) or may_replace(own, word) for own in (lost if is_swap else self.first)
-            ) and (
-                word.is_name
-                or word in units
-                or (loses_name and (word.text in MODAL_NAMES or not word.is_function))
-            ):
-                return True
-        return self.swaps_roles or self._reorders_numbers()
+        if any(loses_number if word.text in ("1", "one") else word.is_number for word in new):
+            return True
+        if any(word.is_number and unit in unexplained for word, unit in itertools.pairwise(self.second)):
+            return True
+        one, two = (
+            [word.text for word in side if word.text[-1].isdigit()] for side in (self.first, self.second)
+        )
+        remaining = iter(one)
+        return not all(number in remaining for number in two if number != "1" or "1" in one)
 
     def _moves_negation(self) -> bool:
         """`He did not say she left`, and `He said she did not leave`."""
@@ -108,14 +124,6 @@ class Contrast:
             for side in (self.first, self.second)
         )
         return bool(one and two and one != two and two <= set(map(root, self.first)))
-
-    def _reorders_numbers(self) -> bool:
-        """`2-1` and `1-2`."""
-        one, two = (
-            [word.text for word in side if word.text[-1].isdigit()] for side in (self.first, self.second)
-        )
-        remaining = iter(one)
-        return not all(number in remaining for number in two if number != "1" or "1" in one)
 
 
 def _lacking(own: Sequence[Word], other: Sequence[Word]) -> list[Word]:

@@ -1,4 +1,4 @@
-"""`general`'s three labels: learned from the pair's differences, and never ENTAILMENT where those rule it out."""
+"""`general`'s labels: learned from the pair's differences, and never ENTAILMENT where those rule it out."""
 
 import zlib
 from collections import Counter
@@ -22,6 +22,7 @@ MAX_PAIRED_WORDS = 4
 
 @dataclass(frozen=True)
 class Labeller:
+    labels: list[str]
     lexicon: Lexicon
     trees: Trees
     replacements: frozenset[int]  # hashes of two words, of which the first entailed the second in training
@@ -38,17 +39,19 @@ class Labeller:
         """`evidence` has a row of numbers for each labelled pair. The `further` pairs follow other conventions
         than SICK's, so they teach only which word may replace which."""
         contrasts = [contrast for contrast, _ in labelled]
-        targets = np.array([LABELS.index(label) for _, label in labelled])
+        names, targets = np.unique([label for _, label in labelled], return_inverse=True)
         folds = np.random.default_rng(seed).permutation(len(targets)) % settings.folds
         rows = list(map(_words, contrasts))
-        lexicon, lexical = Lexicon.cross_fit(rows, targets, len(LABELS), settings.lexicon_c, folds)
+        lexicon, lexical = Lexicon.cross_fit(rows, targets, len(names), settings.lexicon_c, folds)
         features = np.column_stack([list(map(_numbers, contrasts)), lexical, evidence])
-        trees = Trees.fit(features, targets, "multiclass", settings.trees, seed, len(LABELS))
+        trees = Trees.fit(features, targets, "multiclass", settings.trees, seed, len(names))
         votes = Counter[int]()
         for contrast, label in (*labelled, *further):
             for words in _replaced(contrast):
-                votes[_hash(*words)] += 2 if label == ENTAILMENT else -1
-        return cls(lexicon, trees, frozenset(key for key, count in votes.items() if count > 0))
+                votes[_hash(*words)] += 2 if label.upper() == ENTAILMENT else -1
+        return cls(
+            names.tolist(), lexicon, trees, frozenset(key for key, count in votes.items() if count > 0)
+        )
 
     def predict(self, contrasts: Sequence[Contrast], evidence: Array) -> list[str]:
         lexical = self.lexicon.predict(list(map(_words, contrasts)))
@@ -56,16 +59,26 @@ class Labeller:
         return list(map(self._decide, contrasts, self.trees.predict(features)))
 
     def _decide(self, contrast: Contrast, probabilities: Array) -> str:
-        """The likeliest of `LABELS` that the pair allows."""
-        if [word.text for word in contrast.first] == [word.text for word in contrast.second]:
-            return NEUTRAL if contrast.mends_name else ENTAILMENT
-        second, best = (LABELS[index] for index in probabilities.argsort()[-2:])
-        return second if best == ENTAILMENT and contrast.rules_out_entailment(self._may_replace) else best
+        """The likeliest label that the pair allows. The rules concern only a label named entailment."""
+        ranked: dict[str, str] = {
+            self.labels[index].upper(): self.labels[index] for index in (-probabilities).argsort()
+        }
+        if ENTAILMENT in ranked and [word.text for word in contrast.first] == [
+            word.text for word in contrast.second
+        ]:
+            return ranked.get(NEUTRAL if contrast.mends_name else ENTAILMENT, ranked[ENTAILMENT])
+        best, second = [*ranked.values()][:2]
+        return (
+            second
+            if best.upper() == ENTAILMENT and contrast.rules_out_entailment(self._may_replace)
+            else best
+        )
 
     def _may_replace(self, lost: Word, new: Word) -> bool:
         return _hash(lost, new) in self.replacements
 
     def save(self, folder: Path) -> None:
+        write_json(folder / "labels.json", self.labels)
         self.lexicon.save(folder / "lexicon.safetensors")
         self.trees.save(folder / "trees.safetensors")
         write_json(folder / "replacements.json", sorted(self.replacements))
@@ -73,6 +86,7 @@ class Labeller:
     @classmethod
     def load(cls, folder: Path) -> "Labeller":
         return cls(
+            read_json(folder / "labels.json"),
             Lexicon.load(folder / "lexicon.safetensors"),
             Trees.load(folder / "trees.safetensors"),
             frozenset(read_json(folder / "replacements.json")),

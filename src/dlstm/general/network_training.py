@@ -21,6 +21,7 @@ def train_network(
     bounds: Array,
     settings: AlignmentNetworkSettings,
     seed: int,
+    start: dict[str, Array] | None = None,
 ) -> dict[str, Array]:
     """A moving average of the weights. A prediction within its `bounds`, (pairs, 2), costs nothing."""
     random = np.random.default_rng(seed)
@@ -29,7 +30,7 @@ def train_network(
         name: random.normal(0, 0.3 if name == "meaning" else shape[0] ** -0.5, shape)
         for name, shape in shapes(block.directions.shape[1], settings.hidden_size, extras.shape[1]).items()
     }
-    weights = {name: _tensor(own).requires_grad_() for name, own in initial.items()}
+    weights = {name: _tensor(own).clone().requires_grad_() for name, own in (start or initial).items()}
     average = {name: own.detach().clone() for name, own in weights.items()}
     optimizer = torch.optim.AdamW(
         weights.values(), settings.learning_rate, weight_decay=settings.weight_decay

@@ -13,6 +13,7 @@ from dlstm.general.entailment import Labeller
 from dlstm.general.lstm import Lstm
 from dlstm.general.model import Relatedness, contrasts
 from dlstm.general.network_training import train_network
+from dlstm.general.refitting import fit_labeller
 from dlstm.general.words import Language
 from dlstm.metrics.scores import pearson
 from dlstm.relatedness.checkpoint import LSTM
@@ -52,13 +53,8 @@ def fit_general(
     def fit(corpora: Corpora) -> tuple[Relatedness, Labeller]:
         weights = fit_network(language, scored(corpora), edits, None, settings.network, seed)
         model = Relatedness(language, weights, lstm, settings.lstm_share)
-        labelled = [*corpora["sick"], *edits[::2]]
-        own, further = (
-            list(zip(contrasts(language, texts_of(pairs)), (str(p.entailment) for p in pairs), strict=True))
-            for pairs in (labelled, corpora["snli"])
-        )
-        return model, Labeller.fit(
-            own, model.evidence(texts_of(labelled)), further, settings.entailment, seed
+        return model, fit_labeller(
+            model, [*corpora["sick"], *edits[::2]], settings.entailment, seed, corpora["snli"]
         )
 
     model, labeller = fit(train)

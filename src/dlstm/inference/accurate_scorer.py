@@ -27,6 +27,7 @@ class AccurateScorer(GeneralScorer):
                 f"The model in {folder} needs the `general` that it was made with. Copy that to {beside}."
             )
         super().__init__(folder, beside)
+        self.has_entailment = True
         try:
             self._encoder, self._nli = (
                 SentenceEncoder(self._setup.encoder, device),

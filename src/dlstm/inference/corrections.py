@@ -22,7 +22,8 @@ class Corrector:
 
         def contrast(first: Chunk, second: Chunk) -> Contrast:
             sides = zip(words, (first, second), strict=True)
-            return Contrast(*([word for index in chunk for word in own[index]] for own, chunk in sides))
+            one, two = ([word for index in chunk for word in own[index]] for own, chunk in sides)
+            return Contrast(one, two)
 
         links = pair.aligned
         spare = [[link.sides[side] for link in pair.links if not link.sides[1 - side]] for side in (0, 1)]

@@ -77,18 +77,21 @@ def evaluate(
     scores: Array,
     labels: Sequence[str | None],
     reference: str | None = None,
+    settings: CompareSettings = SETTINGS,
 ) -> dict[str, dict[str, Any]]:
     """A row for each model, whose Pearson is tested in pairs against that of `reference` or the best."""
     predictions = {**predictions, BASELINE: (tfidf_cosines(texts), [])}
     rows: dict[str, dict[str, Any]] = {name: {} for name in predictions}
     if (is_scored := ~np.isnan(scores)).any():
         gold, predicted = scores[is_scored], {name: own[is_scored] for name, (own, _) in predictions.items()}
-        estimates = pearson_estimates({name: own[None] for name, own in predicted.items()}, gold, SETTINGS)
+        estimates = pearson_estimates({name: own[None] for name, own in predicted.items()}, gold, settings)
         best = reference or max(estimates, key=lambda name: estimates[name].runs[0])
         for name, own in predicted.items():
-            rows[name] |= _interval("pearson", estimates[name]) | _interval("spearman", _spearman(own, gold))
+            rows[name] |= _interval("pearson", estimates[name], settings) | _interval(
+                "spearman", _spearman(own, gold, settings), settings
+            )
             if name != best:
-                test = (estimates[name] - estimates[best]).against(SETTINGS.confidence)
+                test = (estimates[name] - estimates[best]).against(settings.confidence)
                 rows[name] |= {"compared_with": best, "difference": test["difference"], "p": test["p"]}
                 rows[name] |= {"difference_low": test["low"], "difference_high": test["high"]}
             if set(gold.tolist()) == {0, 1}:
@@ -97,12 +100,14 @@ def evaluate(
         pairs = [(a.upper(), b.upper()) for a, b in zip(own_labels, labels, strict=False) if a and b]
         if pairs:
             is_right = np.array([[own == gold for own, gold in pairs]])
-            rows[name] |= _interval("accuracy", mean_estimate(is_right, SETTINGS), lowest=0)
+            rows[name] |= _interval("accuracy", mean_estimate(is_right, settings), settings, lowest=0)
     return rows
 
 
-def _interval(name: str, estimate: Estimate, lowest: float = -1) -> dict[str, float]:
-    found = estimate.against(SETTINGS.confidence)
+def _interval(
+    name: str, estimate: Estimate, settings: CompareSettings, lowest: float = -1
+) -> dict[str, float]:
+    found = estimate.against(settings.confidence)
     return {
         name: found["difference"],
         f"{name}_low": max(found["low"], lowest),
@@ -110,9 +115,9 @@ def _interval(name: str, estimate: Estimate, lowest: float = -1) -> dict[str, fl
     }
 
 
-def _spearman(predicted: Array, gold: Array) -> Estimate:
+def _spearman(predicted: Array, gold: Array, settings: CompareSettings) -> Estimate:
     """Each resample is ranked anew."""
-    random = np.random.default_rng(SETTINGS.seed)
+    random = np.random.default_rng(settings.seed)
     codes = [rankdata(side, "dense").astype(int) - 1 for side in (predicted, gold)]
 
     def resampled() -> float:
@@ -124,7 +129,7 @@ def _spearman(predicted: Array, gold: Array) -> Estimate:
         return float(counts @ (one * two) / max(np.sqrt((counts @ one**2) * (counts @ two**2)), 1e-20))
 
     return Estimate(
-        spearman(predicted[None], gold), np.array([resampled() for _ in range(SETTINGS.resamples)])
+        spearman(predicted[None], gold), np.array([resampled() for _ in range(settings.resamples)])
     )
 
 

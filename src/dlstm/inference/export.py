@@ -1,8 +1,9 @@
 """Put trained parts together as a model folder."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -10,8 +11,8 @@ from dlstm.corpora.pairs import Pair
 from dlstm.inference.dlstm_scorer import HEAD, WEIGHTS
 from dlstm.inference.engine import Engine
 from dlstm.inference.explainer import TEXT_SETUP
-from dlstm.inference.folder import ALIGNER, Manifest, TextSetup, write_manifest
-from dlstm.inference.reader import store_vectors
+from dlstm.inference.folder import ALIGNER, AnyManifest, Manifest, TextSetup, read_manifest, write_manifest
+from dlstm.inference.reader import TABLE_FOLDER, store_vectors
 from dlstm.metrics.scores import METRICS, accuracy
 from dlstm.relatedness.checkpoint import Checkpoint
 from dlstm.relatedness.tuned import Tuned
@@ -34,6 +35,32 @@ def add_aligner(folder: Path, trained: Path, text: TextSetup) -> None:
 
 def borrow_aligner(folder: Path, other_model: Path) -> None:
     shutil.copytree(other_model / ALIGNER, folder / ALIGNER)
+
+
+def add_transformer(
+    folder: Path, network: Path, dlstm: Path, encoder: str, alpha: float, seed: int
+) -> Manifest:
+    """It takes its aligner and its way of reading text from the D-LSTM folder of the same workflow."""
+    shutil.copytree(network, folder)
+    borrow_aligner(folder, dlstm)
+    if (dlstm / TABLE_FOLDER).is_dir():
+        shutil.copytree(dlstm / TABLE_FOLDER, folder / TABLE_FOLDER)
+    own = {
+        "kind": "transformer",
+        "name": f"transformer on {encoder}",
+        "encoder": encoder,
+        "alpha": alpha,
+        "seed": seed,
+    }
+    return Manifest.model_validate(read_manifest(dlstm).model_dump(exclude={"calibration"}) | own)
+
+
+def with_test_scores(manifest: AnyManifest, row: Mapping[str, Any]) -> AnyManifest:
+    """From a row of `dlstm.inference.evaluation`."""
+    names = {name: name for name in METRICS} | {"accuracy": "entailment_accuracy"}
+    return manifest.model_copy(
+        update={"test_scores": {own: row[name] for name, own in names.items() if name in row}}
+    )
 
 
 def describe(tuned: Tuned, corpus: str, score_range: tuple[float, float], text: TextSetup) -> Manifest:

@@ -17,18 +17,19 @@ if TYPE_CHECKING:
 
 
 class GeneralScorer:
-    has_entailment = True
     cheap_pairs = 30_000
 
     def __init__(self, folder: Path, language_folder: Path | None = None) -> None:
         self._folder, self._language = folder, Language(language_folder or folder)
         self._relatedness = Relatedness.load(folder, self._language)
-        self.dimension = self._relatedness.lstm.dimension
+        self.dimension, self.has_entailment = self._relatedness.lstm.dimension, (folder / LABELLER).is_dir()
 
     def judge(self, texts: Texts, with_entailment: bool) -> tuple[Array, list[str] | None]:
         evidence = self._relatedness.evidence(texts)
         labels = (
-            self._labeller.predict(contrasts(self._language, texts), evidence) if with_entailment else None
+            self._labeller.predict(contrasts(self._language, texts), evidence)
+            if with_entailment and self.has_entailment
+            else None
         )
         return evidence[:, 0], labels
 

@@ -13,13 +13,11 @@ from dlstm.text.sentence import Sentence
 
 
 class TransformerScorer(ParsedScorer):
-    has_entailment = True
-
     def __init__(self, folder: Path, manifest: Manifest, device: str) -> None:
         super().__init__(folder, manifest)
         model = FineTuned.load(folder)
         self._network, self._head = model.network.to(device), model.head
-        self.dimension = self._network.dimension
+        self.dimension, self.has_entailment = self._network.dimension, self._head is not None
 
     def _encode(self, parses: Sequence[Sentence]) -> list[Encoded]:
         pieces, special = self._network.pieces(parses), set(self._network.tokenizer.all_special_ids)
@@ -32,5 +30,7 @@ class TransformerScorer(ParsedScorer):
         self, pairs: Sequence[tuple[Encoded, Encoded]], with_entailment: bool
     ) -> tuple[Array, list[str] | None]:
         verdicts = self._network.judge(np.array([(first.vector, second.vector) for first, second in pairs]))
-        labels = verdicts.labels(self._head, self._differences(pairs)) if with_entailment else None
+        labels = (
+            verdicts.labels(self._head, self._differences(pairs)) if with_entailment and self._head else None
+        )
         return verdicts.relatedness, labels

@@ -59,13 +59,17 @@ def significance(comparisons: Mapping[str, Comparison], confidence: float) -> Ta
     )
 
 
+def _spread_note(models: Mapping[Any, Mapping[str, Spread]]) -> str:
+    return "Ours: one seed." if all(own["pearson"]["std"] is None for own in models.values()) else SPREAD_NOTE
+
+
 def overview(title: str, models: Mapping[str, Mapping[str, Spread]]) -> Table:
     names = METRIC_NAMES | {"entailment_accuracy": "Entailment accuracy"}
     rows = [
         [model, *(plus_minus(scores[name]) if name in scores else "" for name in names)]
         for model, scores in models.items()
     ]
-    return Table.of(title, ["Model", *names.values()], rows, SPREAD_NOTE)
+    return Table.of(title, ["Model", *names.values()], rows, _spread_note(models))
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,7 @@ class SweepTables:
     def _table(
         self, title: str, columns: Sequence[str], rows: Sequence[Sequence[str]], note: str = ""
     ) -> Table:
-        note = f"{SPREAD_NOTE}{PUBLISHED_NOTE if self.is_sick else ''} {note}".strip()
+        note = f"{_spread_note(self.scores)}{PUBLISHED_NOTE if self.is_sick else ''} {note}".strip()
         return Table.of(title, columns, rows, note)
 
     def _published(self, values: Sequence[float] | None, count: int, digits: int) -> list[str]:

@@ -43,6 +43,7 @@ def report_page(
     provenance: Mapping[str, Mapping[str, str]],
     exported: Mapping[str, Any],
     params: str,
+    answer: Part | None = None,
 ) -> str:
     sources = [
         Table.of("Versions", ["Package", "Version"], list(provenance["versions"].items())),
@@ -55,6 +56,7 @@ def report_page(
         claims=claims,
         confidence=confidence,
         parts=parts,
+        answer=answer,
         explanations=TypeAdapter(list[Explanation]).validate_python(exported["examples"]),
         meanings=MEANINGS,
         provenance=sources,

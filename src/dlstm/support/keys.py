@@ -23,7 +23,7 @@ COMPANIONS = {
     "stanza": ["torch"],
     "transformers": ["tokenizers"],
 }
-OPT_IN = {"tokenizers", "transformers"}  # a plain run must give the same keys with and without these
+OPT_IN = {"transformers"}  # a plain run must give the same keys with and without it
 PACKAGE_NAMES = {"ruamel": "ruamel.yaml", "sklearn": "scikit-learn"}  # spares the slow search for these
 RENEW = "dvc repro --force --single-item keys"
 

@@ -139,6 +139,7 @@ class TrainingSettings(Section):
 class EntailmentSettings(Section):
     c: Annotated[list[Positive], NotEmpty, Distinct]
     gamma: Annotated[list[Positive], NotEmpty, Distinct]
+    max_pairs: Annotated[int, Field(ge=100)] = 5000
 
 
 class TunedSettings(Section):
@@ -319,6 +320,21 @@ class CrossEncoderSettings(Section):
     entailment_weight: NonNegative = 0.05
 
 
+class SelectSettings(Section):
+    models: Annotated[list[Literal["general", "refitted", "tuned", "transformer"]], NotEmpty, Distinct] = [
+        "general",
+        "refitted",
+        "tuned",
+    ]
+    alphas: Annotated[list[NonNegative], Distinct] = [0.0, 1.0]
+
+
+class RefitSettings(Section):
+    epochs: Count = 8
+    learning_rate: Positive = 1e-3
+    entailment: GeneralEntailmentSettings = GeneralEntailmentSettings()
+
+
 class Params(Section):
     corpus: Corpus
     alphas: Alphas
@@ -349,6 +365,16 @@ class Params(Section):
     pretrained: PretrainedSettings = PretrainedSettings()
     accurate: AccurateSettings = AccurateSettings()
     cross_encoder: CrossEncoderSettings = CrossEncoderSettings()
+    select: SelectSettings = SelectSettings()
+    refit: RefitSettings = RefitSettings()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _own_pairs_need_no_iubc(cls, raw: Any) -> Any:
+        if not isinstance(raw, dict) or raw.get("corpus") != "own":
+            return raw
+        ists = {"datasets": ["2015-images", "2016-images"], "align_vectors": {}, "joint_vectors": {}}
+        return {"ists": ists, "align": {}, "joint": {}, "curves": {}, "best": {}, **raw}
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:

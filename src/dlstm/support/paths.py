@@ -76,6 +76,15 @@ ISTS_TABLES = RESULTS / "tables/iubc"
 ISTS_FIGURES = RESULTS / "figures/iubc"
 REPORT = RESULTS / "report.html"
 
+CANDIDATES = MODELS / "candidates"
+TUNED_CHOICE = METRICS / "tuned-choice.json"
+SELECTION = METRICS / "selection.json"
+MODEL_SCORES = METRICS / "models.json"
+ERRORS = METRICS / "errors.json"
+ANSWER_TABLES = RESULTS / "tables/answer"
+ANSWER_FIGURES = RESULTS / "figures/answer"
+OWN_KEYS = KEYS / "own"
+
 EXTENSIONS = Path("extensions")
 RAW_TEST_CORPORA = EXTENSIONS / "data/raw"
 TRANSFORMER_PREDICTIONS = EXTENSIONS / "data/transformer.parquet"

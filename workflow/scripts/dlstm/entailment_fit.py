@@ -3,7 +3,7 @@
 import numpy as np
 
 from dlstm.corpora.pairs import read_split
-from dlstm.entailment.svm import Classifiers
+from dlstm.entailment.svm import Classifiers, drawn
 from dlstm.relatedness.checkpoint import Checkpoint
 from dlstm.relatedness.dataset import Dataset
 from dlstm.relatedness.scoring import encode_both
@@ -17,9 +17,13 @@ def main(params: Params, model: str) -> None:
     encoded = [encode_both(checkpoint, Dataset.load(paths.encoded(split))) for split in splits]
     labels = [pair.entailment for split in splits for pair in read_split(split)]
     is_dev = np.arange(len(labels)) >= encoded[0].shape[1]
-    Classifiers.fit(np.concatenate(encoded, axis=1), labels, is_dev, params.entailment).save(
-        paths.svms(model)
-    )
+    kept = drawn(len(labels), params.entailment.max_pairs)
+    Classifiers.fit(
+        np.concatenate(encoded, axis=1)[:, kept],
+        [labels[index] for index in kept],
+        is_dev[kept],
+        params.entailment,
+    ).save(paths.svms(model))
 
 
 if __name__ == "__main__":

@@ -2,8 +2,8 @@
 
 import shutil
 
+from dlstm.inference.export import with_test_scores
 from dlstm.inference.folder import ACCURATE, CARD, GENERAL, SICK, read_manifest, write_manifest
-from dlstm.metrics.scores import METRICS
 from dlstm.report.shipped_cards import general_card, when_not_to_use
 from dlstm.support import paths
 from dlstm.support.errors import DlstmError
@@ -23,9 +23,7 @@ def main(params: Params) -> None:
         )
         for name, trained in {GENERAL: paths.GENERAL, ACCURATE: paths.ACCURATE}.items():
             shutil.copytree(trained, folder / name)
-            own = results["sick"][name]
-            scores = {**{metric: own[metric] for metric in METRICS}, "entailment_accuracy": own["accuracy"]}
-            write_manifest(folder / name, read_manifest(trained).model_copy(update={"test_scores": scores}))
+            write_manifest(folder / name, with_test_scores(read_manifest(trained), results["sick"][name]))
             write_text(folder / name / CARD, general_card(name, results))
         if sum(file.stat().st_size for file in folder.rglob("*")) > MAX_BYTES:
             raise DlstmError(

@@ -1,11 +1,8 @@
 """Write the chosen transformer as a model folder."""
 
-import shutil
-
 from dlstm.corpora.pairs import read_split
-from dlstm.inference.export import borrow_aligner, seal
-from dlstm.inference.folder import CARD, Manifest, read_manifest
-from dlstm.inference.reader import TABLE_FOLDER
+from dlstm.inference.export import add_transformer, seal
+from dlstm.inference.folder import CARD
 from dlstm.relatedness.transformer.runs import NETWORK
 from dlstm.report.card import model_card
 from dlstm.support import paths
@@ -16,20 +13,10 @@ from dlstm.support.stage import run_stage
 
 def main(params: Params) -> None:
     choice = read_json(paths.TRANSFORMER_CHOICE)
-    changes = {
-        "kind": "transformer",
-        "name": f"transformer on {params.transformer.encoder}",
-        "encoder": params.transformer.encoder,
-        "calibration": ([0, 1], [0, 1]),
-        "alpha": choice["alpha"],
-        "seed": choice["seed"],
-    }
-    manifest = Manifest.model_validate(read_manifest(paths.EXPORT).model_dump() | changes)
+    alpha, seed = choice["alpha"], choice["seed"]
     with atomic(paths.TRANSFORMER_EXPORT) as folder:
-        shutil.copytree(paths.transformer_run(choice["alpha"], choice["seed"]) / NETWORK, folder)
-        borrow_aligner(folder, paths.EXPORT)
-        if (vectors := paths.EXPORT / TABLE_FOLDER).is_dir():
-            shutil.copytree(vectors, folder / TABLE_FOLDER)
+        network = paths.transformer_run(alpha, seed) / NETWORK
+        manifest = add_transformer(folder, network, paths.EXPORT, params.transformer.encoder, alpha, seed)
         sealed = seal(folder, manifest, read_split("test"))
         write_text(folder / CARD, model_card(sealed, {}, choice["versions"], choice["device"]))
 

@@ -27,7 +27,7 @@ def main(params: Params, alpha: str, seed: int) -> None:
     scores, labels = model.predict(dev, scale)
     record = {
         "dev_pearson": float(pearson(scores, dev.scores)),
-        "dev_accuracy": float((labels == dev.labels).mean()),
+        "dev_accuracy": float((labels == dev.labels).mean()) if model.head else None,
         "device": device,
         "versions": key_versions(paths.key(Path(sys.argv[0]))),
     }

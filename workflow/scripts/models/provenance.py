@@ -17,6 +17,7 @@ def main(params: Params) -> None:
     }
     keys, data = [paths.DLSTM_KEYS], [paths.RAW_RELATEDNESS]
     if params.corpus == "own":
+        keys.append(paths.OWN_KEYS)
         data += [
             file
             for split in ("train", "dev", "test")

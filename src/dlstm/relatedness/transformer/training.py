@@ -57,22 +57,23 @@ class Examples:
 @dataclass(frozen=True)
 class FineTuned:
     network: MaskedEncoder
-    head: EntailmentHead
+    head: EntailmentHead | None  # where the pairs have labels
 
     def predict(self, data: Examples, score_range: tuple[float, float]) -> tuple[Array, Array]:
         """Scores and labels."""
         verdicts, (low, high) = data.judged_by(self.network), score_range
-        return low + (high - low) * verdicts.relatedness, np.array(
-            verdicts.labels(self.head, data.differences)
-        )
+        labels = verdicts.labels(self.head, data.differences) if self.head else [None] * len(data.pairs)
+        return low + (high - low) * verdicts.relatedness, np.array(labels)
 
     def save(self, folder: Path) -> None:
         self.network.save(folder)
-        self.head.save(folder / HEAD_FOLDER)
+        if self.head:
+            self.head.save(folder / HEAD_FOLDER)
 
     @classmethod
     def load(cls, folder: Path) -> "FineTuned":
-        return cls(MaskedEncoder.load(folder), EntailmentHead.load(folder / HEAD_FOLDER))
+        head = folder / HEAD_FOLDER
+        return cls(MaskedEncoder.load(folder), EntailmentHead.load(head) if head.is_dir() else None)
 
 
 def fine_tune(
@@ -130,6 +131,8 @@ def fine_tune(
             schedule.step()
             total += loss.item() * len(batch)
         log.info("epoch %d/%d: loss %.4f", epoch, settings.epochs, total / len(data.pairs))
+    if len(names) == 1:
+        return FineTuned(network, None)
     return FineTuned(
         network,
         EntailmentHead.fit(data.differences, data.judged_by(network).vectors, data.labels, head, seed),

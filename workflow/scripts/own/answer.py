@@ -1,0 +1,24 @@
+"""Write the tables and the figure that say which model to use."""
+
+from dlstm.report.answer import answer_tables, prediction_figure
+from dlstm.report.plotting import write_figures
+from dlstm.report.table import write_tables
+from dlstm.support import paths
+from dlstm.support.files import read_json
+from dlstm.support.params import Params
+from dlstm.support.stage import run_stage
+
+
+def main(params: Params) -> None:
+    selection, scores, errors = map(read_json, (paths.SELECTION, paths.MODEL_SCORES, paths.ERRORS))
+    write_tables(
+        paths.ANSWER_TABLES,
+        answer_tables(selection, scores, errors, params.compare.confidence),
+        is_sample=False,
+    )
+    figures = {"predicted_against_gold": prediction_figure(selection["chosen"], errors)}
+    write_figures(paths.ANSWER_FIGURES, figures, params.figures.dpi, is_sample=False)
+
+
+if __name__ == "__main__":
+    run_stage(main)
