@@ -24,6 +24,10 @@ STAGES = {
     for file in (ROOT / "dvc.yaml", ROOT / "extensions/dvc.yaml")
     for name, stage in YAML(typ="safe").load(file)["stages"].items()
 }
+STAGES |= {
+    f"own/{name}": stage
+    for name, stage in YAML(typ="safe").load(ROOT / "workflow/own.yaml")["stages"].items()
+}
 FIT_OR_CHOOSE = [
     *(
         name
@@ -31,6 +35,7 @@ FIT_OR_CHOOSE = [
         if "job" in stage.get("meta", {}) and name != "ablate_contaminated"
     ),
     *("initialize", "choose", "entailment_fit", "tuned_head", "ists_align", "transformer_choose"),
+    *("own/refit", "own/select"),
 ]
 
 
@@ -65,7 +70,7 @@ def test_a_stage_declares_the_params_that_it_reads_and_no_others(name):
     )
     if name != "keys":
         outside = {"parse", "embeddings", "ists.align_vectors", "ists.joint_vectors"} & set(declared)
-        outside |= {"own.train", "own.dev", "own.test"} if "own" in declared else set()
+        outside |= {"own.train", "own.dev", "own.test"} if name == "prepare" else set()
         assert {f"data/sources/{key}" for key in outside} <= set(STAGES[name]["deps"])
 
 

@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from dlstm.entailment.svm import Classifiers
+from dlstm.entailment.svm import Classifiers, drawn
 from dlstm.learning.lexicon import Lexicon
 from dlstm.learning.perceptron import Perceptron
 from dlstm.learning.perceptron_training import backward
@@ -95,3 +95,11 @@ def test_stored_svms_predict_as_scikit_learn_does(tmp_path, classes):
     expected = make_pipeline(StandardScaler(), SVC(C=4, gamma=2 / 6)).fit(features[:200], labels[:200])
     assert svms.choice["c"] == 4
     assert svms.predict(encoded[:, 200:]).tolist() == [expected.predict(features[200:]).tolist()]
+
+
+def test_the_svm_sees_a_draw_of_many_pairs_and_all_of_few(caplog):
+    caplog.set_level("INFO")
+    assert drawn(5, 5).tolist() == [0, 1, 2, 3, 4]
+    kept = drawn(20_000, 1000)
+    assert len(set(kept)) == 1000 and 100 < (kept >= 17_000).sum() < 200  # development pairs keep their share
+    assert "1000 of the 20000" in caplog.text

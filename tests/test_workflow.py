@@ -6,6 +6,7 @@ import shutil
 from importlib.metadata import version
 from pathlib import Path
 
+import numpy as np
 import pyarrow.parquet as pq
 import pytest
 from ruamel.yaml import YAML
@@ -14,6 +15,7 @@ from toy import ENVIRONMENT, ROOT, Project
 
 import dlstm
 from dlstm import workspace
+from dlstm.corpora.pairs import read_pairs
 from dlstm.corpora.semeval import read_sick
 from dlstm.relatedness.checkpoint import Checkpoint, Run
 from dlstm.scheduling import verify
@@ -217,7 +219,7 @@ def test_verify_names_a_cause_and_excuses_only_what_is_not_promised():
     assert not verify.compare({}, {"train@1": stage(1, 1)}, set())[1]
 
 
-def test_own_pairs_with_binary_scores_no_labels_and_another_encoder(tmp_path):
+def test_own_pairs_with_binary_scores_no_labels_and_another_encoder(tmp_path, tiny_encoder):
     pairs = [pair for file in sorted(SAMPLE.iterdir()) for pair in read_sick(file)]
     with (tmp_path / "my.csv").open("w") as stream:
         csv.writer(stream).writerows(
@@ -226,11 +228,13 @@ def test_own_pairs_with_binary_scores_no_labels_and_another_encoder(tmp_path):
                 *((pair.first, pair.second, int(pair.score > 4)) for pair in pairs),
             ]
         )
-    Project(tmp_path).run("dlstm init mine --data my.csv")
+    Project(tmp_path).run("dlstm init mine --data my.csv --transformer")
     project = Project(tmp_path / "mine")
-    project.edit("^alphas: .*", "alphas: [0.0, 0.5]")
-    project.edit("^seeds: .*", "seeds: [1]")
+    assert not re.search(
+        "^(ists|joint|ablations|accurate):", (project.folder / "params.yaml").read_text(), re.M
+    )
     project.edit("^encoder: lstm", "encoder: bilstm")
+    project.edit("encoder: sentence-transformers/.*", f"encoder: {tiny_encoder}")
     project.edit("epochs: 70", "epochs: 5")
     project.edit("epochs: 90", "epochs: 5")
     assert not [name for name in project.stages_run(SNAKEMAKE) if "pretrain" in name]
@@ -238,13 +242,36 @@ def test_own_pairs_with_binary_scores_no_labels_and_another_encoder(tmp_path):
     assert project.json("results/metrics.json").keys() == {"own"}
     assert not list(project.folder.glob("data/raw/**/*.txt"))
     assert "ublished" not in (project.folder / "results/tables/dlstm/table2_relatedness.md").read_text()
-    model = dlstm.load(project.folder / "models/export")
-    assert (model.score_range, model.has_entailment) == ((0, 1), False)
-    assert model.encode("A fox runs").shape == (100,)
-    assert model.test_scores["pearson"] == pytest.approx(
-        project.json("results/metrics.json")["own"]["tuned"]["pearson"], abs=1e-3
+    selection, scores = (
+        project.json("results/metrics/selection.json"),
+        project.json("results/metrics/models.json"),
     )
-    assert model.explain("A fox runs", "A fox is running").alignments[0]["relation"] == "EQUI"
+    assert list(scores) == ["general", "refitted", "tuned", "transformer", "tfidf"]
+    dev, test = (read_pairs(project.folder / f"data/pairs/{split}.parquet") for split in ("dev", "test"))
+
+    def correlation(model, pairs):
+        predicted = model.similarity([pair.first for pair in pairs], [pair.second for pair in pairs])
+        return np.corrcoef(predicted, [pair.score for pair in pairs])[0, 1]
+
+    models = {name: dlstm.load(project.folder / "models/candidates" / name) for name in list(scores)[:-1]}
+    assert selection["chosen"] == max(models, key=lambda name: correlation(models[name], dev))
+    assert {(model.score_range, model.has_entailment) for model in models.values()} == {((0, 1), False)}
+    assert models["tuned"].encode("A fox runs").shape == (100,)
+    assert scores["refitted"]["pearson"] != scores["general"]["pearson"]
+    assert list(project.json("results/metrics/tuned-choice.json")["dev_pearson"]) == ["0.0", "0.35", "1.0"]
+    assert scores["tuned"]["pearson"] == pytest.approx(
+        project.json("results/metrics.json")["own"]["tuned"]["pearson"], abs=1e-2
+    )
+
+    exported = dlstm.load(project.folder / "models/export")
+    assert exported.test_scores["pearson"] == pytest.approx(
+        correlation(models[selection["chosen"]], test), abs=1e-5
+    )
+    assert exported.explain("A fox runs", "A fox is running").alignments[0]["relation"] == "EQUI"
+    report = (project.folder / "results/report.html").read_text()
+    assert report.index('id="answer"') < report.index("worst errors") < report.index('id="claims"')
+    card = (project.folder / "models/export/README.md").read_text()
+    assert "±" not in report + card and "pairs.csv" in card
 
 
 def test_the_walk_throughs_in_the_docs_work(copy):
