@@ -65,6 +65,7 @@ FAMILIES = {
         *family("{} signed the lease", NAMES),
         *family("The summit was held in {}", PLACES),
         *family("The office reopens in {}", ["March", "May", "June"]),
+        *family("We waited for {} outside the old cinema until it got dark", ["Dawn", "Max", "Nick", "Joy"]),
         *family("I feel {}", "😀😡"),
     ],
     "codes": family(
@@ -80,13 +81,14 @@ FAMILIES = {
     ],
     "opposites": [
         *opposed("The gate was {} all week", "open/closed wet/dry locked/unlocked visible/invisible"),
+        *opposed("It was a very {} week for all of us", "easy/hard loud/quiet"),
         *opposed("The rate {} last year", "rose/fell increased/decreased"),
         *opposed("They {} the offer", "accepted/rejected love/hate"),
         *opposed("She walked {} the station", "from/to"),
     ],
     "negations": [
         own
-        for negated in ("does not eat", "doesn’t eat", "never eats", "hardly eats")
+        for negated in ("does not eat", "doesn’t eat", "never eats", "hardly eats", "rarely eats")
         for own in family("My uncle {} fish", ["eats", negated])
     ]
     + family("{} is in the garden", ["Somebody", "Nobody"])

@@ -8,6 +8,7 @@ from functools import cached_property
 from dlstm.general.words import BE, FILLERS, Word
 
 CONJUNCTIONS = ("and", "or")
+UNRELATED = 0.2  # two words' cosine
 ALSO_NAMES = ("may", "will", "us")
 
 
@@ -21,6 +22,7 @@ class Contrast:
     first: Sequence[Word]  # the premise
     second: Sequence[Word]
     mends_name: bool = False  # what was read as a typo may be another name
+    cosine: Callable[[Word, Word], float] = lambda one, two: 1.0
 
     @cached_property
     def only(self) -> tuple[list[Word], list[Word]]:
@@ -86,11 +88,19 @@ class Contrast:
             len(self.negations[0]) != len(self.negations[1])
             or self.has_opposites
             or sum(not word.is_function for word in unexplained) > 1
+            or self._changes_one_word(unexplained)
             or self._changes_name(unexplained)
             or self._changes_number(unexplained)
             or self._moves_negation()
             or self.swaps_roles
         )
+
+    def _changes_one_word(self, unexplained: Sequence[Word]) -> bool:
+        """For an unrelated word, as from Dawn to Max; or an adjective, whose opposites are too many to list."""
+        lost, new = self.only
+        if not (len(lost) == len(new) == len(unexplained) == 1) or lost[0].is_function:
+            return False
+        return ("a" in lost[0].parts and "a" in new[0].parts) or self.cosine(lost[0], new[0]) < UNRELATED
 
     def _changes_name(self, unexplained: Sequence[Word]) -> bool:
         """A common word that is also a name counts as lost only where it is the one difference."""

@@ -50,5 +50,7 @@ def contrasts(language: Language, texts: Texts) -> list[Contrast]:
         mended = language.mended(*typed)
         meant = (word for old, new in zip(typed, mended, strict=True) for word in set(new).difference(old))
         first, second = (list(map(language.word, words)) for words in mended)
-        found.append(Contrast(first, second, any(language.word(word).is_name for word in meant)))
+        found.append(
+            Contrast(first, second, any(language.word(word).is_name for word in meant), language.cosine)
+        )
     return found

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from dlstm.general.dictionary import PROPER, Dictionary
 from dlstm.general.table import SubwordTable
 from dlstm.text.english import is_negation
@@ -32,7 +34,7 @@ FUNCTION_WORDS = (
     )
 )
 AUXILIARIES = {"are": "is", "am": "is", "were": "was", "has": "have", "does": "do"}
-NEGATIVE_ADVERBS = word_set("hardly barely scarcely nowhere")
+NEGATIVE_ADVERBS = word_set("hardly barely scarcely rarely seldom nowhere")
 NUMBER_WORDS = word_set(
     "hundred thousand million billion trillion dozen half twice once first second third fourth fifth sixth "
     "seventh eighth ninth tenth"
@@ -113,6 +115,10 @@ class Language:
 
     def read(self, text: str) -> list[Word]:
         return list(map(self.word, self.split(text)))
+
+    def cosine(self, one: Word, two: Word) -> float:
+        first, second = self.table.vectors([one.pieces, two.pieces])
+        return float(first @ second / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-9))
 
     def mended(self, first: Words, second: Words) -> tuple[Words, Words]:
         """A word that is no English, and one slip of the finger from a word of the other sentence, is that word."""

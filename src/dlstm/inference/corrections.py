@@ -76,6 +76,14 @@ def _relabelled(link: Link, contrast: Contrast, is_negated: bool) -> Link:
         return link
     if contrast.has_opposites and not negates:
         return Link(*link.sides, *(OPPOSED if any(word.text in PREPOSITIONS for word in new) else SIMILAR))
-    if all(any(word.is_number or not word.is_known for word in own) for own in (lost, new)):
+    is_other_name = len(lost) == len(new) == 1 and not (
+        lost[0].is_known or new[0].is_known or _is_cut(lost[0], new[0])
+    )
+    if is_other_name or all(any(word.is_number for word in own) for own in (lost, new)):
         return Link(*link.sides, *SIMILAR)
     return link
+
+
+def _is_cut(one: Word, two: Word) -> bool:
+    """As `Egypt` is of `Egyptian`."""
+    return one.text.startswith(two.text) or two.text.startswith(one.text)
