@@ -164,9 +164,7 @@ figures:
   dpi: 150
   curve_alphas: [0.2, 0.5]  # drawn beside MaLSTM in Fig 4
 
-# The rest is for the opt-in stages: ./run extensions
-
-transformer:
+transformer:  # opt-in, like every section after it
   encoder: sentence-transformers/all-MiniLM-L6-v2  # any Hugging Face encoder with safetensors weights
   alphas: [0.0, 0.5]
   seeds: [1, 2]
