@@ -13,7 +13,9 @@ sys.path.insert(0, os.path.abspath("src"))
 
 if workflow.remote_exec:  # inside a cluster job, which never opens DVC
     from dlstm.scheduling.plan import Plan
+    from dlstm.scheduling.slurm import keep_configuration_in_job
 
+    keep_configuration_in_job()
     plan = Plan.load()
 else:
     from dlstm.scheduling.session import open_session

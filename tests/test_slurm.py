@@ -16,7 +16,7 @@ def jobs(project):
         for line in project.run("scontrol --oneliner show jobs").splitlines()
     ]
     own = [record for record in records if record.get("WorkDir") == str(project.folder)]
-    return [(record["Comment"].removeprefix("rule_"), record) for record in own]
+    return [(record["Comment"].removeprefix("rule_job-"), record) for record in own]
 
 
 def test_training_stages_and_only_those_are_gpu_jobs(cluster, sample):

@@ -17,6 +17,7 @@ ENVIRONMENT = {
     **os.environ,
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
     "DVC_NO_ANALYTICS": "1",
+    "SLURM_CONF": os.devnull,  # no test reaches a cluster that it did not start
 }
 
 # The file hold-NAME keeps a stage running with half its output written; fail-NAME makes it fail there.

@@ -13,10 +13,15 @@ def job_if_needed(stage):
 
 
 for step in plan.cluster_steps:
+    # What `--set-resources` and `--set-threads` say of a stage is meant for its job.
+    settings = workflow.resource_settings
+    for overrides in (settings._parsed_overwrite_resources, settings._parsed_overwrite_threads):
+        if step.name in overrides:
+            overrides[step.job_rule] = overrides.pop(step.name)
 
     rule:
         name:
-            step.name
+            step.job_rule
         input:
             plan.marker(step.name, "checked"),
         output:
@@ -25,14 +30,14 @@ for step in plan.cluster_steps:
             step.log,
         threads: step.threads
         resources:
-            **step.job,
+            **(step.job if workflow.remote_exec else session.resources(step)),
         params:
             python=sys.executable,
             stage=step.name,
         message:
             step.message
         shell:
-            "PYTHONPATH=src {params.python:q} -m dlstm.scheduling.ticket {params.stage:q} {threads}"
+            "PYTHONPATH=src {params.python:q} -m dlstm.scheduling.ticket {params.stage:q} {threads} {plan.latency}"
 
     if not workflow.remote_exec:
 
@@ -53,7 +58,7 @@ for step in plan.cluster_steps:
 
         rule:
             name:
-                f"record-{step.name}"
+                step.name
             input:
                 job_if_needed(step.name),
             output:
@@ -64,4 +69,4 @@ for step in plan.cluster_steps:
             message:
                 f"Recording {step.name}"
             run:
-                session.finish(params.stage)
+                session.finish(params.stage, plan.latency)

@@ -17,10 +17,16 @@ class Step:
     threads: int
     priority: int
     job: dict[str, int | str]  # cluster resources; empty for a stage that runs on this host
+    opens_gpu: bool  # of this host
 
     @property
     def log(self) -> str:
         return str(log_path(self.name))
+
+    @property
+    def job_rule(self) -> str:
+        """The stage's own name is for the rule that records it, so that asking for that name does all."""
+        return f"job-{self.name}"
 
     @property
     def message(self) -> str:
@@ -31,6 +37,7 @@ class Step:
 class Plan:
     run_id: str
     steps: list[Step]
+    latency: int  # seconds for a shared file system to show another node's files
 
     @property
     def local_steps(self) -> list[Step]:
@@ -52,4 +59,4 @@ class Plan:
     @classmethod
     def load(cls) -> "Plan":
         fields = read_json(PLAN_FILE)
-        return cls(fields["run_id"], [Step(**step) for step in fields["steps"]])
+        return cls(fields["run_id"], [Step(**step) for step in fields["steps"]], fields["latency"])

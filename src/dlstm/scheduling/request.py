@@ -32,15 +32,24 @@ class Request:
     force_all: bool
     look_only: bool
     executor: str
+    latency: int
+    local_cores: int  # for the stages that are not jobs, when others are
 
     @classmethod
     def from_command_line(cls) -> "Request":
         """Snakemake reads the Snakefile before it tells it any of this, so parse the arguments again."""
         from snakemake.cli import parse_args
+        from snakemake.utils import available_cpu_count
 
         with contextlib.redirect_stderr(io.StringIO()):  # it would announce the profiles a second time
             _, arguments = parse_args(sys.argv[1:])
         targets = list(arguments.targets or []) or ["all"]
+        if (local_cores := arguments.local_cores) is None:
+            local_cores = min(arguments.cores or sys.maxsize, available_cpu_count())
+        elif local_cores < 1:
+            raise DlstmError(
+                f"--local-cores is {local_cores}, but some stages run on this host. Give 1 or more."
+            )
         return cls(
             targets=targets,
             forced=[*(arguments.forcerun or []), *(targets if arguments.force else [])],
@@ -48,6 +57,8 @@ class Request:
             look_only=arguments.executor == "dryrun"
             or any(getattr(arguments, flag, None) for flag in LOOK_ONLY_FLAGS),
             executor=arguments.executor or "local",
+            latency=arguments.latency_wait,
+            local_cores=local_cores,
         )
 
     @property

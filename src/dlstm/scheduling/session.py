@@ -17,7 +17,9 @@ from snakemake_interface_common.exceptions import WorkflowError
 from dlstm.scheduling.dvc_project import DvcProject
 from dlstm.scheduling.plan import MARKERS, Plan, Step
 from dlstm.scheduling.request import Request, named_groups, stages_of, with_upstream
-from dlstm.scheduling.ticket import STATE, StageFailedError, Ticket, log_path, sole_writer
+from dlstm.scheduling.resources import job_resources, opens_gpu
+from dlstm.scheduling.slurm import correct_executor
+from dlstm.scheduling.ticket import STATE, StageFailedError, Ticket, comes_true, log_path, sole_writer
 from dlstm.support import paths
 from dlstm.support.errors import CorpusUnavailableError, DlstmError
 from dlstm.support.files import remove, write_text
@@ -39,7 +41,7 @@ def _as_workflow_error() -> Iterator[None]:
 
 class Session:
     def __init__(self, request: Request) -> None:
-        self._request = request
+        self.request = request
         self._dvc_thread = ThreadPoolExecutor(1)
         self._project = self._call(DvcProject)
         self._nodes = self._project.nodes
@@ -58,6 +60,8 @@ class Session:
             remove(STATE / "tickets")  # voids the jobs that a killed run left in the queue
             self.plan.save()
             atexit.register(self._project.write_locks)
+        if request.submits and request.executor == "slurm":
+            correct_executor(self._has_receipt, request.latency)
 
     def aliases(self) -> dict[str, list[str]]:
         """Each name that can be asked for and is not a step itself, with the markers that it waits for."""
@@ -70,6 +74,14 @@ class Session:
 
     def is_pending(self, stage: str) -> bool:
         return stage in self._pending
+
+    def resources(self, step: Step) -> dict[str, Callable[..., int | str]]:
+        """As functions, which Snakemake calls once the job's inputs exist."""
+
+        def resource(name: str) -> Callable[..., int | str]:
+            return lambda wildcards: job_resources(self._nodes[step.name].task, step.job)[name]
+
+        return {name: resource(name) for name in step.job}
 
     @_as_workflow_error()
     def begin(self, stage: str) -> None:
@@ -96,11 +108,16 @@ class Session:
                 self._pending[stage] = ticket
 
     @_as_workflow_error()
-    def finish(self, stage: str) -> None:
+    def finish(self, stage: str, latency: int = 0) -> None:
         if ticket := self._pending.get(stage):
-            if not ticket.is_fulfilled():
+            if not comes_true(ticket.is_fulfilled, latency):
+                slow = (
+                    f", or this host does not see them after {latency} s (raise `latency-wait` in "
+                    "slurm/config.yaml for that)"
+                )
                 raise DlstmError(
-                    f"The outputs of {stage} changed after it ran, so they are not recorded. Run again."
+                    f"The outputs of {stage} changed after it ran{slow if latency else ''}, "
+                    "so they are not recorded. Run again."
                 )
             self._record(ticket)
 
@@ -119,6 +136,9 @@ class Session:
         """Snakemake ends every failed run with status 1. A corpus that cannot be had gets its own."""
         if self._lacks_a_corpus:
             sys.exit(CorpusUnavailableError.exit_status)
+
+    def _has_receipt(self, stage: str) -> bool:
+        return comes_true(self._pending[stage].is_fulfilled, seconds=0)
 
     def _settle_keys(self, wanted: list[str]) -> set[str]:
         """Run each `before_planning` stage, and return the stages that are stale after that.
@@ -156,11 +176,13 @@ class Session:
                 reason = (
                     "forced" if name in self._forced else "stale" if name in stale else "if its inputs change"
                 )
-                job = dict(node.meta.get("job", {})) if self._request.submits else {}
-                steps[name] = Step(
-                    name, reason, upstream, node.meta.get("threads", 1), chain_lengths[name], job
-                )
-        return Plan(uuid.uuid4().hex[:8], list(steps.values()))
+                job = dict(node.meta.get("job", {})) if self.request.submits else {}
+                threads = node.meta.get("threads", 1)
+                if self.request.submits and not job:
+                    threads = min(threads, self.request.local_cores)
+                gpu = not job and not self.request.look_only and opens_gpu(node.task)
+                steps[name] = Step(name, reason, upstream, threads, chain_lengths[name], job, gpu)
+        return Plan(uuid.uuid4().hex[:8], list(steps.values()), self.request.latency)
 
     def _record(self, ticket: Ticket) -> None:
         self._call(self._project.record, ticket.task.name, ticket.refuse_if_inputs_changed)

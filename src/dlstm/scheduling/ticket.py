@@ -1,4 +1,4 @@
-"""Run one stage without DVC, on any node: `python -m dlstm.scheduling.ticket STAGE THREADS`.
+"""Run one stage without DVC, on any node: `python -m dlstm.scheduling.ticket STAGE THREADS LATENCY`.
 
 A ticket says what to run and on which inputs. A run that succeeds on those very inputs leaves a
 receipt, and only outputs that match a receipt are recorded.
@@ -9,8 +9,9 @@ import hashlib
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -49,7 +50,7 @@ class Task:
 
     def fingerprint(self) -> str:
         """Changes whenever the command, an input or a param does."""
-        values = [_param_values(Path(file), keys) for file, keys in self.params.items()]
+        values = [param_values(Path(file), keys) for file, keys in self.params.items()]
         return hashlib.sha256(repr([self.commands, _contents(self.deps), values]).encode()).hexdigest()
 
     def contents(self) -> list[object]:
@@ -123,7 +124,7 @@ class Ticket:
     def _evidence(self) -> dict[str, object]:
         return {
             "fingerprint": self.fingerprint,
-            "outs": {str(path): _stamp(path) for path in _files(self.task.outs)},
+            "outs": {str(path): _stamp(path) for path in files_in(self.task.outs)},
         }
 
 
@@ -141,7 +142,19 @@ def sole_writer(stage: str) -> Iterator[IO[str]]:
         yield lock
 
 
-def _files(paths: Iterable[str]) -> list[Path]:
+def comes_true(condition: Callable[[], bool], seconds: float) -> bool:
+    """A shared file system may show another node's files late, or show them and not yet open them."""
+    deadline = time.monotonic() + seconds
+    while True:
+        with suppress(OSError):
+            if condition():
+                return True
+        if time.monotonic() >= deadline:
+            return False
+        time.sleep(0.5)
+
+
+def files_in(paths: Iterable[str]) -> list[Path]:
     found = (
         file for path in map(Path, paths) for file in ([path, *sorted(path.rglob("*"))]) if file.is_file()
     )
@@ -155,7 +168,7 @@ def _files(paths: Iterable[str]) -> list[Path]:
 def _contents(paths: Iterable[str]) -> list[object]:
     return [
         [str(path), _stamp(path) if path.stat().st_size > LARGE_BYTES else sha256(path)]
-        for path in _files(paths)
+        for path in files_in(paths)
     ]
 
 
@@ -164,7 +177,7 @@ def _stamp(path: Path) -> list[int]:
     return [status.st_size, status.st_mtime_ns]
 
 
-def _param_values(file: Path, keys: list[str]) -> list[Any]:
+def param_values(file: Path, keys: list[str]) -> list[Any]:
     try:
         everything = YAML(typ="safe").load(file.read_bytes())
     except (OSError, YAMLError) as error:
@@ -178,9 +191,22 @@ def _param_values(file: Path, keys: list[str]) -> list[Any]:
     return values or [everything]
 
 
+def _run_as_job(stage: str, threads: int, latency: int) -> None:
+    def inputs_have_arrived() -> bool:
+        ticket = Ticket.load(stage)
+        return ticket.task.fingerprint() == ticket.fingerprint
+
+    if not comes_true(inputs_have_arrived, latency) and not (STATE / "tickets" / stage).exists():
+        raise DlstmError(
+            f"This node sees no ticket for {stage} after {latency} s. Either a later run withdrew it, "
+            "or the file system is slow: then raise `latency-wait` in slurm/config.yaml."
+        )
+    Ticket.load(stage).execute(threads)
+
+
 if __name__ == "__main__":
     try:
-        Ticket.load(sys.argv[1]).execute(threads=int(sys.argv[2]))
+        _run_as_job(sys.argv[1], threads=int(sys.argv[2]), latency=int(sys.argv[3]))
     except DlstmError as error:
         with log_path(sys.argv[1]).open("a") as stream:  # the log is what Snakemake shows of a failed job
             print(str(error).partition(" Its log")[0], file=stream)
