@@ -3,11 +3,12 @@
 DVC is not thread-safe: make and use a `DvcProject` on one thread. Only `write_locks` may be called from another.
 """
 
+import hashlib
 import os
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,12 +21,13 @@ from dvc.repo import Repo
 from dvc.stage import PipelineStage
 from dvc.stage.cache import RunCacheNotFoundError
 from dvc.stage.serialize import to_lockfile
-from dvc.utils.serialize import dump_yaml, parse_yaml_for_update
+from dvc.utils.serialize import YAMLFileCorruptedError, dump_yaml, load_yaml, parse_yaml_for_update
+from dvc_objects.errors import ObjectFormatError
 from scmrepo.exceptions import SCMError
 
 from dlstm.scheduling.ticket import Task
 from dlstm.support.errors import DlstmError
-from dlstm.support.files import atomic
+from dlstm.support.files import atomic, remove
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,8 @@ class DvcProject:
     """Holds DVC's lock until the process ends. The kernel frees it if the process is killed."""
 
     @_plain_errors()
-    def __init__(self) -> None:
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        self._warn = warn
         self._repo = Repo(".")
         self._repo.lock.lock()
         graph = self._repo.index.graph  # edges point upstream
@@ -82,12 +85,39 @@ class DvcProject:
             return True
 
     @_plain_errors()
+    def damaged_outputs(self, name: str) -> list[str]:
+        """Files that DVC takes for the recorded ones and that are not. It never reads what it has restored."""
+        damaged = []
+        for out in filter(_is_stored, self._stages[name].outs):
+            if out.hash_name != "md5" or not out.hash_info or not out.exists or out.changed_checksum():
+                continue
+            if out.hash_info.isdir:
+                files = {Path(out.fs_path, *key): hashed.value for key, _, hashed in out.get_obj() or []}
+            else:
+                files = {Path(out.fs_path): out.hash_info.value}
+            damaged += [os.path.relpath(file) for file, md5 in files.items() if not _has_hash(file, md5)]
+        return damaged
+
+    @_plain_errors()
+    def forget(self, name: str) -> None:
+        """Drop the stage from the run cache and from dvc.lock, so that either tool has to run it."""
+        stage = self._stages[name]
+        for runs in list(Path(self._repo.stage_cache.cache_dir).glob("*/*")):  # of one command and its inputs
+            with suppress(YAMLFileCorruptedError):  # DVC drops such an entry itself
+                if any(load_yaml(run).get("cmd") == stage.cmd for run in runs.iterdir()):
+                    remove(runs)
+        with self._writing:
+            self._unwritten[Path(stage.path).with_suffix(".lock")][name] = None
+        self.write_locks()
+
+    @_plain_errors()
     def restore(self, name: str) -> bool:
-        """Put back the outputs of an earlier run on the same inputs, if the cache has them."""
+        """Put back the outputs of an earlier run on the same inputs, if the cache has them intact."""
         stage = self._stages[name]
         stage.remove_outs(ignore_remove=False, force=False)
         try:
-            self._repo.stage_cache.restore(stage)
+            with self._checking_the_cache():
+                self._repo.stage_cache.restore(stage)
         except RunCacheNotFoundError:
             return False
         return True
@@ -96,14 +126,15 @@ class DvcProject:
     def record(self, name: str, confirm: Callable[[], None]) -> None:
         """Cache the outputs. `confirm` runs once DVC has hashed the inputs, and may veto by raising."""
         stage = self._stages[name]
-        with self._repo.scm_context(quiet=True):
+        with self._repo.scm_context(quiet=True), self._checking_the_cache():
             stage.save(run_cache=False)
             confirm()
             stage.commit()
         # As under `dvc repro`, a stage with an uncached output gets no entry in the run cache.
-        is_restorable = all(out.use_cache or out.is_metric or out.is_plot for out in stage.outs)
+        is_restorable = all(map(_is_stored, stage.outs))
         if is_restorable:
-            self._repo.stage_cache.save(stage)
+            with self._checking_the_cache():
+                self._repo.stage_cache.save(stage)
         with self._writing:
             self._unwritten[Path(stage.path).with_suffix(".lock")].update(to_lockfile(stage))
         if not is_restorable:  # only dvc.lock keeps it through a kill
@@ -118,13 +149,43 @@ class DvcProject:
                 old = content.get("stages") or {}
                 if all(old.get(name) == entry for name, entry in entries.items()):
                     continue
-                merged = {**old, **entries}
+                merged = {name: entry for name, entry in {**old, **entries}.items() if entry}
                 order = [name for name in self._stages if name in merged]  # not the order of finishing
                 with atomic(path) as partial:
                     dump_yaml(
                         partial,
                         {"schema": "2.0", "stages": {name: merged[name] for name in [*order, *merged]}},
                     )
+
+    @contextmanager
+    def _checking_the_cache(self) -> Iterator[None]:
+        """DVC takes any read-only object of its cache to be whole. Meanwhile it reads each that it uses."""
+        cache = self._repo.cache.local
+        trusting_check = cache.check
+
+        def check(oid: str, *arguments: Any, **options: Any) -> Any:
+            file = Path(cache.oid_to_path(oid))
+            if file.exists() and not _has_hash(file, oid):
+                file.unlink()  # or DVC would keep it in place of the recomputed one
+                self._warn(f"{os.path.relpath(file)} in the cache is damaged. It is deleted and made anew.")
+                raise ObjectFormatError(oid)
+            return trusting_check(oid, *arguments, **options)
+
+        cache.check = check
+        try:
+            yield
+        finally:
+            del cache.check
+
+
+def _is_stored(out: Any) -> bool:
+    return bool(out.use_cache or out.is_metric or out.is_plot)
+
+
+def _has_hash(file: Path, md5: str) -> bool:
+    with file.open("rb") as stream:
+        digest = hashlib.file_digest(stream, lambda: hashlib.md5(usedforsecurity=False))
+    return digest.hexdigest() == md5.removesuffix(".dir")
 
 
 def in_order(repo: Repo) -> list[Any]:

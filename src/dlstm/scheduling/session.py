@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, TypeVar
 
 from snakemake.logging import logger
@@ -43,7 +44,7 @@ class Session:
     def __init__(self, request: Request) -> None:
         self.request = request
         self._dvc_thread = ThreadPoolExecutor(1)
-        self._project = self._call(DvcProject)
+        self._project = self._call(DvcProject, logger.warning)
         self._nodes = self._project.nodes
         self._pending: dict[str, Ticket] = {}
         self._written_at = time.monotonic()
@@ -54,7 +55,8 @@ class Session:
         self._forced = set(
             wanted if request.force_all else (s for name in request.forced for s in self._targets[name])
         )
-        self.plan = self._make_plan(wanted, self._settle_keys(wanted))
+        stale = self._settle_keys(wanted)
+        self.plan = self._make_plan(wanted, stale | self._discard_damage(wanted))
         if not request.look_only:
             remove(MARKERS)
             remove(STATE / "tickets")  # voids the jobs that a killed run left in the queue
@@ -159,6 +161,24 @@ class Session:
             if name in stale or task.contents() != before:
                 stale = self._stale()
         return stale
+
+    def _discard_damage(self, wanted: list[str]) -> set[str]:
+        """Returns the stages with a damaged output, as `dvc repro` may restore. Those that read one are forced."""
+        damaged = {
+            name: files for name in wanted if (files := self._call(self._project.damaged_outputs, name))
+        }
+        for name, files in damaged.items():
+            logger.warning(
+                f"Damaged: {', '.join(files)}. {name} and the stages that read it are to be redone."
+            )
+            readers = [reader for reader, node in self._nodes.items() if name in node.upstream]
+            self._forced.update(readers)
+            if not self.request.look_only:
+                for reader in readers:  # first: the damaged files are the only sign that these are wrong
+                    self._call(self._project.forget, reader)
+                for file in files:
+                    remove(Path(file))
+        return set(damaged)
 
     def _stale(self) -> set[str]:
         return {name for name in self._nodes if self._call(self._project.is_stale, name)}
