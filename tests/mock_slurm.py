@@ -1,6 +1,7 @@
 """Slurm's commands, for the ends of a job that a one-node Slurm takes minutes to show.
 
 A job runs inside `sbatch`. The file fate-STAGE says what becomes of it; by default it completes.
+`squeue` fails its first UNANSWERED calls.
 """
 
 import sys
@@ -27,7 +28,7 @@ echo $$
 """
 COMMANDS = {
     "sbatch": SBATCH,
-    "squeue": "touch queue; cat queue",
+    "squeue": "echo >>asked; [ $(wc -l <asked) -gt ${UNANSWERED:-0} ] && touch queue && cat queue",
     "sinfo": "echo 'main*'",
     "scontrol": "echo 'MinJobAge = 30 sec'",
     **dict.fromkeys(["sacct", "sacctmgr", "sshare", "scancel"], "exit 1"),

@@ -56,13 +56,15 @@ def test_every_end_of_a_job_ends_the_wait_and_says_what_to_do(toy):
     toy.edit(r"\[a, b\]", "[a, b, c, d, e]", "dvc.yaml")
     toy.edit("rate_b: 3", "rate_b: 3\nrate_c: 4\nrate_d: {epochs: 100}\nrate_e: 6")
     (toy.folder / "input.txt").write_text("x" * 2_999_000)  # the jobs' data, which exists only in mid-run
+    toy.environment |= {"UNANSWERED": "6"}  # a whole poll
 
     output = toy.run(f"{QUICK} --keep-going --latency-wait 1", succeeds=False)
     recorded = (toy.folder / "dvc.lock").read_text()
     assert [name for name in "abcde" if f"fit@{name}:" in recorded] == ["a"]
     assert "is no longer known to Slurm, and fit@b did not finish" in output
     assert "fit@b ran out of time, with runtime=5. Raise `meta.job.runtime`" in output
-    assert "was preempted and not requeued, and fit@c did not finish" in output
+    assert "ended as 'PREEMPTED', and fit@c did not finish" in output
+    assert "Slurm does not answer" in output
     assert "fit@c ran out" not in output
     assert "fit@d ran out of time, with runtime=10." in output
     assert "fit@e ran out of memory, with mem_mb=150. Raise `meta.job.mem_mb`" in output
@@ -121,3 +123,14 @@ def test_limits_follow_the_data_and_the_epochs_above_their_floor(
     task = Task("train", [], ".", ["data", "models"], {"params.yaml": ["tuned"]}, [])
     limits = resources.job_resources(task, {"mem_mb": 4000, "runtime": 60, "qos": "long"})
     assert limits == {"mem_mb": expected[0], "runtime": expected[1], "qos": "long"}
+
+
+def test_nodes_with_different_processors_keep_their_compiled_code_apart(tmp_path):
+    (tmp_path / "kernel.py").write_text(
+        "from dlstm.learning.compiled.jit import compiled\n"
+        "def double(x):\n    return 2 * x\n"
+        "print(compiled(double)(21))\n"
+    )
+    for processor in ({}, {"NUMBA_CPU_NAME": "generic"}):
+        assert Toy(tmp_path, ENVIRONMENT | processor).run("python kernel.py") == "42\n"
+    assert len({index.parent for index in tmp_path.rglob("*.nbi")}) == 2

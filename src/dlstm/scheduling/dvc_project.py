@@ -22,6 +22,7 @@ from dvc.stage import PipelineStage
 from dvc.stage.cache import RunCacheNotFoundError
 from dvc.stage.serialize import to_lockfile
 from dvc.utils.serialize import YAMLFileCorruptedError, dump_yaml, load_yaml, parse_yaml_for_update
+from dvc_data.hashfile.build import build
 from dvc_objects.errors import ObjectFormatError
 from scmrepo.exceptions import SCMError
 
@@ -91,10 +92,12 @@ class DvcProject:
         for out in filter(_is_stored, self._stages[name].outs):
             if out.hash_name != "md5" or not out.hash_info or not out.exists or out.changed_checksum():
                 continue
-            if out.hash_info.isdir:
-                files = {Path(out.fs_path, *key): hashed.value for key, _, hashed in out.get_obj() or []}
-            else:
-                files = {Path(out.fs_path): out.hash_info.value}
+            files = {Path(out.fs_path): out.hash_info.value}
+            if out.hash_info.isdir:  # listed from the folder: the listing in the cache may be damaged too
+                listing: Any = build(
+                    out.cache, out.fs_path, out.fs, "md5", dry_run=True, ignore=out.dvcignore
+                )[-1]
+                files = {Path(out.fs_path, *key): hashed.value for key, _, hashed in listing}
             damaged += [os.path.relpath(file) for file, md5 in files.items() if not _has_hash(file, md5)]
         return damaged
 

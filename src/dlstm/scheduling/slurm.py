@@ -23,7 +23,19 @@ LIMITS = {
     "runtime": ("time", "'TIMEOUT'|DUE TO TIME LIMIT"),
     "mem_mb": ("memory", "'OUT_OF_MEMORY'|oom[-_]kill|[Ee]xceeded (job |step )?memory limit"),
 }
+ENDED = {
+    "COMPLETED",
+    "FAILED",
+    "CANCELLED",
+    "PREEMPTED",
+    "TIMEOUT",
+    "OUT_OF_MEMORY",
+    "NODE_FAIL",
+    "BOOT_FAIL",
+    "DEADLINE",
+}
 SECONDS_FOR_SQUEUE = 60
+SECONDS_BETWEEN_LOOKS = 5  # for the receipt of a job that has ended
 
 
 def keep_configuration_in_job() -> None:
@@ -37,34 +49,44 @@ def correct_executor(has_receipt: Callable[[str], bool], latency: int) -> None:
     import snakemake_executor_plugin_slurm
 
     plugin: Any = snakemake_executor_plugin_slurm
-    check_jobs, report_error = plugin.Executor.check_active_jobs, plugin.Executor.report_job_error
     leave_allocation = plugin.delete_slurm_environment
     ended_at: dict[str, float] = {}
+    reported: set[str] = set()
+    check_jobs = plugin.Executor.check_active_jobs
+    report_success, report_error = plugin.Executor.report_job_success, plugin.Executor.report_job_error
 
     async def check_active_jobs(executor: Any, jobs: list[Any]) -> AsyncIterator[Any]:
-        """The plugin waits for ever on a job that Slurm has forgotten, or has preempted and not requeued."""
-        waiting = [job async for job in check_jobs(executor, jobs)]
+        """The plugin waits for ever on a job that is forgotten or preempted, and on all if one poll fails."""
+        reported.clear()
+        async for _ in check_jobs(executor, jobs):
+            pass
+        waiting = [job for job in jobs if job.external_jobid not in reported]
         states = _states(executor) if waiting else None
         for job in waiting:
-            number = job.external_jobid
-            if states is None or states.get(number) not in (None, "PREEMPTED"):
+            number, stage = job.external_jobid, job.job.params.stage
+            if states is None or (number in states and states[number] not in ENDED):
                 ended_at.pop(number, None)
                 yield job
-            elif has_receipt(job.job.params.stage):
+            elif has_receipt(stage):
                 executor.report_job_success(job)
             elif time.monotonic() < ended_at.setdefault(number, time.monotonic()) + latency:
-                executor.next_seconds_between_status_checks = min(latency, 5)
+                executor.next_seconds_between_status_checks = min(latency, SECONDS_BETWEEN_LOOKS)
                 yield job
             else:
-                fate = "was preempted and not requeued" if number in states else "is no longer known to Slurm"
+                fate = f"ended as '{states[number]}'" if number in states else "is no longer known to Slurm"
                 executor.report_job_error(
                     job,
-                    msg=f"Job {number} {fate}, and {job.job.params.stage} did not finish. "
+                    msg=f"Job {number} {fate}, and {stage} did not finish. "
                     "Run again, or add `--retries 1` to resubmit such jobs. ",
                     aux_logs=[str(job.aux["slurm_logfile"])],
                 )
 
+    def report_job_success(executor: Any, job: Any) -> None:
+        reported.add(job.external_jobid)
+        report_success(executor, job)
+
     def report_job_error(executor: Any, job: Any, msg: str | None = None, **details: Any) -> None:
+        reported.add(job.external_jobid)
         report_error(executor, job, (msg or "") + _advice(job, msg or ""), **details)
 
     def delete_slurm_environment() -> None:
@@ -73,7 +95,8 @@ def correct_executor(has_receipt: Callable[[str], bool], latency: int) -> None:
         leave_allocation()
         os.environ.update(kept)
 
-    plugin.Executor.check_active_jobs, plugin.Executor.report_job_error = check_active_jobs, report_job_error
+    for method in (check_active_jobs, report_job_success, report_job_error):
+        setattr(plugin.Executor, method.__name__, method)
     plugin.delete_slurm_environment = delete_slurm_environment
     with atomic(SRUN) as partial:
         partial.write_text(SRUN_SCRIPT)
