@@ -73,6 +73,9 @@ class Soak:
                 time.sleep(delay)
                 is_hit = process.poll() is None
                 self._disturb(event, process.pid, chance)
+        if engine == "dvc" and not (lock := self.project.folder / "dvc.lock").stat().st_size:
+            print("(DVC left dvc.lock empty; deleted, as the docs say)", end=" ")
+            lock.unlink()
         self.project.run(ENGINES[finisher])
         self.reference.run(ENGINES["dvc"])
         expected, found = _outputs(self.reference), _outputs(self.project)

@@ -1,8 +1,12 @@
-"""A cache whose bytes have rotted, which DVC itself does not notice."""
+"""Damage to what DVC stores."""
 
 import hashlib
 
+import pytest
 from toy import Toy
+
+from dlstm.scheduling.dvc_project import DvcProject
+from dlstm.support.errors import DlstmError
 
 SNAKEMAKE = "snakemake --cores 2"
 
@@ -34,3 +38,12 @@ def test_what_comes_damaged_from_the_cache_is_recomputed_and_so_is_what_read_it(
     assert toy.started() == ["fit@a", "fit@b", "gather"]
     assert {name: (tmp_path / name).read_bytes() for name in whole} == whole
     assert all(file.read_bytes() == whole[name] for name, file in stored.items())
+
+
+@pytest.mark.parametrize("remains", ["", "schema: '2."])
+def test_half_a_lock_file_is_refused_with_the_way_out(tmp_path, monkeypatch, remains):
+    Toy(tmp_path).create()
+    (tmp_path / "dvc.lock").write_text(remains)
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(DlstmError, match="Take it back from Git, or delete it"):
+        DvcProject(warn=print)

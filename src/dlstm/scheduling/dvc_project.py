@@ -22,6 +22,7 @@ from dvc.stage import PipelineStage
 from dvc.stage.cache import RunCacheNotFoundError
 from dvc.stage.serialize import to_lockfile
 from dvc.utils.serialize import YAMLFileCorruptedError, dump_yaml, load_yaml, parse_yaml_for_update
+from dvc.utils.strictyaml import YAMLSyntaxError, YAMLValidationError
 from dvc_data.hashfile.build import build
 from dvc_objects.errors import ObjectFormatError
 from scmrepo.exceptions import SCMError
@@ -48,7 +49,13 @@ def _plain_errors() -> Iterator[None]:
             "Another run of snakemake or dvc is working in this folder. Wait for it to end, or stop it."
         ) from error
     except (DvcException, SCMError) as error:
-        raise DlstmError(f"DVC: {error}" + (f": {error.__cause__}" if error.__cause__ else "")) from error
+        message = f"DVC: {error}" + (f": {error.__cause__}" if error.__cause__ else "")
+        if isinstance(error, YAMLSyntaxError | YAMLValidationError) and "dvc.lock" in str(error):
+            message += (
+                "\nA killed `dvc repro` can leave half a dvc.lock. Take it back from Git, or delete it, "
+                "and run again: finished stages come from the cache."
+            )
+        raise DlstmError(message) from error
 
 
 class DvcProject:
