@@ -159,6 +159,8 @@ if __name__ == "__main__":
     soak = Soak(scratch, options.sample, options.slurm)
     done = [soak.round(chance) for chance in _rounds(options.seed, options.rounds)]
     shutil.rmtree(scratch)
-    print(f"\nAll {len(done)} rounds gave the same bytes; {sum(hit for *_, hit in done)} met a live run.")
+    print(
+        f"\nAll {len(done)} rounds gave the same bytes; {sum(not hit for *_, hit in done)} events came too late."
+    )
     for (engine, event), count in sorted(Counter(each[:2] for each in done).items()):
         print(f"{count:3} {engine}, {event}")
