@@ -218,7 +218,7 @@ def test_the_network_scores_as_it_trains(language):
         torch, {name: torch.tensor(own) for name, own in weights.items()}, first, second, torch.empty(21, 0)
     )
     np.testing.assert_allclose(
-        network.predict(weights, block, pairs, np.empty((21, 0)))[0][batch], trained, atol=1e-5
+        network.predict(weights, block, pairs, np.empty((21, 0)))[batch, 0], trained, atol=1e-5
     )
 
 

@@ -10,7 +10,7 @@ from dlstm.general.dictionary import PROPER
 from dlstm.general.words import BE, PREPOSITIONS, Language, Word
 
 LONGEST = 14  # words; in a longer sentence, people mind one change less
-CHANGED, UNRELATED = 3.6, 1.3  # the most that such a pair should score, from 1 to 5
+CHANGED, UNRELATED = 3.5, 1.3  # the most that such a pair should score, from 1 to 5
 TRIES = 30
 
 Edited = tuple[list[str], list[str]] | None

@@ -1,4 +1,4 @@
-"""The score: the alignment network's and the LSTM's, blended."""
+"""The score: a blend of the alignment network's, the LSTM's and the cosine of the mean word vectors."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,24 +23,28 @@ class Relatedness:
     weights: dict[str, Array]  # of the alignment network
     lstm: Lstm
     lstm_share: float
+    cosine_share: float
 
     def evidence(self, texts: Texts, extras: Array | None = None) -> Array:
         """A row for each pair: its relatedness within [0, 1], then what else bears on its label."""
         block, pairs = Block.of_pairs(self.language, texts)
         extras = np.empty((len(texts), 0)) if extras is None else extras
-        aligned, unmatched = network.predict(self.weights, block, pairs, extras)
-        blend = aligned + self.lstm_share * (self.lstm.relatedness(block, pairs) - aligned)
-        return np.column_stack([np.where(pairs[:, 0] == pairs[:, 1], 1, blend), aligned, unmatched])
+        rows = network.predict(self.weights, block, pairs, extras)
+        blend = (1 - self.lstm_share - self.cosine_share) * rows[:, 0] + self.cosine_share * rows[:, 1]
+        blend += self.lstm_share * self.lstm.relatedness(block, pairs)
+        return np.column_stack([np.where(pairs[:, 0] == pairs[:, 1], 1, blend), rows])
 
     def save(self, folder: Path) -> None:
         """All but the language, which several models may share."""
-        save_tensors(folder / NETWORK, self.weights, lstm_share=self.lstm_share)
+        save_tensors(
+            folder / NETWORK, self.weights, lstm_share=self.lstm_share, cosine_share=self.cosine_share
+        )
         self.lstm.save(folder / LSTM)
 
     @classmethod
     def load(cls, folder: Path, language: Language) -> "Relatedness":
         weights, header = load_tensors(folder / NETWORK)
-        return cls(language, weights, Lstm.load(folder / LSTM), header["lstm_share"])
+        return cls(language, weights, Lstm.load(folder / LSTM), header["lstm_share"], header["cosine_share"])
 
 
 def contrasts(language: Language, texts: Texts) -> list[Contrast]:

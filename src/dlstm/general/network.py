@@ -60,13 +60,21 @@ def relatedness(
     return (1 + xp.tanh(logits[:, 0] / 2)) / 2
 
 
-def predict(weights: Mapping[str, Array], block: Block, pairs: Array, extras: Array) -> tuple[Array, Array]:
-    """The relatedness, and (pairs, 8) measures of what each sentence says beyond the other."""
+def mean_cosines(first: Side, second: Side) -> Array:
+    """(pairs,) within [0, 1]: of the sentences' mean word vectors."""
+    one, two = ((side.lengths.swapaxes(1, 2) @ side.directions)[:, 0] for side in (first, second))
+    return np.asarray(((one * two).sum(1) / np.sqrt((one * one).sum(1) * (two * two).sum(1) + 1)).clip(0))
+
+
+def predict(weights: Mapping[str, Array], block: Block, pairs: Array, extras: Array) -> Array:
+    """A row for each pair: the relatedness, the means' cosine, and what each sentence says beyond the other."""
     # In double precision, a pair's score does not depend on the batch that it is in.
     weights = {name: own.astype(float) for name, own in weights.items()}
-    scores, unmatched = np.empty(len(pairs)), np.empty((len(pairs), 8))
-    for batch, first, second in block.aligned(pairs):
-        sides = (side._replace(directions=side.directions.astype(float)) for side in (first, second))
-        scores[batch] = relatedness(np, weights, next(sides), next(sides), extras[batch])
-        unmatched[batch] = np.hstack([first.unmatched(), second.unmatched()])
-    return scores, unmatched
+    rows = np.empty((len(pairs), 10))
+    for batch, *sides in block.aligned(pairs):
+        first, second = (side._replace(directions=side.directions.astype(float)) for side in sides)
+        scores = relatedness(np, weights, first, second, extras[batch])
+        rows[batch] = np.column_stack(
+            [scores, mean_cosines(first, second), first.unmatched(), second.unmatched()]
+        )
+    return rows

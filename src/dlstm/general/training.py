@@ -52,7 +52,7 @@ def fit_general(
 
     def fit(corpora: Corpora) -> tuple[Relatedness, Labeller]:
         weights = fit_network(language, scored(corpora), edits, None, settings.network, seed)
-        model = Relatedness(language, weights, lstm, settings.lstm_share)
+        model = Relatedness(language, weights, lstm, settings.lstm_share, settings.cosine_share)
         return model, fit_labeller(
             model, [*corpora["sick"], *edits[::2]], settings.entailment, seed, corpora["snli"]
         )
@@ -79,7 +79,7 @@ def fit_accurate(
         weights = fit_network(
             general.language, real, edits[0]["edits"], extras, settings.network, settings.seed
         )
-        return replace(general, weights=weights, lstm_share=settings.lstm_share)
+        return replace(general, weights=weights, lstm_share=settings.lstm_share, cosine_share=0)
 
     model, (corpora, signals), figures = fit(train), dev, {}
     for name in SCORED:

@@ -278,7 +278,8 @@ class GeneralEntailmentSettings(Section):
 class GeneralSettings(Section):
     seed: Seed = 1
     edits: Annotated[int, Field(ge=0)] = 300
-    lstm_share: Fraction = 0.2
+    lstm_share: Annotated[float, Field(ge=0, le=0.5)] = 0.1
+    cosine_share: Annotated[float, Field(ge=0, le=0.5)] = 0.15
     network: AlignmentNetworkSettings = AlignmentNetworkSettings()
     lstm: TunedSettings = TunedSettings(
         alpha=1.0,
