@@ -65,7 +65,7 @@ def before(tmp_path_factory):
         ("src/dlstm/support/paths.py", r"\Z", "NEW = DATA / 'new'", "", "*"),
         (PARAMS, "^    corpus: Corpus", "    corpus: Corpus\n    new: int = 1", "", "*"),
         ("src/dlstm/__init__.py", '"load"]', '"load", "new"]', "", "*"),
-        ("src/dlstm/cli/score.py", "^DECIMALS = 6", "DECIMALS = 5", "", "*"),
+        ("src/dlstm/cli/console.py", "^DECIMALS = 6", "DECIMALS = 5", "", "*"),
         (KERNEL, "1e-6", "1e-5", "dlstm/train dlstm/evaluate", "dlstm/parse iubc/train report/figures"),
         (
             "src/dlstm/learning/compiled/lanes.py",

@@ -79,7 +79,7 @@ def init_own(
     files: Mapping[str, Path],
     layout: Layout,
     score_range: tuple[float, float] | None,
-    transformer: bool,
+    transformer: bool = False,
 ) -> None:
     """`files` maps splits to the user's files, which are checked in full before the folder is made."""
     from dlstm import workspace

@@ -68,7 +68,7 @@ def _joined(links: list[Link], negation: Chunk, side: int) -> list[Link]:
 def _relabelled(link: Link, contrast: Contrast, is_negated: bool) -> Link:
     lost, new = contrast.only
     negates = is_negated and len(contrast.negations[0]) != len(contrast.negations[1])
-    is_close = link.relation in ("EQUI", "SPE1", "SPE2") or not (lost and new)
+    is_close = link.relation in ("EQUI", "SPE1", "SPE2") or not (lost or new)
     # `not bad` against `good` is no opposite, and neither is `not sleeping` against `eating`.
     if contrast.has_opposite_predicates != (negates and (is_close or contrast.has_opposite_predicates)):
         return link if link.relation == "OPPO" else Link(*link.sides, *OPPOSED)
