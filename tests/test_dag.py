@@ -11,7 +11,7 @@ import pytest
 from dvc.repo import Repo
 from ruamel.yaml import YAML
 from scipy.stats import pearsonr
-from toy import ENVIRONMENT, ROOT, Project
+from toy import ENVIRONMENT, ROOT, Project, slow
 
 import dlstm
 from dlstm.corpora.pairs import gold_scores, read_pairs
@@ -137,6 +137,7 @@ def test_each_stage_gives_the_same_bytes_from_its_declared_files_alone(sample, t
             assert hashes(tmp_path / name, task.outs) == hashes(sample.folder, task.outs), name
 
 
+@slow
 def test_the_opt_in_stages_run_from_their_declared_files_and_only_when_asked(
     copy, tiny_encoder, tmp_path, monkeypatch
 ):

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 from ruamel.yaml import YAML
 from scipy.stats import pearsonr
-from toy import ENVIRONMENT, ROOT, Project
+from toy import ENVIRONMENT, ROOT, Project, slow
 
 import dlstm
 from dlstm import workspace
@@ -172,6 +172,7 @@ def test_snakemake_leaves_out_pretraining_that_nothing_reads(copy):
     assert "pretrain@" not in planned
 
 
+@slow
 def test_another_encoder_goes_through_entailment_and_export(copy):
     copy.edit("^encoder: lstm", "encoder: gru")
     for _ in ("train", "tuned"):

@@ -11,6 +11,8 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[1]
 SAMPLE = ROOT / "src/dlstm/corpora/sample"
 ENVIRONMENT = {
@@ -19,6 +21,9 @@ ENVIRONMENT = {
     "DVC_NO_ANALYTICS": "1",
     "SLURM_CONF": os.devnull,  # no test reaches a cluster that it did not start
 }
+slow = pytest.mark.skipif(
+    not os.environ.get("DLSTM_SLOW_TESTS"), reason="takes minutes: set DLSTM_SLOW_TESTS=1"
+)
 
 # The file hold-NAME keeps a stage running with half its output written; fail-NAME makes it fail there.
 STAGE = """\
