@@ -53,7 +53,9 @@ def measure(repeats: int) -> dict[str, float]:
         "accurate": ours("accurate", ACCURATE_STEP),
         "tfidf": lambda: tfidf_cosines(list(zip(first, second, strict=True))),
         "wordllama": lambda: cosines(table.embed(first + second, norm=True)),
-        "minilm": lambda: cosines(minilm.encode(first + second, normalize_embeddings=True)),
+        "minilm": lambda: cosines(
+            minilm.encode(first + second, normalize_embeddings=True, show_progress_bar=False)
+        ),
     }
     seconds = median_seconds(tasks, repeats)
     counts = dict.fromkeys(tasks, 2 * half) | {"accurate": 2 * len(first[::ACCURATE_STEP])}
