@@ -4,6 +4,7 @@ import io
 import numpy as np
 import pytest
 from scipy import stats
+from toy import ROOT
 
 from dlstm.corpora.pairs import Pair
 from dlstm.metrics.intervals import Estimate, compare_pearson, mean_estimate
@@ -94,3 +95,8 @@ def test_text_stays_text_in_every_format():
     assert r"| =1+1\|\<b\> | 50% \\input{x} |" in " ".join(table.markdown().split())
     assert r"50\% \textbackslash{}input\{x\}" in table.latex()
     assert [row[0] for row in csv.reader(io.StringIO(table.csv()))] == ["a", "'=1+1|<b>", "-0.5"]
+
+
+def test_the_docs_show_the_current_benchmark_table():
+    table = (ROOT / "results/extensions/tables/benchmark.md").read_text().split("\n\n", 1)[1]
+    assert table.strip() in (ROOT / "docs/models.md").read_text()
