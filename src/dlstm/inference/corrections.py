@@ -9,7 +9,7 @@ from dlstm.general.words import DICTIONARY, PREPOSITIONS, Word
 from dlstm.inference.folder import GENERAL, SHIPPED
 from dlstm.text.normalise import plain_words
 
-# The scores that the task's annotators mostly gave to such links.
+# A corrected link's relation, and its score on the task's scale of 1 to 5.
 OPPOSED, SIMILAR = ("OPPO", 4), ("SIMI", 3)
 
 
