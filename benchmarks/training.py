@@ -22,8 +22,8 @@ from dlstm.corpora.semeval import SICK_RANGE
 from dlstm.relatedness.checkpoint import Checkpoint
 from dlstm.relatedness.dataset import Dataset, draw_schedule, encode_pairs
 from dlstm.relatedness.kernel import KernelTrainer
-from dlstm.relatedness.network import Network, pad, pool, similarity
-from dlstm.relatedness.torch_trainer import TorchTrainer, make_optimizer
+from dlstm.relatedness.network import Network, SentenceTensors, pool, similarity
+from dlstm.relatedness.torch_trainer import make_optimizer
 from dlstm.support.arrays import Array
 from dlstm.support.params import (
     JointSettings,
@@ -53,14 +53,12 @@ def torch_epoch(start: Checkpoint, data: Dataset, order: Array, packed: bool) ->
     lstm = model.get_submodule("encoder.layer")
     parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimizer = make_optimizer(parameters, SETTINGS)
-    table = torch.from_numpy(data.sentences.vectors)
-    batches = [
-        [
-            torch.from_numpy(part)
-            for part in (*pad(data.sentences, data.pairs[batch].ravel()), data.targets[batch])
-        ]
-        for batch in np.split(order, range(SETTINGS.batch_size, len(order), SETTINGS.batch_size))
-    ]
+    sentences, lengths = SentenceTensors.of(data.sentences, "cpu"), np.diff(data.sentences.starts)
+    table, batches = sentences.vectors, []
+    for batch in np.split(order, range(SETTINGS.batch_size, len(order), SETTINGS.batch_size)):
+        chosen = data.pairs[batch].ravel()
+        padded = sentences.padded(torch.from_numpy(chosen), int(lengths[chosen].max()))
+        batches.append((*padded, torch.from_numpy(data.targets[batch])))
 
     def run() -> None:
         for words, mask, lengths, targets in batches:
@@ -93,8 +91,6 @@ def joint_epochs() -> dict[str, Callable[[], object]]:
         "joint_kernel": JointModel("lstm", vectors.dimension, JointSettings(), seeds),
         "joint_torch": JointModel("lstm", vectors.dimension, JointSettings(), seeds, compiles=False),
     }
-    if torch.cuda.is_available():
-        models["joint_cuda"] = JointModel("lstm", vectors.dimension, JointSettings(), seeds, "cuda")
     return {name: partial(model.backend.run_epoch, data, order) for name, model in models.items()}
 
 
@@ -107,8 +103,6 @@ def measure(repeats: int) -> dict[str, float]:
         "torch_padded": torch_epoch(start, data, schedule.order, packed=False),
         "torch_packed": torch_epoch(start, data, schedule.order, packed=True),
     }
-    if torch.cuda.is_available():
-        epochs["cuda"] = partial(TorchTrainer(start, data, SETTINGS, "cuda").run_epoch, schedule)
     seconds = median_seconds(epochs | joint_epochs(), repeats)
     baseline = min(seconds["torch_padded_seconds"], seconds["torch_packed_seconds"])
     return {

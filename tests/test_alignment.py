@@ -10,7 +10,7 @@ from dlstm.alignment.chunking import chunk, merge
 from dlstm.alignment.evidence import Evidence
 from dlstm.alignment.joint.data import Segments, assign_folds, with_noise
 from dlstm.alignment.joint.model import JointModel
-from dlstm.alignment.joint.network import JointNetwork
+from dlstm.alignment.joint.network import JointNetwork, active_rows
 from dlstm.alignment.matching import add_satellites, main_nodes
 from dlstm.alignment.paper.aligner import Weights, align, align_on_shared_tokens
 from dlstm.alignment.words import parse_given_tokens
@@ -113,7 +113,7 @@ def test_the_stacked_encoder_equals_torchs_own_layers(cell):
     network = JointNetwork(cell, JointModel(cell, 6, settings, [1, 2]).backend.weights, settings)
     torch.manual_seed(0)
     table, words, lengths = torch.randn(9, 6), torch.randint(9, (2, 7, 5)), torch.randint(1, 6, (2, 7))
-    encoded = network.encode(table, words, lengths)
+    encoded = network.encode(table, words, lengths, active_rows(lengths.numpy()))
     for model in range(2):
         layer = {"lstm": torch.nn.LSTM, "rnn": torch.nn.RNN}[cell](6, 4, batch_first=True)
         parts = {"ih": network.input, "hh": network.recurrent}
@@ -143,16 +143,20 @@ def test_the_joint_model_learns_both_tasks_and_its_seeds_are_independent(tmp_pat
     np.testing.assert_array_equal(together, alone)
 
 
-@pytest.mark.parametrize(("cell", "activation"), [("lstm", "sigmoid"), ("rnn", "sigmoid"), ("rnn", "tanh")])
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NEEDS_CUDA)])
-def test_the_joint_kernel_trains_as_autograd_and_torchs_adagrad_do(cell, activation, device):
+def random_segments():
     random = np.random.default_rng(0)
     words, lengths = random.integers(6, size=(23, 2, 4)), random.integers(1, 5, (23, 2))
     words[0, 1], lengths[0, 1] = words[0, 0], lengths[0, 0]  # a chunk linked with its equal
     labels, scores = random.integers(5, size=23), random.integers(1, 6, 23).astype(np.float32)
-    data = Segments(
+    return Segments(
         random.normal(size=(6, 7)).astype(np.float32), words, lengths, labels, scores, np.arange(23)
     )
+
+
+@pytest.mark.parametrize(("cell", "activation"), [("lstm", "sigmoid"), ("rnn", "sigmoid"), ("rnn", "tanh")])
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NEEDS_CUDA)])
+def test_the_joint_kernel_trains_as_autograd_and_torchs_adagrad_do(cell, activation, device):
+    data = random_segments()
     settings = JointSettings(
         memory_size=19, hidden_size=5, rnn_activation=activation, epochs=2, batch_size=10, regularization=0.01
     )

@@ -6,17 +6,17 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import pearsonr
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
 from dlstm.relatedness import kernel
 from dlstm.relatedness.checkpoint import Checkpoint, Run
 from dlstm.relatedness.dataset import Dataset, Sentences, draw_schedule
 from dlstm.relatedness.encoders import ENCODERS
 from dlstm.relatedness.kernel import KernelTrainer
-from dlstm.relatedness.network import Network, pad, similarity
+from dlstm.relatedness.network import Network, similarity
 from dlstm.relatedness.scoring import predict
 from dlstm.relatedness.torch_trainer import TorchTrainer
 from dlstm.relatedness.training import train
-from dlstm.support.device import choose_device, small_network_device
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import NetworkSettings, TrainingSettings
 
@@ -47,9 +47,13 @@ def as_matrix(model, part=lambda parameter: parameter):
 
 
 def torch_encode(model, data, chosen, noise=None, shift=0):
-    words, mask, lengths = pad(data.sentences, chosen)
-    vectors = data.sentences.vectors[words] * (1 if noise is None else noise[(words + shift) % len(noise)])
-    return model(*map(torch.tensor, (vectors, mask, lengths)))
+    table, *columns, starts = map(torch.tensor, data.sentences)
+    words, mask = (
+        pad_sequence([column[starts[index] : starts[index + 1]] for index in chosen], batch_first=True)
+        for column in columns
+    )
+    vectors = table[words] * (1 if noise is None else torch.tensor(noise)[(words + shift) % len(noise)])
+    return model(vectors, mask, starts.diff()[chosen].long())
 
 
 def torch_loss(model, data, batch, noise=None, shift=0):
@@ -171,6 +175,21 @@ def test_an_encoder_does_not_read_the_padding_and_its_weights_survive_storage(en
     np.testing.assert_array_equal(network.encoder.to_array(), checkpoint.weights[0])
 
 
+def test_the_bilstm_is_torchs_bidirectional_layer_with_its_weights_in_the_same_order():
+    torch.manual_seed(0)
+    layer, encoder = (
+        torch.nn.LSTM(INPUT, 5, batch_first=True, bidirectional=True),
+        ENCODERS["bilstm"](INPUT, 5),
+    )
+    encoder.load_array(torch.cat([part.ravel() for part in layer.state_dict().values()]).numpy())
+    vectors, lengths = torch.randn(3, 6, INPUT), torch.tensor([4, 1, 6])
+    packed, (ends, _) = layer(pack_padded_sequence(vectors, lengths, batch_first=True, enforce_sorted=False))
+    states, basic = encoder(vectors, lengths)
+    inside = torch.arange(6) < lengths[:, None]
+    torch.testing.assert_close(states[inside], pad_packed_sequence(packed, batch_first=True)[0][inside])
+    torch.testing.assert_close(basic, torch.cat(tuple(ends), -1))
+
+
 def test_an_unknown_encoder_is_refused():
     with pytest.raises(DlstmError, match=r"no encoder 'gur'\. Choose one of lstm, gru, bilstm"):
         start([1], encoder="gur")
@@ -213,30 +232,3 @@ def test_averaging_is_the_mean_of_the_epochs_at_first():
 def test_a_diverging_run_stops():
     with pytest.raises(DlstmError, match=r"diverged \(NaN\) in epoch 1.*learning_rate"):
         run(epochs=2, optimizer="adam", learning_rate=1e38)
-
-
-@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
-def test_an_unusable_gpu_is_reported(monkeypatch, caplog):
-    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
-    assert choose_device("auto") == "cpu"
-    assert "has a GPU that torch cannot use" in caplog.text
-    with pytest.raises(DlstmError, match="'cuda' cannot be used"):
-        choose_device("cuda")
-
-
-@pytest.mark.parametrize(
-    ("job", "gpus", "requested", "small"),
-    [
-        (None, "0", "auto", "cpu"),
-        ("7", "", "auto", "cpu"),
-        ("7", "0", "auto", "cuda"),
-        (None, "0", "cuda", "cuda"),
-    ],
-)
-def test_a_small_network_takes_a_gpu_only_in_a_job_that_was_given_one(
-    monkeypatch, job, gpus, requested, small
-):
-    monkeypatch.setattr("dlstm.support.device._why_unusable", lambda device: None)
-    monkeypatch.setenv("SLURM_JOB_ID", job) if job else monkeypatch.delenv("SLURM_JOB_ID", raising=False)
-    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", gpus)
-    assert (small_network_device(requested), choose_device(requested)) == (small, "cuda")

@@ -3,7 +3,6 @@
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
@@ -12,6 +11,10 @@ from dlstm.support.params import NetworkSettings
 
 class Encoder(nn.Module):
     """Reads word vectors. Subclasses are made as `Subclass(input_size, hidden_size)`."""
+
+    # Whether `forward` never reads a tensor's values in Python, as `.item()`, `.cpu()` and packing do.
+    # A GPU then runs each training step as one captured graph, several times as fast.
+    is_capturable = False
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """Each word's state, (sentences, time, dimension), and the sentence's, (sentences, dimension).
@@ -37,6 +40,8 @@ class Encoder(nn.Module):
 class Lstm(Encoder):
     """The paper's. On the CPU the kernel stands in for this class, so give a variant a name of its own."""
 
+    is_capturable = True
+
     def __init__(self, input_size: int, hidden_size: int) -> None:
         super().__init__()
         self.layer = nn.LSTM(input_size, hidden_size, batch_first=True)
@@ -60,6 +65,8 @@ class Lstm(Encoder):
 
 
 class Gru(Encoder):
+    is_capturable = True
+
     def __init__(self, input_size: int, hidden_size: int) -> None:
         super().__init__()
         self.layer = nn.GRU(input_size, hidden_size, batch_first=True)
@@ -75,18 +82,26 @@ class Gru(Encoder):
 class BiLstm(Encoder):
     """Each direction has `hidden_size` units, so a sentence's vector has twice as many."""
 
+    is_capturable = True
+
     def __init__(self, input_size: int, hidden_size: int) -> None:
         super().__init__()
-        self.layer = nn.LSTM(input_size, hidden_size, batch_first=True, bidirectional=True)
+        # A bidirectional layer would read the padding first, or need packing, which waits for the GPU.
+        self.forth, self.back = (nn.LSTM(input_size, hidden_size, batch_first=True) for _ in range(2))
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        # Packed, or the backward direction would read the padding first.
-        packed = pack_padded_sequence(vectors, lengths.cpu(), batch_first=True, enforce_sorted=False)
-        states, (ends, _) = self.layer(packed)
-        return pad_packed_sequence(states, batch_first=True)[0], torch.cat(tuple(ends), -1)
+        steps = torch.arange(vectors.shape[1], device=vectors.device)
+        mirror = ((lengths[:, None] - 1 - steps) % len(steps))[
+            ..., None
+        ]  # reverses the words; the padding stays last
+        forth, _ = self.forth(vectors)
+        back, _ = self.back(torch.take_along_dim(vectors, mirror, 1))
+        states = torch.cat([forth, torch.take_along_dim(back, mirror, 1)], -1)
+        return states, last_states(torch.cat([forth, back], -1), lengths)
 
     def initialize(self, settings: NetworkSettings) -> None:
-        initialize_gates(self.layer, settings)
+        initialize_gates(self.forth, settings)
+        initialize_gates(self.back, settings)
 
 
 ENCODERS: dict[str, type[Encoder]] = {"lstm": Lstm, "gru": Gru, "bilstm": BiLstm}

@@ -1,5 +1,7 @@
 """The Siamese network in torch, around any encoder: the reference for the kernel."""
 
+from typing import NamedTuple
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -12,18 +14,26 @@ from dlstm.support.arrays import Array, batches_by_length
 BATCH_TOKENS = 2048
 
 
-def pad(sentences: Sentences, chosen: Array) -> tuple[Array, Array, Array]:
-    """Words and mask, both (sentences, time) and padded at the end, and the lengths."""
-    starts = sentences.starts[chosen]
-    lengths = sentences.starts[chosen + 1] - starts
-    steps = np.arange(lengths.max())
-    inside = steps < lengths[:, None]
-    positions = (starts[:, None] + steps) * inside
-    return (
-        (sentences.words[positions] * inside).astype(np.int64),
-        sentences.mask[positions] & inside,
-        lengths.astype(np.int64),
-    )
+class SentenceTensors(NamedTuple):
+    """`Sentences` on a device, which then pads its own batches."""
+
+    vectors: Tensor
+    words: Tensor
+    mask: Tensor
+    starts: Tensor
+
+    @classmethod
+    def of(cls, sentences: Sentences, device: str | torch.device) -> "SentenceTensors":
+        vectors, words, mask, starts = (torch.as_tensor(part, device=device) for part in sentences)
+        return cls(vectors, words.long(), mask, starts.long())
+
+    def padded(self, chosen: Tensor, time: int) -> tuple[Tensor, Tensor, Tensor]:
+        """Words and mask, both (sentences, time) and padded at the end, and the lengths."""
+        starts, steps = self.starts[chosen], torch.arange(time, device=chosen.device)
+        lengths = self.starts[chosen + 1] - starts
+        inside = steps < lengths[:, None]
+        positions = (starts[:, None] + steps) * inside
+        return self.words[positions] * inside, self.mask[positions] & inside, lengths
 
 
 def pool(states: Tensor, basic: Tensor, mask: Tensor, alpha: float) -> Tensor:
@@ -54,11 +64,12 @@ class Network(nn.Module):
 
     @torch.inference_mode()
     def encode(self, sentences: Sentences) -> Array:
-        table = torch.as_tensor(sentences.vectors).to(next(self.eval().parameters()))  # its type and device
-        batches, encoded = list(batches_by_length(np.diff(sentences.starts), BATCH_TOKENS)), []
+        weight, sizes = next(self.eval().parameters()), np.diff(sentences.starts)
+        tensors = SentenceTensors.of(sentences, weight.device)
+        table, batches, encoded = tensors.vectors.to(weight), list(batches_by_length(sizes, BATCH_TOKENS)), []
         for chosen in batches:
-            words, mask, lengths = (
-                torch.as_tensor(part, device=table.device) for part in pad(sentences, chosen)
+            words, mask, lengths = tensors.padded(
+                torch.as_tensor(chosen, device=weight.device), int(sizes[chosen[0]])
             )
             encoded.append(self(table[words], mask, lengths))
         return np.asarray(torch.cat(encoded).cpu().numpy()[np.concatenate(batches).argsort()])

@@ -1,55 +1,98 @@
 """Training with torch: any encoder on the CPU, and every encoder on CUDA."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
+import numpy as np
 import torch
+from torch import Tensor
 
+from dlstm.learning.gpu import CapturedStep, check_against_cpu, padded_length, training_on
 from dlstm.relatedness.checkpoint import Checkpoint
 from dlstm.relatedness.dataset import Dataset, Schedule
-from dlstm.relatedness.network import Network, pad, similarity
+from dlstm.relatedness.network import Network, SentenceTensors, similarity
 from dlstm.support.arrays import Array
 from dlstm.support.params import TrainingSettings
 
 
-def make_optimizer(parameters: Iterable[torch.Tensor], settings: TrainingSettings) -> torch.optim.Optimizer:
+def make_optimizer(
+    parameters: Iterable[Tensor], settings: TrainingSettings, on_gpu: bool = False
+) -> torch.optim.Optimizer:
+    rate, epsilon = settings.learning_rate, settings.epsilon
     if settings.optimizer == "adam":
-        return torch.optim.Adam(parameters, settings.learning_rate, eps=settings.epsilon)
-    return torch.optim.Adadelta(parameters, settings.learning_rate, settings.rho, settings.epsilon)
+        return torch.optim.Adam(parameters, rate, eps=epsilon, capturable=on_gpu, fused=on_gpu)
+    return torch.optim.Adadelta(parameters, rate, settings.rho, epsilon, capturable=on_gpu)
+
+
+class PairTensors(NamedTuple):
+    """A data set on one device."""
+
+    sentences: SentenceTensors
+    pairs: Tensor
+    targets: Tensor
+
+    @classmethod
+    def of(cls, data: Dataset, device: str) -> "PairTensors":
+        pairs, targets = (torch.as_tensor(own, device=device) for own in (data.pairs, data.targets))
+        return cls(SentenceTensors.of(data.sentences, device), pairs, targets)
+
+    def squared_errors(
+        self, network: Network, batch: Tensor, time: int, noise: Tensor, shift: Tensor | int
+    ) -> Tensor:
+        words, mask, lengths = self.sentences.padded(self.pairs[batch].ravel(), time)
+        encoded = network(self.sentences.vectors[words] * noise[(words + shift) % len(noise)], mask, lengths)
+        return (similarity(encoded[0::2], encoded[1::2]) - self.targets[batch]) ** 2
 
 
 class TorchTrainer:
+    """The data stays on the device, and an epoch waits for it only at its end."""
+
     def __init__(self, start: Checkpoint, data: Dataset, settings: TrainingSettings, device: str) -> None:
         torch.manual_seed(start.seeds[0])  # for an encoder that draws noise of its own
-        self._data, self._settings, self._device = data, settings, device
-        self._network = Network(start).to(device)
-        self._parameters = [part for part in self._network.parameters() if part.requires_grad]
-        self._optimizer = make_optimizer(self._parameters, settings)
-        self._vectors = self._tensor(data.sentences.vectors)
+        self._settings, self._device, self._network = settings, device, Network(start)
+        self._longest = np.diff(data.sentences.starts)[data.pairs].max(1)  # of each pair
+        with training_on(device):
+            self._check(data)
+            self._data, self._total = PairTensors.of(data, device), torch.zeros((), device=device)
+        self._parameters = [part for part in self._network.to(device).parameters() if part.requires_grad]
+        self._captures = device == "cuda" and self._network.encoder.is_capturable
+        self._optimizer = make_optimizer(self._parameters, settings, self._captures)
+        self._run: Callable[..., None] = CapturedStep(self._step) if self._captures else self._step
 
     @property
     def weights(self) -> Array:
         return self._network.encoder.to_array()
 
     def run_epoch(self, schedule: Schedule) -> float:
-        noise, total = self._tensor(schedule.noise), torch.zeros((), device=self._device)
-        for batch, shift in schedule.batches(self._settings.batch_size):
-            words, mask, lengths = map(
-                self._tensor, pad(self._data.sentences, self._data.pairs[batch].ravel())
-            )
-            encoded = self._network(self._vectors[words] * noise[(words + shift) % len(noise)], mask, lengths)
-            errors = (similarity(encoded[0::2], encoded[1::2]) - self._tensor(self._data.targets[batch])) ** 2
-            self._step(errors.mean())
-            total += errors.detach().sum()
-        return total.item() / len(schedule.order)
+        size = self._settings.batch_size
+        times = np.maximum.reduceat(
+            self._longest[schedule.order], range(0, len(schedule.order), size)
+        ).tolist()
+        with training_on(self._device):
+            order, noise, shifts = (torch.as_tensor(own, device=self._device) for own in schedule)
+            self._total.zero_()
+            for batch, time, shift in zip(order.split(size), times, shifts, strict=True):
+                self._run(batch, padded_length(time) if self._captures else time, noise, shift)
+        return self._total.item() / len(order)
 
-    def _step(self, loss: torch.Tensor) -> None:
+    def _step(self, batch: Tensor, time: int, noise: Tensor, shift: Tensor) -> None:
+        errors = self._data.squared_errors(self._network, batch, time, noise, shift)
         self._optimizer.zero_grad()
-        loss.backward()
+        errors.mean().backward()
         torch.nn.utils.clip_grad_norm_(self._parameters, self._settings.clip_norm)
         if decay := self._settings.learning_rate * self._settings.weight_decay:
             for matrix in (part for part in self._parameters if part.ndim > 1):  # not the biases
                 matrix.detach().mul_(1 - decay)
         self._optimizer.step()
+        self._total += errors.detach().sum()
 
-    def _tensor(self, array: Array) -> torch.Tensor:
-        return torch.as_tensor(array, device=self._device)
+    def _check(self, data: Dataset) -> None:
+        def loss(batch: Array, device: str) -> Tensor:
+            chosen, no_noise = torch.as_tensor(batch, device=device), torch.ones(1, 1, device=device)
+            time = int(self._longest[batch].max())
+            return (
+                PairTensors.of(data, device).squared_errors(self._network, chosen, time, no_noise, 0).mean()
+            )
+
+        rows = np.arange(len(data.pairs))
+        check_against_cpu(self._network, self._device, rows, self._settings.batch_size, loss)

@@ -2,14 +2,22 @@
 
 import logging
 import os
+import re
+from pathlib import Path
 
 from dlstm.support.errors import DlstmError
+
+IN_USE = re.compile("out of memory|busy or unavailable|ALLOC_FAILED")
+DRIVER = Path("/dev/nvidiactl")
 
 log = logging.getLogger(__name__)
 
 
 def choose_device(requested: str) -> str:
-    """`auto` is CUDA where torch can compute on it. A named device that is unusable is an error."""
+    """`auto` is CUDA where torch can compute on it. A named device that is unusable is an error.
+
+    So is a GPU that is full or taken, even under `auto`: results must not depend on who else is at work.
+    """
     if requested == "cpu":
         return "cpu"
     device = "cuda" if requested == "auto" else requested
@@ -17,10 +25,21 @@ def choose_device(requested: str) -> str:
     if problem is None:
         log.info("Using %s", device)
         return device
+    if IN_USE.search(problem):
+        raise DlstmError(
+            f"The GPU is full or in use ({problem}). `nvidia-smi` shows by whom. Wait for it, name another in "
+            "CUDA_VISIBLE_DEVICES, or choose the device `cpu`."
+        )
     if requested != "auto":
         raise DlstmError(f"The device {requested!r} cannot be used: {problem}. Choose `auto` or `cpu`.")
-    if _was_given_a_gpu():
-        log.warning("This job has a GPU that torch cannot use (%s). Using the CPU.", problem)
+    if _was_given_a_gpu() or ("CUDA_VISIBLE_DEVICES" not in os.environ and DRIVER.exists()):
+        log.warning(
+            "This machine has a GPU that torch cannot use (%s). Using the CPU. For another build of torch, "
+            "see docs/install.md.",
+            problem,
+        )
+    else:
+        log.info("Using the CPU, since there is no GPU")
     return "cpu"
 
 

@@ -4,6 +4,7 @@ This is the reference for the kernel, and what runs on CUDA. Several models are 
 """
 
 import functools
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -11,6 +12,7 @@ from torch import Tensor, nn
 
 from dlstm.alignment.joint.data import Segments
 from dlstm.alignment.joint.weights import HEADS, SCORE_OFFSET, Cell, Weights
+from dlstm.learning.gpu import CapturedStep, check_against_cpu, padded_length, training_on
 from dlstm.support.arrays import Array
 from dlstm.support.params import JointSettings
 
@@ -40,15 +42,13 @@ class JointNetwork(nn.Module):
             for head in HEADS
         )
 
-    def encode(self, table: Tensor, words: Tensor, lengths: Tensor) -> Tensor:
+    def encode(self, table: Tensor, words: Tensor, lengths: Tensor, active: Sequence[int]) -> Tensor:
         """The last state of each segment: `words` (models, segments, time) to (models, segments, memory).
 
-        Most segments have one to three words. Sorted by length, a step needs only the first rows.
+        Most segments have one to three words. Sorted by length, step t needs only the first `active[t]` rows.
         """
         lengths, order = lengths.sort(dim=1, descending=True, stable=True)
         words = torch.take_along_dim(words, order[..., None], 1)
-        steps = torch.arange(int(lengths.max()), device=lengths.device)
-        active = (lengths[..., None] > steps).sum(1).amax(0).tolist()
         inputs = table[torch.cat([words[:, :rows, step] for step, rows in enumerate(active)], 1)]
         state = memory = table.new_zeros(*lengths.shape, self.memory_size)
         finished = []
@@ -68,51 +68,89 @@ class JointNetwork(nn.Module):
             torch.cat([state, *reversed(finished)], 1), order.argsort(1)[..., None], 1
         )
 
-    def forward(self, table: Tensor, words: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, table: Tensor, words: Tensor, lengths: Tensor, active: Sequence[int]
+    ) -> tuple[Tensor, Tensor]:
         """`words` (models, links, 2, time) to scores (models, links) and label margins (models, links, 5)."""
         first, second = (
-            self.encode(table, words.flatten(1, 2), lengths.flatten(1)).unflatten(1, (-1, 2)).unbind(2)
+            self.encode(table, words.flatten(1, 2), lengths.flatten(1), active)
+            .unflatten(1, (-1, 2))
+            .unbind(2)
         )
         features = torch.cat([(first - second).abs(), first * second], -1)  # distance and angle
         return self.regressor(features).squeeze(-1) + SCORE_OFFSET, self.classifier(features)
 
 
+def active_rows(lengths: Array) -> tuple[int, ...]:
+    """For each step, the most segments that any model is still reading. `lengths` is (models, ...)."""
+    longer = lengths.reshape(len(lengths), -1, 1) > np.arange(lengths.max())
+    return tuple(longer.sum(1).max(0).tolist())
+
+
 class TorchBackend:
+    """An epoch's batches go to the device at once, and it waits for the device only at its end."""
+
     def __init__(self, cell: Cell, weights: Weights, settings: JointSettings, device: str) -> None:
-        self._network, self._settings, self._device = (
-            JointNetwork(cell, weights, settings).to(device),
-            settings,
-            device,
-        )
+        self._network, self._settings, self._device = JointNetwork(cell, weights, settings), settings, device
+        self._models, self._is_checked = len(self._network.to(device).input.bias), False
+        self._total = torch.zeros((), device=device)
+        self._run: Callable[..., None] = CapturedStep(self._step) if device == "cuda" else self._step
 
     @property
     def weights(self) -> Weights:
         return {name: tensor.cpu().numpy() for name, tensor in self._network.state_dict().items()}
 
     def run_epoch(self, data: Segments, order: Array) -> float:
-        table, words, lengths, labels, scores = map(
-            self._tensor, (data.table, data.words, data.lengths, data.labels, data.scores)
-        )
-        total = torch.zeros((), device=self._device)
-        for batch in self._tensor(order).split(self._settings.batch_size, 1):
-            predicted, margins = self._network(table, words[batch], lengths[batch])
-            margin_loss = nn.functional.multi_margin_loss(
-                margins.flatten(0, 1), labels[batch].flatten(), reduction="sum"
-            )
-            loss = self._settings.score_weight * ((predicted - scores[batch]) ** 2).sum() + margin_loss
-            self._optimizer.zero_grad()
-            (loss / batch.shape[1]).backward()  # a mean within each model
-            self._optimizer.step()
-            total += loss.detach()
-        return float(total.item() / order.size)
+        size = self._settings.batch_size
+        with training_on(self._device):
+            if not self._is_checked:
+                self._check(data, order)
+            table, *columns = _tensors(data, order, self._device)
+            self._total.zero_()
+            for start in range(0, order.shape[1], size):
+                batch = slice(start, start + size)
+                active = active_rows(data.lengths[order[:, batch]])
+                if self._device == "cuda":  # rows cost a GPU less than another graph does
+                    active = active[:1] * min(padded_length(len(active)), data.words.shape[-1])
+                self._run(active, table, *(column[:, batch] for column in columns))
+        return float(self._total.item() / order.size)
 
     @torch.no_grad()
     def outputs(self, data: Segments, links: Array) -> tuple[Array, Array]:
-        chosen = np.tile(links, (len(self._network.input.bias), 1))
-        scores, margins = self._network(
-            *map(self._tensor, (data.table, data.words[chosen], data.lengths[chosen]))
-        )
+        chosen = np.tile(links, (self._models, 1))
+        table, words, lengths, _, _ = _tensors(data, chosen, self._device)
+        scores, margins = self._network(table, words, lengths, active_rows(data.lengths[chosen]))
         return scores.cpu().numpy(), margins.cpu().numpy()
+
+    def _loss(
+        self,
+        active: Sequence[int],
+        table: Tensor,
+        words: Tensor,
+        lengths: Tensor,
+        labels: Tensor,
+        scores: Tensor,
+    ) -> Tensor:
+        """The sum over the models and their links."""
+        predicted, margins = self._network(table, words, lengths, active)
+        margin_loss = nn.functional.multi_margin_loss(
+            margins.flatten(0, 1), labels.flatten(), reduction="sum"
+        )
+        return self._settings.score_weight * ((predicted - scores) ** 2).sum() + margin_loss
+
+    def _step(self, active: Sequence[int], table: Tensor, words: Tensor, *others: Tensor) -> None:
+        loss = self._loss(active, table, words, *others)
+        self._optimizer.zero_grad()
+        (loss / words.shape[1]).backward()  # a mean within each model
+        self._optimizer.step()
+        self._total += loss.detach()
+
+    def _check(self, data: Segments, order: Array) -> None:
+        def loss(batch: Array, device: str) -> Tensor:
+            return self._loss(active_rows(data.lengths[batch.T]), *_tensors(data, batch.T, device))
+
+        check_against_cpu(self._network, self._device, order.T, self._settings.batch_size, loss)
+        self._is_checked = True
 
     @functools.cached_property
     def _optimizer(self) -> torch.optim.Optimizer:
@@ -121,5 +159,8 @@ class TorchBackend:
             self._network.parameters(), rate, weight_decay=decay, fused=self._device == "cpu"
         )
 
-    def _tensor(self, array: Array) -> Tensor:
-        return torch.as_tensor(array, device=self._device)
+
+def _tensors(data: Segments, links: Array, device: str) -> list[Tensor]:
+    """The table, then the words, lengths, labels and scores of these (models, links)."""
+    columns = (own[links] for own in (data.words, data.lengths, data.labels, data.scores))
+    return [torch.as_tensor(own, device=device) for own in (data.table, *columns)]

@@ -1,0 +1,180 @@
+"""Choosing a device, and training on one. Torch's `meta` device holds no values, so any wait for it fails."""
+
+import logging
+
+import numpy as np
+import pytest
+import torch
+from test_alignment import random_segments
+from test_training import NEEDS_CUDA, RECIPES, random_data, start
+from torch.optim.optimizer import register_optimizer_step_post_hook
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from dlstm.alignment.joint import network as joint_network
+from dlstm.alignment.joint.model import JointModel
+from dlstm.learning import gpu
+from dlstm.relatedness import torch_trainer
+from dlstm.relatedness.dataset import draw_schedule
+from dlstm.relatedness.encoders import ENCODERS, Gru
+from dlstm.relatedness.torch_trainer import TorchTrainer
+from dlstm.support.device import choose_device, small_network_device
+from dlstm.support.errors import DlstmError
+from dlstm.support.params import JointSettings, TrainingSettings
+
+JOINT = JointSettings(memory_size=4, hidden_size=3, batch_size=3)
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
+def test_an_unusable_gpu_is_reported(monkeypatch, caplog):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
+    assert choose_device("auto") == "cpu"
+    assert "has a GPU that torch cannot use" in caplog.text
+    with pytest.raises(DlstmError, match="'cuda' cannot be used"):
+        choose_device("cuda")
+
+
+@pytest.mark.parametrize(
+    ("job", "gpus", "requested", "small"),
+    [
+        (None, "0", "auto", "cpu"),
+        ("7", "", "auto", "cpu"),
+        ("7", "0", "auto", "cuda"),
+        (None, "0", "cuda", "cuda"),
+    ],
+)
+def test_a_small_network_takes_a_gpu_only_in_a_job_that_was_given_one(
+    monkeypatch, job, gpus, requested, small
+):
+    monkeypatch.setattr("dlstm.support.device._why_unusable", lambda device: None)
+    monkeypatch.setenv("SLURM_JOB_ID", job) if job else monkeypatch.delenv("SLURM_JOB_ID", raising=False)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", gpus)
+    assert (small_network_device(requested), choose_device(requested)) == (small, "cuda")
+
+
+@pytest.mark.parametrize("requested", ["auto", "cuda"])
+@pytest.mark.parametrize(
+    "message", ["CUDA error: out of memory", "CUDA error: CUDA-capable device(s) is/are busy or unavailable"]
+)
+def test_a_full_or_busy_gpu_is_an_error_even_under_auto(monkeypatch, requested, message):
+    def fail(*_, **__):
+        raise RuntimeError(message)
+
+    monkeypatch.setattr(torch, "ones", fail)
+    with pytest.raises(DlstmError, match=r"full or in use.*nvidia-smi"):
+        choose_device(requested)
+
+
+def test_a_memory_that_fills_in_training_names_the_setting_and_other_errors_stay():
+    with pytest.raises(DlstmError, match=r"ran out of memory.*batch_size"), gpu.training_on("cuda"):
+        raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2.00 GiB")
+    with pytest.raises(RuntimeError, match="shapes"), gpu.training_on("cuda"):
+        raise RuntimeError("the shapes differ")
+
+
+def one_epoch(name, device, size):
+    """Of 11 pairs or 23 links, in batches of this size."""
+    if name in ENCODERS:
+        data, settings = random_data(1), TrainingSettings(epochs=1, batch_size=size, dropout=0.1)
+        trainer = TorchTrainer(start([1], encoder=name), data, settings, device)
+        return lambda: trainer.run_epoch(draw_schedule(np.random.default_rng(0), data, settings))
+    settings = JOINT.model_copy(update={"batch_size": size})
+    backend = JointModel("lstm", 7, settings, [1, 2], device, compiles=False).backend
+    return lambda: backend.run_epoch(random_segments(), np.tile(np.arange(23), (2, 1)))
+
+
+class Uploads(TorchDispatchMode):
+    count = 0
+
+    def __torch_dispatch__(self, operation, types, arguments=(), keywords=None):
+        result = operation(*arguments, **keywords or {})
+        self.count += operation == torch.ops.aten._to_copy.default and arguments[0].is_cpu and result.is_meta
+        return result
+
+
+@pytest.mark.parametrize("name", [*(name for name, own in ENCODERS.items() if own.is_capturable), "joint"])
+def test_an_epoch_copies_nothing_for_a_step_and_waits_only_at_its_end(name, monkeypatch):
+    for module in (torch_trainer, joint_network):
+        monkeypatch.setattr(module, "check_against_cpu", lambda *_: None)
+    # Torch lacks this one for `meta`.
+    monkeypatch.setattr(torch.nn.functional, "multi_margin_loss", lambda margins, *_, **__: margins.sum())
+    monkeypatch.setattr(torch, "as_tensor", lambda array, device: torch.from_numpy(array).to(device))
+    counts = []
+    epoch = one_epoch(name, "meta", 12 if name == "joint" else 6)
+    hook = register_optimizer_step_post_hook(lambda *_: counts.append(uploads.count))
+    with hook, Uploads() as uploads, pytest.raises(RuntimeError, match="meta tensors"):
+        epoch()
+    assert len(counts) == 2
+    assert counts[0] == counts[1] > 0
+
+
+def check(fault):
+    """On `cpu:0`, which stands in for a GPU. `fault(output, batch)` is what it makes of the network's output."""
+    torch.manual_seed(0)
+    network = torch.nn.Sequential(torch.nn.Dropout(0.5), torch.nn.Linear(4, 1))
+    rows = torch.randn(12, 4)
+
+    def loss(batch, device):
+        output = network(rows[batch])
+        return (output if device == "cpu" else fault(output, batch)).square().mean()
+
+    gpu.check_against_cpu(network, "cpu:0", np.arange(12), 3, loss)
+    return network
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        lambda output, _: output * 1.01,
+        lambda output, _: output * 1.01 - output.detach() * 0.01,  # the loss is right
+        lambda output, _: output * torch.nan,
+    ],
+)
+def test_a_device_that_differs_from_the_cpu_stops_the_stage(fault):
+    with pytest.raises(DlstmError, match=r"does not compute what the CPU does.*device: cpu"):
+        check(fault)
+
+
+def test_the_check_bears_dropout_rounding_and_one_odd_batch_and_leaves_no_trace(caplog):
+    with caplog.at_level(logging.INFO, "dlstm"):
+        network = check(lambda output, batch: output * (2 if 0 in batch else 1 + 1e-6))
+    assert "agrees with the CPU" in caplog.text
+    assert network[0].training
+    assert network[1].weight.grad is None
+
+
+@pytest.mark.parametrize("name", ["gru", "joint"])
+def test_each_trainer_makes_the_check_before_its_first_step(name, monkeypatch):
+    monkeypatch.setattr(gpu, "TOLERANCE", -1)
+    one_epoch(name, "cpu", 4)()
+    hook = register_optimizer_step_post_hook(lambda *_: pytest.fail("it trained"))
+    with hook, pytest.raises(DlstmError, match="does not compute what the CPU does"):
+        one_epoch(name, "cpu:0", 4)()
+
+
+def test_few_padded_lengths_serve_all_batches():
+    lengths = np.arange(1, 301)
+    padded = np.array([gpu.padded_length(length) for length in lengths.tolist()])
+    assert ((lengths <= padded) & (padded < 1.25 * lengths)).all()
+    assert len(set(padded)) < 30
+
+
+class Reading(Gru):
+    is_capturable = False
+
+    def forward(self, vectors, lengths):
+        return super().forward(vectors[:, : int(lengths.max())], lengths)
+
+
+@NEEDS_CUDA
+@pytest.mark.parametrize("recipe", RECIPES)
+@pytest.mark.parametrize("encoder", [*ENCODERS, "reading"])
+def test_cuda_trains_each_encoder_as_the_cpu_does(encoder, recipe, monkeypatch):
+    monkeypatch.setitem(ENCODERS, "reading", Reading)
+    data, settings, checkpoint = random_data(1, pairs=23), RECIPES[recipe], start([1], encoder=encoder)
+    cpu, cuda = (TorchTrainer(checkpoint, data, settings, device) for device in ("cpu", "cuda"))
+    random = np.random.default_rng(0)
+    for _ in range(settings.epochs):
+        schedule = draw_schedule(random, data, settings)
+        assert cuda.run_epoch(schedule) == pytest.approx(cpu.run_epoch(schedule), rel=1e-4)
+    assert np.abs(cpu.weights - checkpoint.weights[0]).max() > 1e-3
+    np.testing.assert_allclose(cuda.weights, cpu.weights, atol=2e-5)
