@@ -4,13 +4,15 @@ import lzma
 import tracemalloc
 import zipfile
 
-import gensim.downloader
 import numpy as np
 import pytest
+import spacy
 from gensim.models import KeyedVectors
 
+from dlstm.inference.folder import TextSetup
+from dlstm.inference.reader import Reader, store_vectors
 from dlstm.support.errors import DlstmError
-from dlstm.support.params import VectorSettings
+from dlstm.support.params import ParserSettings, VectorSettings
 from dlstm.text.vectors import coverage, load_vectors
 
 WORDS = ["2", "owl", "café", "Paris", "fox"]
@@ -88,14 +90,26 @@ def test_memory_does_not_grow_with_the_file(tmp_path):
     assert peak < 10 * 2**20
 
 
-def test_a_named_download_goes_through_gensim(tmp_path, monkeypatch):
-    path = saved_by_gensim(tmp_path / "model.gz", binary=True)
-    monkeypatch.setattr(gensim.downloader, "BASE_DIR", str(tmp_path))
-    monkeypatch.setattr(gensim.downloader, "load", lambda name, return_path: {"tiny": path}[name])
-    found = load_vectors(VectorSettings(source="gensim", name="tiny", length=None), ["owl"])
-    np.testing.assert_array_equal(found["owl"], TABLE[1])
-    with pytest.raises(DlstmError, match="could not download 'other'"):
-        load_vectors(VectorSettings(source="gensim", name="other"), ["owl"])
+@pytest.mark.parametrize("source", ["text", "binary", "spacy"])
+def test_the_capitalised_spelling_is_tried_last_in_training_and_in_a_model_folder(tmp_path, source):
+    table = KeyedVectors(2)
+    table.add_vectors(["Of", "Bill", "bill", "US", "Us"], np.arange(1, 11).reshape(5, 2))
+    path = tmp_path / "table"
+    if source == "spacy":
+        pipeline = spacy.blank("en")
+        for word in table.index_to_key:
+            pipeline.vocab.set_vector(word, table[word])
+        pipeline.to_disk(path)
+    else:
+        table.save_word2vec_format(str(path), binary=source == "binary")
+    settings = VectorSettings(source="spacy" if source == "spacy" else "file", name=str(path), length=None)
+    store_vectors(settings, tmp_path)
+    setup = TextSetup(parser=ParserSettings(), parser_version="", vectors=settings, dimension=2)
+
+    expected = {"of": [1, 2], "OF": [1, 2], "Bill": [3, 4], "bill": [5, 6], "BILL": [5, 6], "US": [7, 8]}
+    words = [*expected, "absent"]
+    for found in (load_vectors(settings, words), Reader(setup, tmp_path).vectors(words).by_word):
+        assert {word: row.tolist() for word, row in found.items()} == expected
 
 
 def test_spacy_vectors_have_unit_length_and_meaning():

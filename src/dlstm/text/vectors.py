@@ -1,6 +1,6 @@
 """Frozen word vectors for a vocabulary, from spaCy, gensim's downloads or a file."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +8,12 @@ import numpy as np
 from dlstm.support import exact
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
+from dlstm.support.files import remove
 from dlstm.support.params import VectorSettings
 from dlstm.text.parsers import load_spacy
 from dlstm.text.vector_files import stream_vectors
+
+LEASE_SECONDS = 120  # NFS may show a file's old state for 60
 
 
 def vector_file(settings: VectorSettings) -> Path:
@@ -19,21 +22,33 @@ def vector_file(settings: VectorSettings) -> Path:
         return Path(settings.name).expanduser()
 
     import gensim.downloader
+    from filelock import SoftFileLease
 
-    cached = Path(gensim.downloader.BASE_DIR, settings.name, f"{settings.name}.gz")
+    folder = Path(gensim.downloader.BASE_DIR)
+    cached = folder / settings.name / f"{settings.name}.gz"
     if cached.is_file():  # gensim asks the network for its index even when it has the file
         return cached
     try:
-        return Path(gensim.downloader.load(settings.name, return_path=True))
+        # One for all names, since each download rewrites gensim's index in place. A lease, since many
+        # clusters' flock does not reach other nodes; that of a killed process runs out.
+        with SoftFileLease(folder / "dlstm.lock", lease_duration=LEASE_SECONDS):
+            remove(folder / f"{cached.stem}_tmp")  # a kill can leave it, and gensim then fails for good
+            return Path(gensim.downloader.load(settings.name, return_path=True))
     except Exception as error:  # gensim raises a bare Exception for a wrong checksum
         raise DlstmError(
-            f"gensim could not download {settings.name!r}: {error}. Check the name and the network, or "
-            "download the file yourself and name it with `source: file`."
+            f"gensim could not download {settings.name!r} into {folder}: {error}. Check the name and the "
+            "network, run `dlstm download` on a connected machine that shares that folder, or download "
+            "the file yourself and name it with `source: file`."
         ) from error
 
 
-def spellings(word: str) -> tuple[str, str]:
-    """A word is looked up as written, then in lower case."""
+def spellings(word: str) -> tuple[str, ...]:
+    """The forms to look up, in order. GoogleNews has `a`, `and`, `of` and `to` only capitalised."""
+    return word, word.lower(), word.capitalize()
+
+
+def spellings_without_capital(word: str) -> tuple[str, ...]:
+    """For a stored model that was trained with zeros for such words, and so has never seen their vectors."""
     return word, word.lower()
 
 
@@ -44,11 +59,16 @@ def spacy_rows(model: str, words: Iterable[str]) -> dict[str, Array]:
     return {word: np.asarray(vocabulary.get_vector(word)) for word in words if vocabulary.has_vector(word)}
 
 
-def select(rows: Mapping[str, Array], words: Iterable[str], length: float | None) -> dict[str, Array]:
+def select(
+    rows: Mapping[str, Array],
+    words: Iterable[str],
+    length: float | None,
+    forms_of: Callable[[str], Sequence[str]] = spellings,
+) -> dict[str, Array]:
     """The vector of each word that has one, scaled to `length`."""
     vectors = {}
     for word in words:
-        row = next((rows[form] for form in spellings(word) if form in rows and rows[form].any()), None)
+        row = next((rows[form] for form in forms_of(word) if form in rows and rows[form].any()), None)
         if row is not None:
             vectors[word] = (row if length is None else row * (length / exact.norm(row))).astype(np.float32)
     return vectors
