@@ -66,7 +66,7 @@ stages:
   parse:
     cmd: sh workflow/launch dlstm/parse
     deps: [workflow/keys/dlstm/parse.txt, data/pairs, data/sources/parse]
-    params: [parse]
+    params: [device, parse]
     outs: [data/parses.parquet]
     metrics:
       - results/metrics/parse.json: {cache: false}
@@ -244,7 +244,7 @@ stages:
   ists_parse:
     cmd: sh workflow/launch iubc/parse
     deps: [workflow/keys/iubc/parse.txt, data/ists/train, data/ists/inputs, data/sources/parse]
-    params: [ists.datasets, parse]
+    params: [ists.datasets, device, parse]
     outs: [data/ists/parses.parquet]
 
   ists_embeddings:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dlstm.support.device import small_network_device
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import DEFAULT_SPACY_MODEL, ParserSettings
 from dlstm.text.sentence import ROOT, Sentence
@@ -67,7 +68,7 @@ class SpacyParser(Parser):
 
 
 class StanzaParser(Parser):
-    def __init__(self, package: str, folder: str | None) -> None:
+    def __init__(self, package: str, folder: str | None, device: str) -> None:
         import spacy
         import stanza
 
@@ -79,6 +80,7 @@ class StanzaParser(Parser):
                 processors="tokenize,pos,lemma,depparse",
                 tokenize_pretokenized=True,
                 download_method=None,  # otherwise each start fetches an index, and nodes may be offline
+                device=device,  # otherwise it takes any GPU that it sees
                 logging_level="ERROR",
                 **location,
             )
@@ -109,9 +111,10 @@ class StanzaParser(Parser):
         ]
 
 
-def load_parser(settings: ParserSettings) -> Parser:
+def load_parser(settings: ParserSettings, device: str = "cpu") -> Parser:
+    """spaCy parses on the CPU, so it needs no usable `device`."""
     if settings.backend == "stanza":
-        return StanzaParser(settings.stanza_package, settings.stanza_dir)
+        return StanzaParser(settings.stanza_package, settings.stanza_dir, small_network_device(device))
     return SpacyParser(settings.spacy_model)
 
 

@@ -11,7 +11,7 @@ from dlstm.text.sentence import PUBLISHED_MASKS, write_parses
 
 def main(params: Params) -> None:
     sentences = distinct_sentences(pair for split in SPLITS for pair in read_split(split))
-    parser = load_parser(params.parse)
+    parser = load_parser(params.parse, params.device)
     parses = parser.parse([*sentences, *PUBLISHED_MASKS])
     write_parses(paths.PARSES, parses)
     empty = sum(not any(parses[text].mask) for text in sentences)

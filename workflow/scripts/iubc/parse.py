@@ -14,7 +14,7 @@ def main(params: Params) -> None:
         paths.ists_pairs(split, name) for split in ("train", "inputs") for name in params.ists.datasets
     )
     pairs = [pair for file in files for pair in read_chunked(file)]
-    write_parses(paths.ISTS_PARSES, parse_given_tokens(load_parser(params.parse), pairs))
+    write_parses(paths.ISTS_PARSES, parse_given_tokens(load_parser(params.parse, params.device), pairs))
 
 
 if __name__ == "__main__":
