@@ -165,7 +165,8 @@ figures:
   curve_alphas: [0.2, 0.5]  # drawn beside MaLSTM in Fig 4
 
 transformer:  # opt-in, like every section after it
-  encoder: sentence-transformers/all-MiniLM-L6-v2  # any Hugging Face encoder with safetensors weights
+  encoder: sentence-transformers/all-MiniLM-L6-v2  # a name on Hugging Face, or a folder: docs/stronger-models.md
+  revision: null  # a commit, tag or branch of that name, in quotes; null is its latest
   alphas: [0.0, 0.5]
   seeds: [1, 2]
   training:

@@ -8,7 +8,7 @@ stages:
     wdir: ..
     cmd: sh workflow/launch extensions/transformer_download
     deps: [workflow/keys/extensions/transformer_download.txt]
-    params: [transformer.encoder]
+    params: [transformer.encoder, transformer.revision]
     outs: [extensions/models/encoder]
 
   transformer_train:

@@ -250,9 +250,20 @@ Seeds = Annotated[list[Seed], NotEmpty, Distinct]
 
 class TransformerSettings(Section):
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    revision: Annotated[str, NotEmpty] | None = None
     alphas: Alphas = [0.0, 0.5]
     seeds: Seeds = [1, 2]
     training: FineTuningSettings = FineTuningSettings()
+
+    @property
+    def encoder_at_revision(self) -> str:
+        return f"{self.encoder}@{self.revision}" if self.revision else self.encoder
+
+    @model_validator(mode="after")
+    def _one_revision(self) -> Self:
+        if self.revision and "@" in self.encoder:
+            raise ValueError("encoder names a revision after its @; remove that, or set revision to null")
+        return self
 
 
 class AblationSettings(Section):

@@ -1,13 +1,13 @@
 """Fetch the encoder, so that the training stages need no network."""
 
-from dlstm.relatedness.transformer.pretrained import load_encoder, save_encoder
+from dlstm.relatedness.transformer.pretrained import download_encoder
 from dlstm.support import paths
 from dlstm.support.params import Params
 from dlstm.support.stage import run_stage
 
 
 def main(params: Params) -> None:
-    save_encoder(paths.PRETRAINED_TRANSFORMER, *load_encoder(params.transformer.encoder))
+    download_encoder(paths.PRETRAINED_TRANSFORMER, params.transformer.encoder_at_revision, needs_offsets=True)
 
 
 if __name__ == "__main__":

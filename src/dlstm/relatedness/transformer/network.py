@@ -10,7 +10,12 @@ from torch import Tensor, nn
 
 from dlstm.corpora.pairs import Pair
 from dlstm.entailment.head import Differences, EntailmentHead
-from dlstm.relatedness.transformer.pretrained import load_encoder, save_encoder
+from dlstm.relatedness.transformer.pretrained import (
+    load_encoder,
+    longest_input,
+    save_encoder,
+    summary_is_last,
+)
 from dlstm.support.arrays import Array, batches_by_length, load_tensors, save_tensors
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import Pooling
@@ -51,6 +56,7 @@ class MaskedEncoder(nn.Module):
         super().__init__()
         self.tokenizer, self.encoder = load_encoder(encoder)
         self.alpha, self.pooling, self.classes = alpha, pooling, classes
+        self.pools_last = pooling == "cls" and summary_is_last(self.tokenizer, self.encoder)
         self.dimension = size = self.encoder.config.hidden_size
         self.heads = nn.ModuleDict(
             {"relatedness": _head(2 * size + 1, 1), "entailment": _head(4 * size + 1, classes)}
@@ -63,9 +69,7 @@ class MaskedEncoder(nn.Module):
         batch = self.tokenizer(
             [" ".join(parse.tokens) for parse in parses], return_offsets_mapping=True, verbose=False
         )
-        limit = min(
-            self.tokenizer.model_max_length, getattr(self.encoder.config, "max_position_embeddings", 10**6)
-        )
+        limit = longest_input(self.tokenizer, self.encoder)
         found = []
         for parse, ids, offsets in zip(parses, batch["input_ids"], batch["offset_mapping"], strict=True):
             if len(ids) > limit:
@@ -93,8 +97,10 @@ class MaskedEncoder(nn.Module):
                 for part in (0, 1)
             )
             present = torch.as_tensor(np.arange(ids.shape[1]) < lengths[chosen, None], device=device)
-            states = self.encoder(input_ids=ids, attention_mask=present).last_hidden_state.float()
+            states = self.encoder(input_ids=ids, attention_mask=present.long()).last_hidden_state.float()
             pooled = states[:, 0] if self.pooling == "cls" else _mean(states, present)
+            if self.pools_last:
+                pooled = states[torch.arange(len(states), device=device), present.sum(1) - 1]
             vectors.append(pooled + self.alpha * _mean(states, mask))
         return torch.cat(vectors)[np.concatenate(batches).argsort()]
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from dlstm.relatedness.transformer.pretrained import load_encoder
+from dlstm.relatedness.transformer.pretrained import load_encoder, longest_input
 from dlstm.support.arrays import Array, batches_by_length
 from dlstm.support.errors import DlstmError
 
@@ -22,7 +22,7 @@ class Pretrained:
     def __init__(self, name: str | Path, device: str, classifier: bool = False) -> None:
         self.tokenizer, model = load_encoder(name, classifier)
         self.model = model.to(device).eval()
-        self._limit = min(self.tokenizer.model_max_length, model.config.max_position_embeddings, MAX_TOKENS)
+        self._limit = min(longest_input(self.tokenizer, model), MAX_TOKENS)
 
     def tokenized(self, *sides: Sequence[str]) -> Any:
         """Of sentences, or of two lists that make pairs."""
