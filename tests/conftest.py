@@ -141,5 +141,5 @@ def tiny_encoder(tmp_path_factory):
         id2label=dict(enumerate(["entailment", "neutral", "contradiction"])),
     )
     folder = tmp_path_factory.mktemp("encoder") / "tiny"
-    save_encoder(folder, tokenizer, transformers.BertModel(config))
+    save_encoder(folder, tokenizer, transformers.BertForSequenceClassification(config))
     return folder

@@ -34,7 +34,7 @@ stages:
   transformer_download:
     cmd: sh workflow/launch extensions/transformer_download
     deps: [workflow/keys/extensions/transformer_download.txt]
-    params: [transformer.encoder]
+    params: [transformer.encoder, transformer.revision]
     outs: [extensions/models/encoder]
 
   transformer_train:  # with α = 0: the mask does not help a transformer

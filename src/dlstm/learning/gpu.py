@@ -118,6 +118,11 @@ class CapturedStep:
         return graph, [own for own in kept if isinstance(own, Tensor)]
 
 
+def send(array: Array, device: str | torch.device) -> Tensor:
+    """A plain copy would first wait for the device to finish its work."""
+    return torch.from_numpy(array).to(device, non_blocking=True)
+
+
 def padded_length(length: int) -> int:
     """Rounded up by less than a quarter, so that a few graphs serve all batches."""
     unit = 1 << max(length.bit_length() - 3, 0)

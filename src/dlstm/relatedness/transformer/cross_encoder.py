@@ -1,6 +1,6 @@
 """An NLI model that reads both sentences at once, fine-tuned with a regression head beside its own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from dlstm.corpora.pairs import Pair, gold_scores
+from dlstm.learning.gpu import check_against_cpu, send, training_on
 from dlstm.relatedness.transformer.pretrained import save_encoder
 from dlstm.relatedness.transformer.signals import LABELS, NliModel
 from dlstm.support.arrays import Array, load_tensors, save_tensors
@@ -33,31 +34,40 @@ class CrossEncoder(NliModel):
         for part in (base.embeddings, *base.encoder.layer[: settings.frozen_layers]):
             part.requires_grad_(False)
         torch.nn.init.zeros_(self.head.bias)
+        tokenized = self.tokenized([pair.first for pair in pairs], [pair.second for pair in pairs])
+        targets = ((gold_scores(pairs) - low) / (high - low)).astype(np.float32)
+        labels = np.array([LABELS.index(str(pair.entailment)) for pair in pairs])
+
+        def loss(
+            batch: Array, device: str
+        ) -> torch.Tensor:  # without dropout, whose noise harms a regression
+            outputs = self._outputs(self.padded(tokenized, batch))
+            squared_error = torch.nn.functional.mse_loss(outputs[:, 0], send(targets[batch], device))
+            cross_entropy = torch.nn.functional.cross_entropy(outputs[:, 1:], send(labels[batch], device))
+            return squared_error + settings.entailment_weight * cross_entropy
+
+        lengths, device = np.array(list(map(len, tokenized["input_ids"]))), str(self.model.device)
+        batches = [
+            own for _ in range(settings.epochs) for own in _batches(lengths, settings.batch_size, random)
+        ]
+        with training_on(device):
+            whole = torch.nn.ModuleList([self.model, self.head])
+            check_against_cpu(whole, device, np.arange(len(pairs)), settings.batch_size, loss)
+            self._train(batches, lambda batch: loss(batch, device), settings.learning_rate)
+
+    def _train(self, batches: Sequence[Array], loss: Callable[[Array], torch.Tensor], rate: float) -> None:
         trained = [weight for weight in self.model.parameters() if weight.requires_grad]
         groups: list[dict[str, Any]] = [
             {"params": trained},
             {"params": list(self.head.parameters()), "lr": HEAD_RATE},
         ]
-        optimizer = torch.optim.AdamW(groups, settings.learning_rate, fused=True)
-        tokenized = self.tokenized([pair.first for pair in pairs], [pair.second for pair in pairs])
-        lengths = np.array(list(map(len, tokenized["input_ids"])))
-        batches = [
-            own for _ in range(settings.epochs) for own in _batches(lengths, settings.batch_size, random)
-        ]
+        optimizer = torch.optim.AdamW(groups, rate, fused=True)
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimizer, lambda step: min((step + 1) / (WARMUP * len(batches)), 1) * (1 - step / len(batches))
         )
-        device = self.model.device
-        targets = torch.tensor((gold_scores(pairs) - low) / (high - low), dtype=torch.float32, device=device)
-        labels = torch.tensor([LABELS.index(str(pair.entailment)) for pair in pairs], device=device)
-        for batch in batches:  # without dropout, whose noise harms a regression
-            outputs = self._outputs(self.padded(tokenized, batch))
-            loss = torch.nn.functional.mse_loss(outputs[:, 0], targets[batch])
-            loss += settings.entailment_weight * torch.nn.functional.cross_entropy(
-                outputs[:, 1:], labels[batch]
-            )
+        for batch in batches:
             optimizer.zero_grad()
-            loss.backward()
+            loss(batch).backward()
             torch.nn.utils.clip_grad_norm_(trained, 1.0)
             optimizer.step()
             schedule.step()

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from dlstm.corpora.pairs import Pair
 from dlstm.entailment.head import Differences, EntailmentHead
+from dlstm.learning.gpu import send
 from dlstm.relatedness.transformer.pretrained import (
     load_encoder,
     longest_input,
@@ -23,7 +24,7 @@ from dlstm.text.sentence import Sentence
 
 HEAD_SIZE = 256
 HEADS_FILE, ENCODER_FOLDER = "heads.safetensors", "encoder"
-BATCH_TOKENS = 384
+CPU_BATCH_TOKENS, GPU_BATCH_TOKENS = 384, 8192  # a CPU pays for the padding, and a GPU for each batch
 NETWORK_VOTE = (
     0.25  # against 1 for the lexical head: the network is the surer of itself and the less often right
 )
@@ -88,21 +89,19 @@ class MaskedEncoder(nn.Module):
     def encode(self, sentences: Sequence[Pieces]) -> Tensor:
         """(sentences, dimension). Sentences of like length go through the encoder together."""
         device, lengths = self.encoder.device, np.array([len(sentence.ids) for sentence in sentences])
-        batches, vectors = list(batches_by_length(lengths, BATCH_TOKENS)), []
+        tokens = CPU_BATCH_TOKENS if device.type == "cpu" else GPU_BATCH_TOKENS
+        batches, vectors = list(batches_by_length(lengths, tokens)), []
         for chosen in batches:
-            ids, mask = (
-                nn.utils.rnn.pad_sequence(
-                    [torch.tensor(sentences[index][part]) for index in chosen], batch_first=True
-                ).to(device)
-                for part in (0, 1)
-            )
-            present = torch.as_tensor(np.arange(ids.shape[1]) < lengths[chosen, None], device=device)
+            inside = np.arange(lengths[chosen].max()) < lengths[chosen, None]
+            padded = np.zeros((2, *inside.shape), np.int64)
+            padded[:, inside] = np.concatenate([sentences[index] for index in chosen], 1)
+            (ids, mask), present = send(padded, device), send(inside, device)
             states = self.encoder(input_ids=ids, attention_mask=present.long()).last_hidden_state.float()
             pooled = states[:, 0] if self.pooling == "cls" else _mean(states, present)
             if self.pools_last:
                 pooled = states[torch.arange(len(states), device=device), present.sum(1) - 1]
             vectors.append(pooled + self.alpha * _mean(states, mask))
-        return torch.cat(vectors)[np.concatenate(batches).argsort()]
+        return torch.cat(vectors)[send(np.concatenate(batches).argsort(), device)]
 
     def forward(self, vectors: Tensor) -> tuple[Tensor, Tensor]:
         """(pairs, 2, dimension) to relatedness, the cosine plus a symmetric correction, and entailment logits."""

@@ -13,7 +13,7 @@ from dlstm.support.arrays import Array, batches_by_length
 from dlstm.support.errors import DlstmError
 
 LABELS = ("CONTRADICTION", "ENTAILMENT", "NEUTRAL")
-BATCH_TOKENS, MAX_TOKENS = 1024, 512
+CPU_BATCH_TOKENS, GPU_BATCH_TOKENS, MAX_TOKENS = 1024, 8192, 512
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ class Pretrained:
 
     def padded(self, tokenized: Any, chosen: Array) -> Any:
         rows = {name: [own[index] for index in chosen] for name, own in tokenized.items()}
-        return self.tokenizer.pad(rows, return_tensors="pt").to(self.model.device)
+        return self.tokenizer.pad(rows, return_tensors="pt").to(self.model.device, non_blocking=True)
 
     @torch.no_grad()
     def apply(self, function: Callable[[Any], torch.Tensor], *sides: Sequence[str]) -> Array:
@@ -41,7 +41,8 @@ class Pretrained:
             log.warning(
                 "A transformer reads %d pieces at most, so it misses the end of long texts", self._limit
             )
-        batches = list(batches_by_length(lengths, BATCH_TOKENS))
+        tokens = CPU_BATCH_TOKENS if self.model.device.type == "cpu" else GPU_BATCH_TOKENS
+        batches = list(batches_by_length(lengths, tokens))
         outputs = torch.cat([function(self.padded(tokenized, chosen)) for chosen in batches])
         return outputs.cpu().numpy()[np.concatenate(batches).argsort()]
 

@@ -1,15 +1,17 @@
 """Fine-tune the transformer on relatedness and entailment together."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from dlstm.corpora.pairs import Pair, distinct_sentences
 from dlstm.entailment.head import Differences, EntailmentHead
+from dlstm.learning.gpu import check_against_cpu, send, training_on
 from dlstm.relatedness.transformer.network import MaskedEncoder, Verdicts
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
@@ -89,11 +91,36 @@ def fine_tune(
     """The model after the last epoch, where the learning rate has fallen to 0."""
     torch.manual_seed(seed)
     names, classes = np.unique(data.labels, return_inverse=True)
-    network = MaskedEncoder(encoder, alpha, settings.pooling, len(names)).to(device).train()
-    network.encoder.get_input_embeddings().requires_grad_(
-        False
-    )  # half of the weights, and few of them are seen
+    network, (low, high) = MaskedEncoder(encoder, alpha, settings.pooling, len(names)).train(), score_range
+    # Half of the weights, and few of them are seen.
+    network.encoder.get_input_embeddings().requires_grad_(False)
     network.encoder.train(settings.encoder_dropout)
+    pieces, targets = network.pieces(data.parses), ((data.scores - low) / (high - low)).astype(np.float32)
+
+    def loss(batch: Array, device: str, in_bfloat16: bool = False) -> Tensor:
+        distinct, indices = np.unique(data.indices[batch].ravel(), return_inverse=True)
+        with torch.autocast(device, torch.bfloat16, enabled=in_bfloat16):
+            vectors = network.encode([pieces[index] for index in distinct])
+        scores, logits = network(vectors[send(indices.reshape(-1, 2), device)])
+        squared_error = torch.nn.functional.mse_loss(scores, send(targets[batch], device))
+        cross_entropy = torch.nn.functional.cross_entropy(logits, send(classes[batch], device))
+        return squared_error + settings.entailment_weight * cross_entropy
+
+    with training_on(device):
+        check_against_cpu(network, device, np.arange(len(targets)), settings.batch_size, loss)
+        in_bfloat16 = settings.bfloat16 == "auto" and _has_bfloat16(device)
+        _train(network, lambda batch: loss(batch, device, in_bfloat16), len(targets), settings)
+    if len(names) == 1:
+        return FineTuned(network, None)
+    return FineTuned(
+        network,
+        EntailmentHead.fit(data.differences, data.judged_by(network).vectors, data.labels, head, seed),
+    )
+
+
+def _train(
+    network: MaskedEncoder, loss: Callable[[Array], Tensor], pairs: int, settings: FineTuningSettings
+) -> None:
     groups = [
         {
             "params": [weight for weight in network.encoder.parameters() if weight.requires_grad],
@@ -102,41 +129,24 @@ def fine_tune(
         {"params": list(network.heads.parameters()), "lr": settings.head_learning_rate},
     ]
     optimizer = torch.optim.AdamW(groups, fused=True)
-    steps = settings.epochs * -(-len(data.pairs) // settings.batch_size)
+    steps = settings.epochs * -(-pairs // settings.batch_size)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / max(settings.warmup * steps, 1), 1) * (1 - step / steps)
     )
-    low, high = score_range
-    pieces = network.pieces(data.parses)
-    targets = torch.as_tensor((data.scores - low) / (high - low), dtype=torch.float32, device=device)
-    labels = torch.as_tensor(classes, device=device)
     for epoch in range(1, settings.epochs + 1):
-        total = 0.0
-        for batch in torch.randperm(len(data.pairs)).split(settings.batch_size):
-            distinct, indices = np.unique(data.indices[batch.numpy()].ravel(), return_inverse=True)
-            with torch.autocast(
-                device, torch.bfloat16, enabled=settings.bfloat16 == "auto" and _has_bfloat16(device)
-            ):
-                vectors = network.encode([pieces[index] for index in distinct])
-            scores, logits = network(vectors[indices.reshape(-1, 2)])
-            loss = torch.nn.functional.mse_loss(scores, targets[batch])
-            loss += settings.entailment_weight * torch.nn.functional.cross_entropy(logits, labels[batch])
-            if not loss.isfinite():
-                raise DlstmError(
-                    f"Training diverged (NaN) in epoch {epoch}. Lower transformer.training.learning_rate."
-                )
+        total = torch.zeros((), device=network.encoder.device)
+        for batch in torch.randperm(pairs).split(settings.batch_size):
+            mean = loss(batch.numpy())
             optimizer.zero_grad()
-            loss.backward()
+            mean.backward()
             optimizer.step()
             schedule.step()
-            total += loss.item() * len(batch)
-        log.info("epoch %d/%d: loss %.4f", epoch, settings.epochs, total / len(data.pairs))
-    if len(names) == 1:
-        return FineTuned(network, None)
-    return FineTuned(
-        network,
-        EntailmentHead.fit(data.differences, data.judged_by(network).vectors, data.labels, head, seed),
-    )
+            total += mean.detach() * len(batch)
+        if not total.isfinite():
+            raise DlstmError(
+                f"Training diverged (NaN) in epoch {epoch}. Lower transformer.training.learning_rate."
+            )
+        log.info("epoch %d/%d: loss %.4f", epoch, settings.epochs, total.item() / pairs)
 
 
 def _has_bfloat16(device: str) -> bool:
