@@ -67,7 +67,7 @@ stages:
       - models/export
       - extensions/models/runs
       - results/extensions/transformer-choice.json
-    params: [transformer.encoder]
+    params: [transformer.encoder, transformer.revision]
     outs: [extensions/models/transformer]
 
   cross_encoder_train:
@@ -329,7 +329,7 @@ stages:
       - results/extensions/cross-encoder.json
       - results/extensions/benchmark.json
       - benchmarks/inference.json
-    params: [corpus, transformer.encoder, pretrained.nli, compare.confidence, figures.dpi]
+    params: [corpus, transformer.encoder, transformer.revision, pretrained.nli, compare.confidence, figures.dpi]
     outs:
       - results/extensions/tables: {cache: false}
       - results/extensions/figures: {cache: false}

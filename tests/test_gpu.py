@@ -1,25 +1,38 @@
 """Choosing a device, and training on one. Torch's `meta` device holds no values, so any wait for it fails."""
 
 import logging
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
 from test_alignment import random_segments
+from test_extensions import PAIRS
 from test_training import NEEDS_CUDA, RECIPES, random_data, start
 from torch.optim.optimizer import register_optimizer_step_post_hook
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from dlstm.alignment.joint import network as joint_network
 from dlstm.alignment.joint.model import JointModel
+from dlstm.corpora.pairs import distinct_sentences
 from dlstm.learning import gpu
 from dlstm.relatedness import torch_trainer
 from dlstm.relatedness.dataset import draw_schedule
 from dlstm.relatedness.encoders import ENCODERS, Gru
 from dlstm.relatedness.torch_trainer import TorchTrainer
+from dlstm.relatedness.transformer.cross_encoder import CrossEncoder
+from dlstm.relatedness.transformer.training import Examples, fine_tune
 from dlstm.support.device import choose_device, small_network_device
 from dlstm.support.errors import DlstmError
-from dlstm.support.params import JointSettings, TrainingSettings
+from dlstm.support.params import (
+    CrossEncoderSettings,
+    FineTuningSettings,
+    HeadSettings,
+    JointSettings,
+    TrainingSettings,
+)
+from dlstm.text.sentence import ROOT, Sentence
+from dlstm.text.word_vectors import WordVectors
 
 JOINT = JointSettings(memory_size=4, hidden_size=3, batch_size=3)
 
@@ -178,3 +191,39 @@ def test_cuda_trains_each_encoder_as_the_cpu_does(encoder, recipe, monkeypatch):
         assert cuda.run_epoch(schedule) == pytest.approx(cpu.run_epoch(schedule), rel=1e-4)
     assert np.abs(cpu.weights - checkpoint.weights[0]).max() > 1e-3
     np.testing.assert_allclose(cuda.weights, cpu.weights, atol=2e-5)
+
+
+def test_the_cross_encoder_makes_the_check_too(tiny_encoder, monkeypatch):
+    monkeypatch.setattr(gpu, "TOLERANCE", -1)
+    model = CrossEncoder(tiny_encoder, "cpu")
+    monkeypatch.setattr(type(model.model), "device", "cpu:0")
+    with pytest.raises(DlstmError, match="does not compute what the CPU does"):
+        model.fit(PAIRS, (1, 5), CrossEncoderSettings())
+
+
+@NEEDS_CUDA
+def test_cuda_trains_the_cross_encoder_as_the_cpu_does(tiny_encoder):
+    models = [CrossEncoder(tiny_encoder, device) for device in ("cpu", "cuda")]
+    for model in models:
+        model.fit(PAIRS, (1, 5), CrossEncoderSettings(epochs=3, frozen_layers=0))
+    expected, found = (model.predict(PAIRS, (1, 5))[0] for model in models)
+    assert np.abs(expected - 3).min() > 0.01  # where it starts
+    np.testing.assert_allclose(found, expected, atol=1e-3)
+
+
+@NEEDS_CUDA
+def test_cuda_checks_and_fine_tunes_a_transformer_that_the_cpu_can_use(tiny_encoder, caplog):
+    words = {text: text.split() for text in distinct_sentences(PAIRS)}
+    parses = {
+        text: Sentence(own, own, own, [1, *[ROOT] * (len(own) - 1)], ["nsubj"] * len(own))
+        for text, own in words.items()
+    }
+    data = Examples.of([replace(pair, entailment=None) for pair in PAIRS], parses, WordVectors({}, 3))
+    settings = FineTuningSettings(epochs=50, learning_rate=2e-3)
+    with caplog.at_level(logging.INFO, "dlstm"):
+        model = fine_tune(tiny_encoder, 0.5, 1, data, (1, 5), settings, HeadSettings(), "cuda")
+    assert "cuda agrees with the CPU" in caplog.text
+    found, _ = model.predict(data, (1, 5))
+    assert np.corrcoef(found, data.scores)[0, 1] > 0.8
+    model.network.to("cpu")
+    np.testing.assert_allclose(found, model.predict(data, (1, 5))[0], atol=1e-4)

@@ -59,7 +59,7 @@ stages:
       - workflow/keys/own/transformer_folder.txt
       - extensions/models/runs/0.0-${transformer.seeds[0]}
       - models/candidates/tuned
-    params: [transformer.encoder, transformer.seeds]
+    params: [transformer.encoder, transformer.revision, transformer.seeds]
     outs: [models/candidates/transformer]
 
   select:

@@ -16,7 +16,9 @@ def main(params: Params) -> None:
     alpha, seed = choice["alpha"], choice["seed"]
     with atomic(paths.TRANSFORMER_EXPORT) as folder:
         network = paths.transformer_run(alpha, seed) / NETWORK
-        manifest = add_transformer(folder, network, paths.EXPORT, params.transformer.encoder, alpha, seed)
+        manifest = add_transformer(
+            folder, network, paths.EXPORT, params.transformer.encoder_at_revision, alpha, seed
+        )
         sealed = seal(folder, manifest, read_split("test"))
         write_text(folder / CARD, model_card(sealed, {}, choice["versions"], choice["device"]))
 

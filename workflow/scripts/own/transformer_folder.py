@@ -10,7 +10,7 @@ from dlstm.support.stage import run_stage
 
 
 def main(params: Params) -> None:
-    seed, encoder = params.transformer.seeds[0], params.transformer.encoder
+    seed, encoder = params.transformer.seeds[0], params.transformer.encoder_at_revision
     with atomic(paths.CANDIDATES / "transformer") as folder:
         network = paths.transformer_run(0.0, seed) / NETWORK
         write_manifest(

@@ -17,7 +17,7 @@ def main(params: Params) -> None:
         "transformer": transformer_table(
             read_json(paths.TRANSFORMER_SCORES),
             read_json(paths.CROSS_ENCODER_SCORES),
-            params.transformer.encoder,
+            params.transformer.encoder_at_revision,
             params.pretrained.nli,
         ),
         "ablations": ablation_table(rows, params.compare.confidence),

@@ -12,6 +12,7 @@ from dlstm.learning.gpu import check_against_cpu, send, training_on
 from dlstm.relatedness.transformer.pretrained import save_encoder
 from dlstm.relatedness.transformer.signals import LABELS, NliModel
 from dlstm.support.arrays import Array, load_tensors, save_tensors
+from dlstm.support.errors import DlstmError
 from dlstm.support.params import CrossEncoderSettings
 
 ENCODER, HEAD = "encoder", "head.safetensors"
@@ -22,6 +23,11 @@ SORTED_BATCHES = 10  # are cut from one run of pairs of like length, which halve
 class CrossEncoder(NliModel):
     def __init__(self, name: Path, device: str) -> None:
         super().__init__(name, device)
+        if self.model.config.is_encoder_decoder:
+            raise DlstmError(
+                f"The cross-encoder cannot start from {name}, which has a decoder. Set pretrained.nli in "
+                "params.yaml to a model of BERT's kind."
+            )
         self.head = torch.nn.Linear(self.model.config.hidden_size, 1).to(device)
         torch.nn.init.zeros_(self.head.weight)
 
@@ -31,7 +37,11 @@ class CrossEncoder(NliModel):
         torch.manual_seed(settings.seed)
         random, (low, high) = np.random.default_rng(settings.seed), score_range
         base = self.model.base_model
-        for part in (base.embeddings, *base.encoder.layer[: settings.frozen_layers]):
+        layers = next(part for part in base.modules() if isinstance(part, torch.nn.ModuleList))
+        for part in (
+            getattr(base, "embeddings", base.get_input_embeddings()),
+            *layers[: settings.frozen_layers],
+        ):
             part.requires_grad_(False)
         torch.nn.init.zeros_(self.head.bias)
         tokenized = self.tokenized([pair.first for pair in pairs], [pair.second for pair in pairs])
