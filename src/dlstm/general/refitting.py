@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from dlstm.corpora.pairs import Pair, gold_scores
+from dlstm.corpora.pairs import Pair
 from dlstm.general.block import Block
-from dlstm.general.corpora import texts_of
+from dlstm.general.corpora import targets_of, texts_of
 from dlstm.general.entailment import Labeller
 from dlstm.general.model import Relatedness, contrasts
 from dlstm.general.network_training import train_network
@@ -21,8 +21,8 @@ def refit(
     settings: RefitSettings,
     seed: int,
 ) -> Relatedness:
-    (block, indices), (low, high) = Block.of_pairs(model.language, texts_of(pairs)), score_range
-    targets = (gold_scores(pairs) - low) / (high - low)
+    block, indices = Block.of_pairs(model.language, texts_of(pairs))
+    targets = targets_of(pairs, score_range)
     network = AlignmentNetworkSettings(epochs=settings.epochs, learning_rate=settings.learning_rate)
     weights = train_network(
         block,

@@ -8,7 +8,7 @@ import numpy as np
 from dlstm.corpora.pairs import Pair, gold_labels, gold_scores
 from dlstm.general import accurate
 from dlstm.general.block import Block
-from dlstm.general.corpora import HIGH, LOW, SCORED, Corpora, edited_pairs, scored, texts_of
+from dlstm.general.corpora import SCORED, Corpora, edited_pairs, scored, targets_of, texts_of
 from dlstm.general.entailment import Labeller
 from dlstm.general.lstm import Lstm
 from dlstm.general.model import Relatedness, contrasts
@@ -35,7 +35,7 @@ def fit_network(
 ) -> dict[str, Array]:
     """An edited pair's score is only the most that it should get. `extras` has the real pairs' rows first."""
     pairs = [*real, *edits]
-    targets = _targets(pairs)
+    targets = targets_of(pairs)
     bounds = np.column_stack([targets * (np.arange(len(pairs)) < len(real)), targets])
     extras = np.empty((len(pairs), 0)) if extras is None else extras
     return train_network(*Block.of_pairs(language, texts_of(pairs)), extras, bounds, settings, seed)
@@ -91,11 +91,7 @@ def fit_accurate(
     return fit(train, dev), cosine, figures
 
 
-def _targets(pairs: Sequence[Pair]) -> Array:
-    return (gold_scores(pairs) - LOW) / (HIGH - LOW)
-
-
 def _dataset(language: Language, pairs: Sequence[Pair]) -> Dataset:
     block, indices = Block.of_pairs(language, texts_of(pairs))
     sentences = Sentences(block.vectors.astype(np.float32), block.rows, block.rows > 0, block.starts)
-    return Dataset(sentences, indices, _targets(pairs).astype(np.float32))
+    return Dataset(sentences, indices, targets_of(pairs).astype(np.float32))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dlstm.general import accurate
+from dlstm.general.model import Texts
 from dlstm.inference.folder import GENERAL, read_manifest
 from dlstm.inference.general_scorer import GeneralScorer
-from dlstm.inference.scorer import Texts
 from dlstm.relatedness.transformer.signals import NliModel, SentenceEncoder, signals
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError

@@ -70,7 +70,8 @@ def _relabelled(link: Link, contrast: Contrast, is_negated: bool) -> Link:
     negates = is_negated and len(contrast.negations[0]) != len(contrast.negations[1])
     is_close = link.relation in ("EQUI", "SPE1", "SPE2") or not (lost or new)
     # `not bad` against `good` is no opposite, and neither is `not sleeping` against `eating`.
-    if contrast.has_opposite_predicates != (negates and (is_close or contrast.has_opposite_predicates)):
+    is_opposed = not negates if contrast.has_opposite_predicates else negates and is_close
+    if is_opposed:
         return link if link.relation == "OPPO" else Link(*link.sides, *OPPOSED)
     if link.relation != "EQUI":
         return link

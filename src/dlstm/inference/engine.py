@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 import numpy as np
 
 from dlstm.corpora.chunked import ChunkedPair, split_brackets
+from dlstm.general.model import Texts
 from dlstm.inference.folder import ALIGNER, SHIPPED, SICK, AnyManifest, Manifest, locate, read_manifest
-from dlstm.inference.scorer import Scorer, Texts, batches
+from dlstm.inference.scorer import Scorer, batches
 from dlstm.support.arrays import Array
 from dlstm.support.device import choose_device
 from dlstm.support.progress import in_blocks
@@ -118,7 +119,7 @@ class Engine:
 
     def analyse(self, texts: Texts, chunked: bool = False) -> Iterator[tuple[Analysis, list[str]]]:
         """Each pair's analysis, and its unreadable sentences. A sentence may be empty."""
-        parser = getattr(self.scorer, "reader", self._explainer.reader).parser
+        parser = (self.scorer.reader or self._explainer.reader).parser
         for batch in batches(texts, _characters, EXPLAINED_CHARACTERS):
             bare = [(plain(first, chunked), plain(second, chunked)) for first, second in batch]
             parses = parser.parse((text for pair in bare for text in pair), tagged=False)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy.stats import rankdata
 
-from dlstm.inference.engine import Engine
-from dlstm.inference.scorer import Texts
+from dlstm.general.model import Texts
+from dlstm.inference.engine import Engine, Judgement
 from dlstm.metrics.intervals import Estimate, mean_estimate, pearson_estimates
 from dlstm.metrics.scores import spearman
 from dlstm.support.arrays import Array
@@ -24,8 +24,11 @@ Prediction = tuple[Array, Sequence[str | None]]  # scores, and labels where the 
 log = logging.getLogger(__name__)
 
 
-def predicted_by(engine: Engine, texts: Texts, with_entailment: bool = True) -> Prediction:
-    judged = engine.judge(texts, with_entailment)
+def predicted_by(engine: Engine, texts: Texts) -> Prediction:
+    return _prediction(engine.judge(texts))
+
+
+def _prediction(judged: Sequence[Judgement]) -> Prediction:
     return np.array([each.relatedness for each in judged]), [each.entailment for each in judged]
 
 
@@ -60,8 +63,9 @@ def evaluate_engines(
     """A name that is taken gets a number. Labels of the user's own are not compared with a model's."""
     predictions: dict[str, Prediction] = {}
     for number, (name, engine) in enumerate(engines, 1):
-        engine.warner()("", engine.unreadable([text for pair in texts for text in pair]))
-        predicted, own = predicted_by(engine, texts, any(labels))
+        judged = engine.judge(texts, any(labels))
+        engine.warner()("", dict.fromkeys(text for each in judged for text in each.unreadable))
+        predicted, own = _prediction(judged)
         if any(own) and {label.upper() for label in labels if label}.isdisjoint(
             str(label).upper() for label in own
         ):

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 
 from dlstm.general.block import Block
 from dlstm.general.foreign import is_foreign
-from dlstm.general.model import LABELLER, Relatedness, contrasts
+from dlstm.general.model import LABELLER, Relatedness, Texts, contrasts
 from dlstm.general.words import Language
-from dlstm.inference.scorer import Texts
 from dlstm.support.arrays import Array
 
 if TYPE_CHECKING:
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
 
 class GeneralScorer:
     cheap_pairs = 30_000
+    reader = None
 
     def __init__(self, folder: Path, language_folder: Path | None = None) -> None:
         self._folder, self._language = folder, Language(language_folder or folder)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dlstm.entailment.head import Differences
+from dlstm.general.model import Texts
 from dlstm.inference.folder import Manifest
 from dlstm.inference.reader import Reader
-from dlstm.inference.scorer import Texts, batches
+from dlstm.inference.scorer import batches
 from dlstm.support.arrays import Array
 from dlstm.text.normalise import spelled_out
 from dlstm.text.sentence import Sentence

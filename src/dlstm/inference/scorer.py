@@ -1,18 +1,25 @@
 """What the engine needs of a model. Each kind of model folder has a scorer."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
+from dlstm.general.model import Texts
 from dlstm.support.arrays import Array
 
+if TYPE_CHECKING:
+    from dlstm.inference.reader import Reader
+
 T = TypeVar("T")
-Texts = Sequence[tuple[str, str]]
 
 
 class Scorer(Protocol):
     dimension: int
     has_entailment: bool
     cheap_pairs: int  # about as many as it scores in a few seconds
+
+    @property
+    def reader(self) -> "Reader | None":
+        """None if it scores without a parser."""
 
     def judge(self, texts: Texts, with_entailment: bool) -> tuple[Array, list[str] | None]:
         """Relatedness within [0, 1], and labels if they are wanted and the model has any."""
