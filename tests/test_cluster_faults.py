@@ -85,24 +85,30 @@ def test_stages_take_turns_on_one_local_core_and_on_the_gpu(toy, device, command
     ("device", "gpus", "in_gpu_job", "expected"),
     [
         ("cpu", 1, True, []),
-        ("cuda", 1, False, ["dlstm/train", "extensions/transformer_train"]),
+        ("cuda", 1, False, ["stanza", "dlstm/train", "extensions/transformer_train"]),
         ("auto", 0, False, []),
         ("auto", 1, False, ["extensions/transformer_train"]),
-        ("auto", 1, True, ["dlstm/train", "extensions/transformer_train"]),
+        ("auto", 1, True, ["stanza", "dlstm/train", "extensions/transformer_train"]),
     ],
 )
 def test_only_stages_that_would_open_the_gpu_wait_for_it(
     tmp_path, monkeypatch, device, gpus, in_gpu_job, expected
 ):
     (tmp_path / "torch.py").write_text(f"class cuda:\n    device_count = lambda: {gpus}\n")
-    (tmp_path / "params.yaml").write_text(f"device: {device}\nparse: 1\n")
+    (tmp_path / "params.yaml").write_text(f"device: {device}\ncorpus: sick\n")
+    for backend in ("spacy", "stanza"):
+        (tmp_path / f"{backend}.yaml").write_text(f"device: {device}\nparse: {{backend: {backend}}}\n")
     (tmp_path / "workflow").symlink_to(ROOT / "workflow")
     monkeypatch.chdir(tmp_path)
     job = {"SLURM_JOB_ID": "1", "CUDA_VISIBLE_DEVICES": "0"} if in_gpu_job else {}
     monkeypatch.setattr(os, "environ", {"PATH": ENVIRONMENT["PATH"], **job})
     monkeypatch.setattr(resources, "_host_has_gpu", resources._host_has_gpu.__wrapped__)
-    reads = {"dlstm/parse": "parse", "dlstm/train": "device", "extensions/transformer_train": "device"}
+    reads = {"dlstm/prepare": "corpus", "dlstm/train": "device", "extensions/transformer_train": "device"}
     tasks = [
+        Task(name, ["sh workflow/launch dlstm/parse"], ".", [], {f"{name}.yaml": ["device", "parse"]}, [])
+        for name in ("spacy", "stanza")
+    ]
+    tasks += [
         Task(script, [f"sh workflow/launch {script}"], ".", [], {"params.yaml": [key]}, [])
         for script, key in reads.items()
     ]

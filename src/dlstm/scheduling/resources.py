@@ -36,18 +36,21 @@ def job_resources(task: Task, floor: Mapping[str, int | str]) -> dict[str, int |
 
 def opens_gpu(task: Task) -> bool:
     """Whether the stage would, if it ran on this host. This follows dlstm.support.device."""
-    device = _params(task).get("device", "cpu")
+    params = _params(task)
+    device = params.get("device", "cpu")
+    if _calls(task, "load_parser") and params.get("parse", {}).get("backend") != "stanza":
+        return False
     if device != "auto":
         return bool(device != "cpu")
     is_gpu_job = "SLURM_JOB_ID" in os.environ and "CUDA_VISIBLE_DEVICES" in os.environ
-    return (is_gpu_job or _takes_any_gpu(task)) and _host_has_gpu()
+    takes_any_gpu = _calls(task, "choose_device")  # unlike those that follow `small_network_device`
+    return (is_gpu_job or takes_any_gpu) and _host_has_gpu()
 
 
-def _takes_any_gpu(task: Task) -> bool:
-    """Unlike the small networks, whose scripts call `small_network_device`."""
+def _calls(task: Task, function: str) -> bool:
     names = re.findall(r"workflow/launch (\S+)", " ".join(task.commands))
     scripts = (paths.SCRIPTS / f"{name}.py" for name in names)
-    return any(script.is_file() and "choose_device(" in script.read_text() for script in scripts)
+    return any(script.is_file() and f"{function}(" in script.read_text() for script in scripts)
 
 
 @functools.cache
