@@ -13,6 +13,7 @@ import dlstm
 from dlstm.corpora.semeval import read_sick
 from dlstm.inference.folder import SHIPPED, TextSetup, read_manifest
 from dlstm.inference.reader import Reader, store_vectors
+from dlstm.inference.trust import Trust
 from dlstm.support.params import ParserSettings, VectorSettings
 
 FIRST = ["A man plays a guitar", "A man plays a guitar", "Owls", "The baker, who is old, kneads dough. " * 20]
@@ -219,6 +220,8 @@ def test_a_folder_keeps_the_vectors_of_a_file(tmp_path, monkeypatch, parser):
     reader = Reader(
         TextSetup(parser=ParserSettings(), parser_version=parser.version, vectors=settings, dimension=2),
         tmp_path,
+        "cpu",
+        Trust(tmp_path),
     )
     words = ["Owl", "elk", "absent"]
     assert reader.vectors(words).matrix(words).tolist() == [[1, 2], [9, 0], [0, 0]]

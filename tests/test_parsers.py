@@ -1,10 +1,14 @@
 import importlib
 import json
+import shutil
 
 import numpy as np
 import pytest
+from forging import set_text
 from sklearn.metrics import f1_score
 
+import dlstm
+from dlstm.inference.folder import SHIPPED
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import ParserSettings
 from dlstm.text.parsers import load_parser
@@ -120,7 +124,7 @@ def train_tiny_stanza(folder):
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_the_real_stanza_pipeline_gives_the_papers_table_1(tmp_path):
+def test_the_real_stanza_pipeline_gives_the_papers_table_1_and_serves_a_model(tmp_path, monkeypatch):
     train_tiny_stanza(tmp_path)
     parses = load_parser(ParserSettings(backend="stanza", stanza_dir=str(tmp_path))).parse(
         [*TABLE_1, "", "It isn't"]
@@ -128,3 +132,43 @@ def test_the_real_stanza_pipeline_gives_the_papers_table_1(tmp_path):
     assert {text: parses[text].mask for text in TABLE_1} == TABLE_1
     assert parses["A classroom is empty"].heads == [1, 3, 3, ROOT]
     assert parses["It isn't"].tokens == ["It", "is", "n't"]
+
+    folder = stanza_model(tmp_path / "model", stanza_dir=str(tmp_path))
+    monkeypatch.setenv("DLSTM_TRUST", str(tmp_path))
+    roles = dlstm.load(folder).explain(*TABLE_1).roles
+    assert roles["second"] == {"subject": ["classroom"], "predicate": ["empty"], "object": []}
+
+
+def stanza_model(folder, **settings):
+    shutil.copytree(SHIPPED / "sick", folder)
+    for file in ("model.json", "aligner/text.json"):
+        set_text(folder, file, "parser", backend="stanza", **settings)
+    return folder
+
+
+@pytest.fixture
+def stanza_devices(monkeypatch):
+    """Where each pipeline is asked to run, on a host whose GPU works."""
+    devices = []
+    monkeypatch.setattr("stanza.Pipeline", lambda *_, device=None, **__: devices.append(device))
+    monkeypatch.setattr("dlstm.text.parsers.small_network_device", lambda name: name.replace("auto", "rule"))
+    return devices
+
+
+def test_stanza_runs_on_the_device_that_is_asked_for(stanza_devices):
+    for device in ("cpu", "cuda", "auto"):
+        load_parser(ParserSettings(backend="stanza"), device)
+    assert stanza_devices == ["cpu", "cuda", "rule"]
+
+
+def test_both_parsers_of_a_model_run_on_its_device(stanza_devices, tmp_path, monkeypatch):
+    monkeypatch.setattr("dlstm.inference.engine.choose_device", lambda name: name)
+    model = dlstm.load(stanza_model(tmp_path / "model"), device="cpu:0")
+    assert model._engine._explainer
+    assert stanza_devices == ["cpu:0", "cpu:0"]
+
+
+def test_only_stanza_needs_the_device_and_never_takes_the_cpu_in_its_place(parser):
+    assert load_parser(ParserSettings(), "cuda:99").version == parser.version
+    with pytest.raises(DlstmError, match="cuda:99"):
+        load_parser(ParserSettings(backend="stanza"), "cuda:99")

@@ -32,7 +32,7 @@ class Model:
 
     def __init__(self, folder: Name | None, device: str) -> None:
         self._engine = Engine(folder, device)
-        self._manifest, place = self._engine.manifest, self._engine.folder.absolute()
+        self._manifest, place = self._engine.manifest, self._engine.folder
         self._source = (place.name if place.parent == SHIPPED else str(place), device)
 
     def __repr__(self) -> str:

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from dlstm.general import accurate
 from dlstm.general.model import Texts
-from dlstm.inference.folder import GENERAL, read_manifest
+from dlstm.inference.folder import GENERAL, MANIFEST
 from dlstm.inference.general_scorer import GeneralScorer
+from dlstm.inference.trust import Trust
 from dlstm.relatedness.transformer.signals import NliModel, SentenceEncoder, signals
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
@@ -17,12 +18,17 @@ from dlstm.text.normalise import spelled_out
 class AccurateScorer(GeneralScorer):
     cheap_pairs = 50
 
-    def __init__(self, folder: Path, device: str) -> None:
+    def __init__(self, folder: Path, device: str, trust: Trust) -> None:
         self._setup, beside = (
             accurate.Setup(**read_json(folder / accurate.SETUP)),
             folder.resolve().parent / GENERAL,
         )
-        if not beside.is_dir() or not self._setup.language.items() <= read_manifest(beside).files.items():
+        trust.check_pretrained(self._setup.encoder)
+        trust.check_pretrained(self._setup.nli)
+        if (
+            not (beside / MANIFEST).is_file()
+            or not self._setup.language.items() <= trust.manifest(beside).files.items()
+        ):
             raise DlstmError(
                 f"The model in {folder} needs the `general` that it was made with. Copy that to {beside}."
             )

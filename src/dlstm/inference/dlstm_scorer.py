@@ -10,6 +10,7 @@ import torch
 from dlstm.entailment.head import EntailmentHead
 from dlstm.inference.folder import Manifest
 from dlstm.inference.parsed_scorer import Encoded, ParsedScorer
+from dlstm.inference.trust import Trust
 from dlstm.relatedness.checkpoint import Checkpoint
 from dlstm.relatedness.dataset import Sentences
 from dlstm.relatedness.network import Network
@@ -22,8 +23,8 @@ HEAD = "entailment"
 
 
 class DlstmScorer(ParsedScorer):
-    def __init__(self, folder: Path, manifest: Manifest, device: str) -> None:
-        super().__init__(folder, manifest)
+    def __init__(self, folder: Path, manifest: Manifest, device: str, trust: Trust) -> None:
+        super().__init__(folder, manifest, device, trust)
         checkpoint = Checkpoint.load(folder / WEIGHTS)
         # In double precision, a sentence's vector does not depend on the batch that it is in.
         self._network = Network(checkpoint).to(device, torch.float64)

@@ -14,8 +14,9 @@ import numpy as np
 
 from dlstm.corpora.chunked import ChunkedPair, split_brackets
 from dlstm.general.model import Texts
-from dlstm.inference.folder import ALIGNER, SHIPPED, SICK, AnyManifest, Manifest, locate, read_manifest
+from dlstm.inference.folder import ALIGNER, SHIPPED, SICK, AnyManifest, Manifest, locate
 from dlstm.inference.scorer import Scorer, batches
+from dlstm.inference.trust import Trust
 from dlstm.support.arrays import Array
 from dlstm.support.device import choose_device
 from dlstm.support.progress import in_blocks
@@ -51,10 +52,15 @@ class Analysis:
 
 
 class Engine:
-    def __init__(self, model: str | os.PathLike[str] | None = None, device: str = "cpu") -> None:
+    def __init__(
+        self, model: str | os.PathLike[str] | None = None, device: str = "cpu", *, trusted: bool = False
+    ) -> None:
+        """`trusted` is for a workflow's own folders, which name only what its params.yaml did."""
         self.folder = locate(model)
-        self.manifest = read_manifest(self.folder)
-        self.scorer = _scorer(self.folder, self.manifest, choose_device(device))
+        self._trust = Trust(self.folder, trusted)
+        self.manifest = self._trust.manifest(self.folder)
+        self._device = choose_device(device)
+        self.scorer = _scorer(self.folder, self.manifest, self._device, self._trust)
         self.dimension, self.has_entailment = self.scorer.dimension, self.scorer.has_entailment
         self.block = min(BLOCK, self.scorer.cheap_pairs)  # pairs for one step of a progress bar
 
@@ -137,7 +143,8 @@ class Engine:
     def _explainer(self) -> "Explainer":
         from dlstm.inference.explainer import Explainer
 
-        return Explainer((self.folder if isinstance(self.manifest, Manifest) else SHIPPED / SICK) / ALIGNER)
+        owner = self.folder if isinstance(self.manifest, Manifest) else SHIPPED / SICK
+        return Explainer(owner / ALIGNER, self._device, self._trust)
 
 
 def plain(text: str, chunked: bool) -> str:
@@ -155,19 +162,19 @@ def _batches(texts: Iterable[Text], block: int, count: int, description: str) ->
         yield from batches(own, _characters, SCORED_CHARACTERS)
 
 
-def _scorer(folder: Path, manifest: AnyManifest, device: str) -> Scorer:
+def _scorer(folder: Path, manifest: AnyManifest, device: str, trust: Trust) -> Scorer:
     """Each kind imports only what it needs: `general` neither torch nor spaCy."""
     if isinstance(manifest, Manifest):
         from dlstm.inference.dlstm_scorer import DlstmScorer
         from dlstm.inference.transformer_scorer import TransformerScorer
 
         return (TransformerScorer if manifest.kind == "transformer" else DlstmScorer)(
-            folder, manifest, device
+            folder, manifest, device, trust
         )
     if manifest.kind == "accurate":
         from dlstm.inference.accurate_scorer import AccurateScorer
 
-        return AccurateScorer(folder, device)
+        return AccurateScorer(folder, device, trust)
     from dlstm.inference.general_scorer import GeneralScorer
 
     return GeneralScorer(folder)

@@ -11,6 +11,7 @@ from dlstm.corpora.chunked import ChunkedPair, split_brackets
 from dlstm.inference.corrections import Corrector
 from dlstm.inference.folder import TextSetup
 from dlstm.inference.reader import Reader
+from dlstm.inference.trust import Trust
 from dlstm.support.files import read_json
 from dlstm.text.normalise import plain_apostrophes
 
@@ -20,10 +21,10 @@ BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
 
 
 class Explainer:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: str, trust: Trust) -> None:
         self._aligner = BestAligner.load(folder)
         self._aligner.labeller.joint.compiles = False
-        self.reader = Reader(TextSetup(**read_json(folder / TEXT_SETUP)), folder)
+        self.reader = Reader(TextSetup(**read_json(folder / TEXT_SETUP)), folder, device, trust)
         self._corrector = Corrector()
 
     def align(self, texts: Sequence[tuple[str, str]], chunked: bool) -> list[ChunkedPair]:

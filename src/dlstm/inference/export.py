@@ -83,7 +83,7 @@ def describe(tuned: Tuned, corpus: str, score_range: tuple[float, float], text: 
 def seal(folder: Path, manifest: Manifest, test: Sequence[Pair]) -> Manifest:
     """Write the manifest, with the test scores that the folder gives when it is loaded as a user would."""
     write_manifest(folder, manifest)
-    judged = Engine(folder).judge([(pair.first, pair.second) for pair in test])
+    judged = Engine(folder, trusted=True).judge([(pair.first, pair.second) for pair in test])
     predicted, gold = np.array([each.relatedness for each in judged]), np.array([pair.score for pair in test])
     scores = {name: metric(predicted, gold) for name, metric in METRICS.items()}
     if judged[0].entailment is not None:

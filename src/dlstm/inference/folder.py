@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,7 +15,12 @@ from dlstm.support.params import ParserSettings, VectorSettings
 
 FORMAT_VERSION = 2  # it added the kinds `general` and `accurate`; the other kinds are still written as 1
 MANIFEST = "model.json"
-ALIGNER = "aligner"
+ALIGNER, ENCODER = "aligner", "encoder"
+# What loading may read. Other files, such as a user's notes or the hidden ones of macOS, are left alone.
+PARTS = re.compile(
+    rf"({ALIGNER}|{ENCODER}|entailment|vectors)(/[^./][^/]*)+|[^./][^/]*\.safetensors|accurate\.json",
+    re.IGNORECASE,
+)
 CARD = "README.md"  # users may edit or delete it
 SHIPPED = Path(__file__).parents[1] / "shipped"
 NAMES = GENERAL, SICK, ACCURATE = "general", "sick", "accurate"
@@ -70,7 +76,11 @@ def locate(model: str | os.PathLike[str] | None) -> Path:
     if model is None:
         return SHIPPED / GENERAL
     if (folder := Path(model).expanduser()).is_dir():
-        return folder
+        if not (folder / MANIFEST).is_file():
+            raise DlstmError(
+                f"{folder} is not a model folder: it has no {MANIFEST}. A workflow writes one to models/export."
+            )
+        return folder.absolute()  # some parts load later, when the working directory may be another
     if str(model) in NAMES:
         return SHIPPED / model
     raise DlstmError(
@@ -92,11 +102,7 @@ def write_manifest(folder: Path, manifest: AnyManifest) -> None:
 
 
 def read_manifest(folder: Path) -> AnyManifest:
-    """The manifest, once it and every file that it lists are seen to be whole."""
-    if not (folder / MANIFEST).is_file():
-        raise DlstmError(
-            f"{folder} is not a model folder: it has no {MANIFEST}. A workflow writes one to models/export."
-        )
+    """The manifest, once it and every file that it lists are seen to be whole, and it lists every part."""
     try:
         content = read_json(folder / MANIFEST)
         if (version := content["format_version"]) > FORMAT_VERSION:
@@ -108,12 +114,18 @@ def read_manifest(folder: Path) -> AnyManifest:
             raise ValueError("it does not match its checksum")
         manifest = (GeneralManifest if content["kind"] in NAMES else Manifest).model_validate(content)
     except (OSError, ValueError, KeyError, TypeError, ValidationError) as error:
-        raise _damaged(folder, f"{MANIFEST} cannot be read: {error}") from error
+        raise damaged(folder, f"{MANIFEST} cannot be read: {error}") from error
     for name, expected in manifest.files.items():
+        if (path := Path(name)).anchor or ".." in path.parts or path.as_posix() != name:
+            raise damaged(folder, f"{MANIFEST} lists {name}, which is not a plain path inside the folder")
         if not (folder / name).is_file():
-            raise _damaged(folder, f"{name} is missing")
+            raise damaged(folder, f"{name} is missing")
         if sha256(folder / name) != expected:
-            raise _damaged(folder, f"{name} does not match its checksum")
+            raise damaged(folder, f"{name} does not match its checksum")
+    for path in folder.rglob("*"):
+        name = path.relative_to(folder).as_posix()
+        if PARTS.fullmatch(name) and name not in manifest.files and not path.is_dir():
+            raise damaged(folder, f"{MANIFEST} does not list {name}")
     return manifest
 
 
@@ -121,5 +133,5 @@ def _checksum(content: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
-def _damaged(folder: Path, problem: str) -> DlstmError:
+def damaged(folder: Path, problem: str) -> DlstmError:
     return DlstmError(f"The model in {folder} is damaged: {problem}. Copy or export it again.")

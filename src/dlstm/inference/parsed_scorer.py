@@ -13,6 +13,7 @@ from dlstm.general.model import Texts
 from dlstm.inference.folder import Manifest
 from dlstm.inference.reader import Reader
 from dlstm.inference.scorer import batches
+from dlstm.inference.trust import Trust
 from dlstm.support.arrays import Array
 from dlstm.text.normalise import spelled_out
 from dlstm.text.sentence import Sentence
@@ -32,8 +33,8 @@ class ParsedScorer(ABC):
     has_entailment: bool
     cheap_pairs = 200_000
 
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.reader, self._calibration = Reader(manifest.text, folder), manifest.calibration
+    def __init__(self, folder: Path, manifest: Manifest, device: str, trust: Trust) -> None:
+        self.reader, self._calibration = Reader(manifest.text, folder, device, trust), manifest.calibration
         self._recent: OrderedDict[str, Encoded] = OrderedDict()
 
     @abstractmethod

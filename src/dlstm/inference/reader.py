@@ -10,6 +10,7 @@ import numpy as np
 from safetensors import safe_open
 
 from dlstm.inference.folder import TextSetup
+from dlstm.inference.trust import Trust
 from dlstm.support.arrays import Array, save_tensors
 from dlstm.support.params import VectorSettings
 from dlstm.text.parsers import load_parser
@@ -24,8 +25,9 @@ log = logging.getLogger(__name__)
 
 
 class Reader:
-    def __init__(self, setup: TextSetup, folder: Path) -> None:
-        self.parser = load_parser(setup.parser)
+    def __init__(self, setup: TextSetup, folder: Path, device: str, trust: Trust) -> None:
+        trust.check_text(setup)
+        self.parser = load_parser(setup.parser, device)
         if self.parser.version != setup.parser_version:
             log.warning(
                 "The model was trained with %s and now runs with %s; scores may differ",
@@ -33,7 +35,7 @@ class Reader:
                 self.parser.version,
             )
         self._settings, self._dimension = setup.vectors, setup.dimension
-        self._shards = sorted((folder / TABLE_FOLDER).glob("*.safetensors"))
+        self._shards = sorted((folder / TABLE_FOLDER).glob("[0-9]*.safetensors"))
 
     def vectors(self, words: Iterable[str]) -> WordVectors:
         words = set(words)

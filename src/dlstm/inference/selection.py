@@ -24,7 +24,10 @@ def select(folders: Path, names: Sequence[str], dev: Sequence[Pair]) -> dict[str
             f"select.models lists {absent[0]}, which no stage makes. Add it with: dlstm init . --refresh"
         )
     texts, gold = texts_of(dev), gold_scores(dev)
-    scores = {name: float(pearson(Engine(folders / name).scores(texts, len(texts)), gold)) for name in names}
+    scores = {
+        name: float(pearson(Engine(folders / name, trusted=True).scores(texts, len(texts)), gold))
+        for name in names
+    }
     baseline = float(pearson(tfidf_cosines(texts), gold))
     return {"chosen": max(scores, key=scores.__getitem__), "dev_pearson": {**scores, BASELINE: baseline}}
 
@@ -35,7 +38,7 @@ def assess(
     """Each model's figures; and the chosen one's worst errors, with a draw of its predictions."""
     texts, gold, chosen = texts_of(test), gold_scores(test), selection["chosen"]
     predictions = {
-        name: predicted_by(Engine(folders / name), texts)
+        name: predicted_by(Engine(folders / name, trusted=True), texts)
         for name in selection["dev_pearson"]
         if name != BASELINE
     }

@@ -7,14 +7,17 @@ import numpy as np
 
 from dlstm.inference.folder import Manifest
 from dlstm.inference.parsed_scorer import Encoded, ParsedScorer
+from dlstm.inference.stored_encoder import check_encoder
+from dlstm.inference.trust import Trust
 from dlstm.relatedness.transformer.training import FineTuned
 from dlstm.support.arrays import Array
 from dlstm.text.sentence import Sentence
 
 
 class TransformerScorer(ParsedScorer):
-    def __init__(self, folder: Path, manifest: Manifest, device: str) -> None:
-        super().__init__(folder, manifest)
+    def __init__(self, folder: Path, manifest: Manifest, device: str, trust: Trust) -> None:
+        check_encoder(folder, manifest, trust)
+        super().__init__(folder, manifest, device, trust)
         model = FineTuned.load(folder)
         self._network, self._head = model.network.to(device), model.head
         self.dimension, self.has_entailment = self._network.dimension, self._head is not None

@@ -15,7 +15,7 @@ from dlstm.support.stage import run_stage
 
 
 def main(params: Params) -> None:
-    engines = {"general": Engine(paths.GENERAL), "sick": Engine(paths.EXPORT)}
+    engines = {"general": Engine(paths.GENERAL, trusted=True), "sick": Engine(paths.EXPORT, trusted=True)}
     head = Relatedness.load(paths.ACCURATE, Language(paths.GENERAL))
     setup = accurate.Setup(**read_json(paths.ACCURATE / accurate.SETUP))
     signals, peers = (load_tensors(path)[0] for path in (paths.signals("test"), paths.PEER_PREDICTIONS))

@@ -17,7 +17,7 @@ def main(params: Params) -> None:
     corpora = read_test_corpora(
         paths.RAW_TEST_CORPORA, params.corpus, params.download.timeout, params.download.retries
     )
-    engine = Engine(paths.EXPORT)
+    engine = Engine(paths.EXPORT, trusted=True)
     encoder = MaskedEncoder(paths.PRETRAINED_TRANSFORMER, 0, params.transformer.training.pooling)
     rows = []
     for name, pairs in corpora.items():

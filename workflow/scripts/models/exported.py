@@ -11,7 +11,7 @@ from dlstm.support.stage import run_stage
 
 
 def main(params: Params) -> None:
-    analyses = [asdict(analysis) for analysis, _ in Engine(paths.EXPORT).analyse(EXAMPLES)]
+    analyses = [asdict(analysis) for analysis, _ in Engine(paths.EXPORT, trusted=True).analyse(EXAMPLES)]
     write_metrics(paths.EXPORTED, {"examples": analyses, "files": checksums([paths.EXPORT])})
 
 

@@ -1,0 +1,91 @@
+"""A model folder is data. What it may make dlstm use beyond its own files, and how a user allows more."""
+
+import importlib.machinery
+import importlib.metadata
+import os
+import re
+import sys
+from pathlib import Path
+
+from dlstm.inference.folder import NAMES, SHIPPED, AnyManifest, TextSetup, read_manifest
+from dlstm.support.errors import DlstmError
+from dlstm.support.params import DEFAULT_SPACY_MODEL, PretrainedSettings
+
+VARIABLE = "DLSTM_TRUST"
+CODE_ENDINGS = (*importlib.machinery.all_suffixes(), "entry_points.txt")  # spaCy imports every plug-in
+PLAIN_NAME = re.compile(r"[\w.+-]+")
+
+
+class Trust:
+    """The checks for one folder. The package's own, and one that the caller or the user vouches for, pass all."""
+
+    def __init__(self, folder: Path, trusted: bool = False) -> None:
+        self._folder = folder
+        self._allowed = {_place(name) for name in os.environ.get(VARIABLE, "").split(os.pathsep) if name}
+        is_shipped = folder in (SHIPPED / name for name in NAMES)
+        self._is_complete = trusted or is_shipped or _place(str(folder)) in self._allowed
+
+    def manifest(self, folder: Path) -> AnyManifest:
+        """Of the folder, or of one that it builds on, unless that holds a link or code."""
+        if not self._is_complete:
+            place, script = folder.resolve(), Path(*sys.argv[:1]).resolve()
+            is_importable = not {place, place.parent}.isdisjoint(Path(entry).resolve() for entry in sys.path)
+            for path in place.rglob("*"):
+                if path.is_symlink():
+                    self.refuse(
+                        f"{path} is a symbolic link. Copy the folder with its links followed (cp -rL)"
+                    )
+                if is_importable and path.name.endswith(CODE_ENDINGS) and path != script:
+                    self.refuse(f"Python could import {path} from where it was started. Move that file away")
+        return read_manifest(folder)
+
+    def check_text(self, setup: TextSetup) -> None:
+        """The name of a vector file or of a gensim download is only a record: the folder has the vectors."""
+        parser = setup.parser
+        if parser.backend == "spacy":
+            self._check_spacy(parser.spacy_model)
+        elif not PLAIN_NAME.fullmatch(parser.stanza_package):
+            self.refuse(f"its Stanza package {parser.stanza_package!r} is a path. Export the model again")
+        elif parser.stanza_dir:
+            self._need(parser.stanza_dir, "a folder of Stanza's models, which are pickles")
+        if setup.vectors.source == "spacy":
+            self._check_spacy(setup.vectors.name)
+
+    def check_pretrained(self, name: str) -> None:
+        if any(map(os.path.exists, (name, name.partition("@")[0]))):  # such a folder wins over the download
+            self._need(name, "a transformer on this machine")
+        elif name not in PretrainedSettings().model_dump().values():
+            self._need(name, "a download from Hugging Face")
+
+    def refuse(self, problem: str) -> None:
+        if not self._is_complete:
+            raise DlstmError(
+                f"The model in {self._folder} is refused: {problem}. Or, if you would run a program from its "
+                f"author, add its folder to the environment variable {VARIABLE}."
+            )
+
+    def _check_spacy(self, name: str) -> None:
+        """spaCy imports any installed package that it is given, and otherwise takes the name as a path."""
+        if not _is_spacy_package(name):
+            command = "dlstm download" if name == DEFAULT_SPACY_MODEL else "python -m spacy download NAME"
+            self._need(name, f"which is not an installed spaCy model. Install it with: {command}")
+
+    def _need(self, name: str, what: str) -> None:
+        if not self._is_complete and _place(name) not in self._allowed:
+            raise DlstmError(
+                f"The model in {self._folder} names {name!r}, {what}. To use a folder or a download that you "
+                f"trust, add it to the environment variable {VARIABLE}."
+            )
+
+
+def _place(name: str) -> str:
+    """Equal for two spellings of one path."""
+    try:
+        return str(Path(name).expanduser().resolve())
+    except (OSError, RuntimeError, ValueError):  # it is no path
+        return name
+
+
+def _is_spacy_package(name: str) -> bool:
+    packages = importlib.metadata.distributions(name=name) if name.isidentifier() else ()
+    return any(package.entry_points.select(group="spacy_models", name=name) for package in packages)
