@@ -9,8 +9,9 @@ import pytest
 import spacy
 from gensim.models import KeyedVectors
 
-from dlstm.inference.folder import TextSetup
+from dlstm.inference.folder import SHIPPED, TextSetup, read_manifest
 from dlstm.inference.reader import Reader, store_vectors
+from dlstm.inference.trust import Trust
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import ParserSettings, VectorSettings
 from dlstm.text.vectors import coverage, load_vectors
@@ -108,8 +109,15 @@ def test_the_capitalised_spelling_is_tried_last_in_training_and_in_a_model_folde
 
     expected = {"of": [1, 2], "OF": [1, 2], "Bill": [3, 4], "bill": [5, 6], "BILL": [5, 6], "US": [7, 8]}
     words = [*expected, "absent"]
-    for found in (load_vectors(settings, words), Reader(setup, tmp_path).vectors(words).by_word):
+    for found in (
+        load_vectors(settings, words),
+        Reader(setup, tmp_path, "cpu", Trust(tmp_path)).vectors(words).by_word,
+    ):
         assert {word: row.tolist() for word, row in found.items()} == expected
+
+    released = read_manifest(SHIPPED / "sick").text.preprocessing.replace(", then capitalised", "")
+    older = Reader(setup.model_copy(update={"preprocessing": released}), tmp_path, "cpu", Trust(tmp_path))
+    assert set(older.vectors(words).by_word) == set(expected) - {"of", "OF"}
 
 
 def test_spacy_vectors_have_unit_length_and_meaning():

@@ -25,7 +25,7 @@ CARD = "README.md"  # users may edit or delete it
 SHIPPED = Path(__file__).parents[1] / "shipped"
 NAMES = GENERAL, SICK, ACCURATE = "general", "sick", "accurate"
 PREPROCESSING = (
-    "blanks collapsed; spaCy tokens; a word is looked up as written, then in lower case; "
+    "blanks collapsed; spaCy tokens; a word is looked up as written, then in lower case, then capitalised; "
     "unknown words are zero"
 )
 

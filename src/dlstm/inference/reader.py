@@ -15,7 +15,7 @@ from dlstm.support.arrays import Array, save_tensors
 from dlstm.support.params import VectorSettings
 from dlstm.text.parsers import load_parser
 from dlstm.text.vector_files import stream_vectors
-from dlstm.text.vectors import select, spacy_rows, spellings, vector_file
+from dlstm.text.vectors import select, spacy_rows, spellings, spellings_without_capital, vector_file
 from dlstm.text.word_vectors import WordVectors
 
 TABLE_FOLDER = "vectors"
@@ -35,17 +35,18 @@ class Reader:
                 self.parser.version,
             )
         self._settings, self._dimension = setup.vectors, setup.dimension
+        self._spellings = spellings if "capitalised" in setup.preprocessing else spellings_without_capital
         self._shards = sorted((folder / TABLE_FOLDER).glob("[0-9]*.safetensors"))
 
     def vectors(self, words: Iterable[str]) -> WordVectors:
         words = set(words)
-        forms = list({form for word in words for form in spellings(word)})
+        forms = list({form for word in words for form in self._spellings(word)})
         rows = (
             spacy_rows(self._settings.name, forms)
             if self._settings.source == "spacy"
             else self._stored_rows(forms)
         )
-        return WordVectors(select(rows, words, self._settings.length), self._dimension)
+        return WordVectors(select(rows, words, self._settings.length, self._spellings), self._dimension)
 
     def _stored_rows(self, words: list[str]) -> dict[str, Array]:
         wanted, rows = _keys(words), {}

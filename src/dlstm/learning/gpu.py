@@ -1,6 +1,7 @@
 """What all training on a GPU shares: full precision, a check against the CPU, and steps as captured graphs."""
 
 import logging
+import warnings
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -83,39 +84,39 @@ def _without_dropout(network: nn.Module) -> Iterator[None]:
         layer.dropout = rate
 
 
-class CapturedStep:
+class Graphs:
     """Runs a training step on CUDA as one graph, which spares Python the launch of each small operation.
 
     Each new shape of the tensors, and value of the other arguments, has a graph of its own. The step must
     not read a value back, and whatever else it uses must stay in place. It returns nothing.
     """
 
-    def __init__(self, step: Callable[..., None]) -> None:
-        self._step, self._stream, self._memory = step, torch.cuda.Stream(), torch.cuda.graph_pool_handle()
-        self._graphs: dict[Hashable, tuple[torch.cuda.CUDAGraph, list[Tensor]]] = {}
+    def __init__(self) -> None:
+        self._stream, self._memory = torch.cuda.Stream(), torch.cuda.graph_pool_handle()
+        self._graphs: dict[Hashable, tuple[torch.cuda.CUDAGraph, list[Any]]] = {}
 
-    def __call__(self, *arguments: Any) -> None:
+    def run(self, step: Callable[..., None], *arguments: Any) -> None:
+        # `step` is not kept. In a cycle with its trainer, old graphs could be freed in mid-capture and spoil it.
         key = tuple(own.shape if isinstance(own, Tensor) else own for own in arguments)
         if key not in self._graphs:
-            self._graphs[key] = self._run_and_capture(arguments)
+            kept = [own.clone() if isinstance(own, Tensor) else own for own in arguments]
+            self._graphs[key] = self._run_and_capture(step, kept), kept
             return
-        graph, inputs = self._graphs[key]
-        for kept, given in zip(inputs, (own for own in arguments if isinstance(own, Tensor)), strict=True):
-            kept.copy_(given)
+        graph, kept = self._graphs[key]
+        for own, given in zip(kept, arguments, strict=True):
+            if isinstance(own, Tensor):
+                own.copy_(given)
         graph.replay()
 
-    def _run_and_capture(self, arguments: tuple[Any, ...]) -> tuple[torch.cuda.CUDAGraph, list[Tensor]]:
+    def _run_and_capture(self, step: Callable[..., None], arguments: list[Any]) -> torch.cuda.CUDAGraph:
         """Capturing computes nothing. The plain run before it also lets torch make its lasting state."""
-        kept, graph = (
-            [own.clone() if isinstance(own, Tensor) else own for own in arguments],
-            torch.cuda.CUDAGraph(),
-        )
         self._stream.wait_stream(torch.cuda.current_stream())
-        with torch.cuda.stream(self._stream):
-            self._step(*kept)
-        with torch.cuda.graph(graph, self._memory, self._stream):
-            self._step(*kept)
-        return graph, [own for own in kept if isinstance(own, Tensor)]
+        with torch.cuda.stream(self._stream), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*capturable=True")
+            step(*arguments)
+        with torch.cuda.graph(graph := torch.cuda.CUDAGraph(), self._memory, self._stream):
+            step(*arguments)
+        return graph
 
 
 def send(array: Array, device: str | torch.device) -> Tensor:

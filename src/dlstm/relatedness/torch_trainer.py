@@ -1,13 +1,13 @@
 """Training with torch: any encoder on the CPU, and every encoder on CUDA."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from dlstm.learning.gpu import CapturedStep, check_against_cpu, padded_length, training_on
+from dlstm.learning.gpu import Graphs, check_against_cpu, padded_length, training_on
 from dlstm.relatedness.checkpoint import Checkpoint
 from dlstm.relatedness.dataset import Dataset, Schedule
 from dlstm.relatedness.network import Network, SentenceTensors, similarity
@@ -16,12 +16,12 @@ from dlstm.support.params import TrainingSettings
 
 
 def make_optimizer(
-    parameters: Iterable[Tensor], settings: TrainingSettings, on_gpu: bool = False
+    parameters: Iterable[Tensor], settings: TrainingSettings, captured: bool = False
 ) -> torch.optim.Optimizer:
     rate, epsilon = settings.learning_rate, settings.epsilon
     if settings.optimizer == "adam":
-        return torch.optim.Adam(parameters, rate, eps=epsilon, capturable=on_gpu, fused=on_gpu)
-    return torch.optim.Adadelta(parameters, rate, settings.rho, epsilon, capturable=on_gpu)
+        return torch.optim.Adam(parameters, rate, eps=epsilon, capturable=captured, fused=captured or None)
+    return torch.optim.Adadelta(parameters, rate, settings.rho, epsilon, capturable=captured)
 
 
 class PairTensors(NamedTuple):
@@ -55,9 +55,8 @@ class TorchTrainer:
             self._check(data)
             self._data, self._total = PairTensors.of(data, device), torch.zeros((), device=device)
         self._parameters = [part for part in self._network.to(device).parameters() if part.requires_grad]
-        self._captures = device == "cuda" and self._network.encoder.is_capturable
-        self._optimizer = make_optimizer(self._parameters, settings, self._captures)
-        self._run: Callable[..., None] = CapturedStep(self._step) if self._captures else self._step
+        self._graphs = Graphs() if device == "cuda" and self._network.encoder.is_capturable else None
+        self._optimizer = make_optimizer(self._parameters, settings, captured=self._graphs is not None)
 
     @property
     def weights(self) -> Array:
@@ -72,7 +71,10 @@ class TorchTrainer:
             order, noise, shifts = (torch.as_tensor(own, device=self._device) for own in schedule)
             self._total.zero_()
             for batch, time, shift in zip(order.split(size), times, shifts, strict=True):
-                self._run(batch, padded_length(time) if self._captures else time, noise, shift)
+                if self._graphs:
+                    self._graphs.run(self._step, batch, padded_length(time), noise, shift)
+                else:
+                    self._step(batch, time, noise, shift)
         return self._total.item() / len(order)
 
     def _step(self, batch: Tensor, time: int, noise: Tensor, shift: Tensor) -> None:

@@ -4,7 +4,7 @@ This is the reference for the kernel, and what runs on CUDA. Several models are 
 """
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from dlstm.alignment.joint.data import Segments
 from dlstm.alignment.joint.weights import HEADS, SCORE_OFFSET, Cell, Weights
-from dlstm.learning.gpu import CapturedStep, check_against_cpu, padded_length, training_on
+from dlstm.learning.gpu import Graphs, check_against_cpu, padded_length, training_on
 from dlstm.support.arrays import Array
 from dlstm.support.params import JointSettings
 
@@ -94,7 +94,7 @@ class TorchBackend:
         self._network, self._settings, self._device = JointNetwork(cell, weights, settings), settings, device
         self._models, self._is_checked = len(self._network.to(device).input.bias), False
         self._total = torch.zeros((), device=device)
-        self._run: Callable[..., None] = CapturedStep(self._step) if device == "cuda" else self._step
+        self._graphs = Graphs() if device == "cuda" else None
 
     @property
     def weights(self) -> Weights:
@@ -110,9 +110,12 @@ class TorchBackend:
             for start in range(0, order.shape[1], size):
                 batch = slice(start, start + size)
                 active = active_rows(data.lengths[order[:, batch]])
-                if self._device == "cuda":  # rows cost a GPU less than another graph does
-                    active = active[:1] * min(padded_length(len(active)), data.words.shape[-1])
-                self._run(active, table, *(column[:, batch] for column in columns))
+                tensors = (table, *(column[:, batch] for column in columns))
+                if self._graphs:  # all rows at each step, so that few graphs are needed
+                    steps = min(padded_length(len(active)), data.words.shape[-1])
+                    self._graphs.run(self._step, active[:1] * steps, *tensors)
+                else:
+                    self._step(active, *tensors)
         return float(self._total.item() / order.size)
 
     @torch.no_grad()
@@ -155,8 +158,9 @@ class TorchBackend:
     @functools.cached_property
     def _optimizer(self) -> torch.optim.Optimizer:
         rate, decay = self._settings.learning_rate, self._settings.regularization
+        on_cpu = self._device == "cpu"
         return torch.optim.Adagrad(
-            self._network.parameters(), rate, weight_decay=decay, fused=self._device == "cpu"
+            self._network.parameters(), rate, weight_decay=decay, fused=on_cpu, foreach=not on_cpu
         )
 
 
