@@ -8,12 +8,18 @@ from typer import Option
 def download(
     stanza: Annotated[bool, Option("--stanza", help="Also fetch Stanza's English models.")] = False,
 ) -> None:
-    """Install the default parser and word vectors.
+    """Install the parser and word vectors.
 
-    They are spaCy's en_core_web_lg: a download of some 400 MB.
+    The default is spaCy's en_core_web_lg: a download of some 400 MB. In a workflow's folder, this also
+    fetches those that params.yaml names.
     """
-    from dlstm.text.install import install_spacy_model, install_stanza_models
+    from dlstm.support import paths
+    from dlstm.support.params import ParserSettings, load_params
+    from dlstm.text.install import install_resources
 
-    install_spacy_model()
-    if stanza:
-        install_stanza_models()
+    if paths.LAUNCHER.is_file():  # any DVC project has a params.yaml, so that alone does not tell
+        params = load_params()
+        vectors = [params.embeddings, params.ists.align_vectors, params.ists.joint_vectors]
+        install_resources(params.parse, vectors, stanza)
+    else:
+        install_resources(ParserSettings(), [], stanza)
