@@ -1,19 +1,21 @@
 """Damage to what DVC stores."""
 
 import hashlib
+import json
 
 import pytest
-from toy import Toy
+from toy import Toy, slow
 
 from dlstm.scheduling.dvc_project import DvcProject
 from dlstm.support.errors import DlstmError
 
 SNAKEMAKE = "snakemake --cores 2"
+REPAIR = "env PYTHONPATH=src python -m dlstm.scheduling.repair"
 
 
-def rot(toy, content):
+def rot(toy, content, suffix=""):
     md5 = hashlib.md5(content).hexdigest()
-    stored = toy.folder / ".dvc/cache/files/md5" / md5[:2] / md5[2:]
+    stored = toy.folder / ".dvc/cache/files/md5" / md5[:2] / (md5[2:] + suffix)
     stored.chmod(0o644)
     stored.write_bytes(content.replace(b"x", b"?"))
     stored.chmod(0o444)
@@ -38,6 +40,74 @@ def test_what_comes_damaged_from_the_cache_is_recomputed_and_so_is_what_read_it(
     assert toy.started() == ["fit@a", "fit@b", "gather"]
     assert {name: (tmp_path / name).read_bytes() for name in whole} == whole
     assert all(file.read_bytes() == whole[name] for name, file in stored.items())
+
+
+def test_dvc_repro_remakes_a_damaged_input_and_a_damaged_output_that_nothing_reads(tmp_path):
+    toy = Toy(tmp_path).create(guarded=True)
+    toy.edit(" models/b$", "", "dvc.yaml")
+    toy.edit("stage.sh, models]", "stage.sh, models/a]", "dvc.yaml")
+    toy.run("dvc repro")
+    whole = {name: (tmp_path / name).read_bytes() for name in ("models/a", "models/b", "results/all.txt")}
+    stored = {name: rot(toy, whole[name]) for name in ("models/a", "models/b")}
+    for name in stored:
+        (tmp_path / name).unlink()
+    toy.edit("scale: 1", "scale: 1.5")
+
+    assert toy.stages_run_by("dvc repro prepare fit gather") == ["fit@a", "fit@b", "gather", "prepare"]
+    assert {name: (tmp_path / name).read_bytes() for name in whole} == whole
+    assert all(file.read_bytes() == whole[name] for name, file in stored.items())
+    assert toy.is_clean()
+
+
+def test_what_cannot_be_remade_as_it_was_stops_the_run_and_the_next_recomputes_it(tmp_path):
+    toy = Toy(tmp_path).create(guarded=True)
+    toy.edit("^echo complete", "echo $$", "stage.sh")
+    toy.run("dvc repro fit@a")
+    rot(toy, (tmp_path / "data/prepared").read_bytes())
+    (tmp_path / "data/prepared").unlink()
+    toy.run("dvc checkout data/prepared")
+
+    as_figures_does = toy.run("dvc repro --force --single-item fit@a", succeeds=False)
+    assert "prepare were damaged and could not be made again" in as_figures_does
+    assert not (tmp_path / "models/a").exists()
+    assert toy.stages_run_by("dvc repro fit@a") == ["fit@a", "prepare"]
+    assert "?" not in (tmp_path / "models/a").read_text()
+
+
+@slow
+def test_a_damaged_listing_does_not_rename_the_files_of_a_folder(tmp_path):
+    toy = Toy(tmp_path).create(guarded=True)
+    toy.edit("prepare data/prepared", "prepare data/prepared/x", "dvc.yaml")
+    toy.edit("data/prepared$", "data/prepared/*", "dvc.yaml")
+    toy.run("dvc repro fit@a")
+    md5 = hashlib.md5((tmp_path / "data/prepared/x").read_bytes()).hexdigest()
+    rot(toy, json.dumps([{"md5": md5, "relpath": "x"}]).encode(), ".dir")
+    (tmp_path / "data/prepared/x").unlink()
+
+    assert "Damaged: data/prepared." in toy.run("dvc repro fit@a", succeeds=False)
+    toy.run("dvc repro fit@a")
+    assert [file.name for file in (tmp_path / "data/prepared").iterdir()] == ["x"]
+
+
+@slow
+def test_what_was_restored_with_no_stage_after_it_is_repaired_on_request(tmp_path):
+    toy = Toy(tmp_path).create(guarded=True)
+    toy.run("dvc repro")
+    rot(toy, whole := (tmp_path / "results/all.txt").read_bytes())
+    (tmp_path / "results/all.txt").unlink()
+    toy.run("dvc repro")
+    assert "?" in toy.result()
+    assert toy.stages_run_by(REPAIR) == ["gather"]
+    assert (tmp_path / "results/all.txt").read_bytes() == whole
+
+
+def test_half_a_list_of_busy_files_is_refused_with_the_way_out(tmp_path, monkeypatch):
+    Toy(tmp_path).create()
+    monkeypatch.chdir(tmp_path)
+    project = DvcProject(warn=print)
+    (tmp_path / ".dvc/tmp/rwlock").write_text("")
+    with pytest.raises(DlstmError, match=r"Delete \.dvc/tmp/rwlock"):
+        project.is_stale("prepare")
 
 
 @pytest.mark.parametrize("remains", ["", "schema: '2."])

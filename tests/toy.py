@@ -58,6 +58,9 @@ stages:
     params: [scale]
     metrics: [{results/all.txt: {cache: false}}]
 """
+# As workflow/launch starts a real stage. A plain toy stage is cheaper, and has no guard under `dvc repro`.
+GUARDED = "env PYTHONPATH=src python -m dlstm.scheduling.guard stage.py"
+GUARDED_STAGE = "import subprocess, sys\nsys.exit(subprocess.call(['sh', 'stage.sh', *sys.argv[1:]]))\n"
 SUBMIT = "snakemake --cores 8 --profile slurm"
 EVERYTHING = ["fit@a", "fit@b", "gather", "prepare"]
 
@@ -112,7 +115,7 @@ class Project:
 
 
 class Toy(Project):
-    def create(self):
+    def create(self, guarded=False):
         for name in ("workflow/rules", "workflow/profiles", ".dvc"):
             shutil.copytree(
                 ROOT / name, self.folder / name, ignore=shutil.ignore_patterns("cache", "tmp", "config.local")
@@ -127,7 +130,8 @@ class Toy(Project):
             (self.folder / name).symlink_to(target)
         files = {
             "stage.sh": STAGE,
-            "dvc.yaml": DAG,
+            "stage.py": GUARDED_STAGE,
+            "dvc.yaml": DAG.replace("sh stage.sh", GUARDED) if guarded else DAG,
             "input.txt": "x\n",
             "params.yaml": "scale: 1\nrate_a: 2\nrate_b: 3\n",
         }

@@ -18,16 +18,20 @@ from dvc.dependency import ParamsDependency
 from dvc.exceptions import DvcException
 from dvc.lock import LockError
 from dvc.repo import Repo
+from dvc.rwlock import RWLockFileCorruptedError
 from dvc.stage import PipelineStage
 from dvc.stage.cache import RunCacheNotFoundError
 from dvc.stage.serialize import to_lockfile
 from dvc.utils.serialize import YAMLFileCorruptedError, dump_yaml, load_yaml, parse_yaml_for_update
 from dvc.utils.strictyaml import YAMLSyntaxError, YAMLValidationError
 from dvc_data.hashfile.build import build
+from dvc_data.hashfile.hash_info import HashInfo
+from dvc_data.hashfile.tree import Tree
 from dvc_objects.errors import ObjectFormatError
 from scmrepo.exceptions import SCMError
 
-from dlstm.scheduling.ticket import Task
+from dlstm.scheduling.ticket import RWLOCK, Task, param_values, values_at
+from dlstm.support import paths
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import atomic, remove
 
@@ -55,6 +59,8 @@ def _plain_errors() -> Iterator[None]:
                 "\nA killed `dvc repro` can leave half a dvc.lock. Take it back from Git, or delete it, "
                 "and run again: finished stages come from the cache."
             )
+        if isinstance(error, RWLockFileCorruptedError):
+            message += f"\nA killed run can leave half of this file. Delete {RWLOCK}, and run again."
         raise DlstmError(message) from error
 
 
@@ -95,18 +101,58 @@ class DvcProject:
     @_plain_errors()
     def damaged_outputs(self, name: str) -> list[str]:
         """Files that DVC takes for the recorded ones and that are not. It never reads what it has restored."""
-        damaged = []
-        for out in filter(_is_stored, self._stages[name].outs):
-            if out.hash_name != "md5" or not out.hash_info or not out.exists or out.changed_checksum():
-                continue
-            files = {Path(out.fs_path): out.hash_info.value}
-            if out.hash_info.isdir:  # listed from the folder: the listing in the cache may be damaged too
-                listing: Any = build(
-                    out.cache, out.fs_path, out.fs, "md5", dry_run=True, ignore=out.dvcignore
-                )[-1]
-                files = {Path(out.fs_path, *key): hashed.value for key, _, hashed in listing}
-            damaged += [os.path.relpath(file) for file, md5 in files.items() if not _has_hash(file, md5)]
-        return damaged
+        return [
+            os.path.relpath(file)
+            for file, md5 in self._trusted_hashes(name).items()
+            if not _has_hash(file, md5)
+        ]
+
+    def outputs_with_hash(self, name: str, hashes: set[str]) -> list[str]:
+        outs = self._stages[name].outs
+        return [os.path.relpath(out.fs_path) for out in outs if out.hash_info.value in hashes]
+
+    @_plain_errors()
+    def inputs_changed(self, name: str) -> bool:
+        """Unlike `is_stale`, this can be asked while `dvc repro` is running another stage."""
+        stage = self._stages[name]
+        return bool(stage.changed_stage() or any(dep.status() for dep in stage.deps))
+
+    @_plain_errors()
+    def evict(self, name: str) -> None:
+        """Delete the damaged objects that the stage's present outputs came from."""
+        for md5 in self._trusted_hashes(name).values():
+            if (file := Path(self._repo.cache.local.oid_to_path(md5))).exists() and not _has_hash(file, md5):
+                file.unlink()
+
+    def evict_damaged_listings(self) -> set[str]:
+        """Returns the hashes of the folders that they describe.
+
+        From a damaged listing DVC restores files under wrong names, and records that as a new result.
+        """
+        cache, wrong = self._repo.cache.local, set()
+        for file in list(Path(cache.path).glob("*/*.dir")):
+            if file.exists() and not _has_hash(file, md5 := file.parent.name + file.name):
+                with suppress(ObjectFormatError, KeyError, ValueError):  # then DVC could not restore it
+                    tree = Tree.load(cache, HashInfo("md5", md5))
+                    tree.digest()
+                    wrong |= {str(tree.oid)} - {md5}
+                self._delete_from_cache(file)
+        for md5 in wrong:
+            Path(cache.oid_to_path(md5)).unlink(missing_ok=True)
+        return wrong
+
+    @_plain_errors()
+    def store_if_as_recorded(self, name: str) -> bool:
+        """Cache outputs that were made again. Leaves dvc.lock alone, so a running `dvc repro` may hold it."""
+        stage = self._stages[name]
+        if any(out.changed_checksum() for out in stage.outs):
+            return False
+        with self._checking_the_cache():
+            for out in stage.outs:
+                out.commit(relink=False)
+            if all(map(_is_stored, stage.outs)):
+                self._repo.stage_cache.save(stage)
+        return True
 
     @_plain_errors()
     def forget(self, name: str) -> None:
@@ -167,6 +213,22 @@ class DvcProject:
                         {"schema": "2.0", "stages": {name: merged[name] for name in [*order, *merged]}},
                     )
 
+    def _trusted_hashes(self, name: str) -> dict[Path, str]:
+        """What DVC believes of each file that it may have restored."""
+        hashes = {}
+        for out in self._stages[name].outs:
+            if not _is_stored(out) or out.hash_name != "md5" or not out.exists:
+                continue
+            # From the folder itself: its listing in the cache may be damaged too.
+            found: Any = build(out.cache, out.fs_path, out.fs, "md5", dry_run=True, ignore=out.dvcignore)[-1]
+            entries = found if isinstance(found, Tree) else [((), None, found.hash_info)]
+            hashes |= {Path(out.fs_path, *key): hashed.value for key, _, hashed in entries}
+        return hashes
+
+    def _delete_from_cache(self, file: Path) -> None:
+        file.unlink()  # or DVC would keep it in place of the recomputed one
+        self._warn(f"{os.path.relpath(file)} in the cache is damaged. It is deleted and made anew.")
+
     @contextmanager
     def _checking_the_cache(self) -> Iterator[None]:
         """DVC takes any read-only object of its cache to be whole. Meanwhile it reads each that it uses."""
@@ -176,8 +238,7 @@ class DvcProject:
         def check(oid: str, *arguments: Any, **options: Any) -> Any:
             file = Path(cache.oid_to_path(oid))
             if file.exists() and not _has_hash(file, oid):
-                file.unlink()  # or DVC would keep it in place of the recomputed one
-                self._warn(f"{os.path.relpath(file)} in the cache is damaged. It is deleted and made anew.")
+                self._delete_from_cache(file)
                 raise ObjectFormatError(oid)
             return trusting_check(oid, *arguments, **options)
 
@@ -196,6 +257,18 @@ def _has_hash(file: Path, md5: str) -> bool:
     with file.open("rb") as stream:
         digest = hashlib.file_digest(stream, lambda: hashlib.md5(usedforsecurity=False))
     return digest.hexdigest() == md5.removesuffix(".dir")
+
+
+@_plain_errors()
+def edited_params(address: str, earlier: object) -> list[str]:
+    """Those of the stage's params that differ from `earlier`, the content that params.yaml had."""
+    with Repo(".") as repo:
+        keys = as_task(repo.stage.get_target(address)).params.get(str(paths.PARAMS))
+    if keys is None:
+        return []
+    names = [f"{key} in {paths.PARAMS}" for key in keys] or [str(paths.PARAMS)]
+    values = zip(names, values_at(earlier, keys), param_values(paths.PARAMS, keys), strict=True)
+    return [name for name, old, new in values if old != new]
 
 
 def in_order(repo: Repo) -> list[Any]:

@@ -23,6 +23,7 @@ from dlstm.support.errors import DlstmError
 from dlstm.support.files import PARTIAL_SUFFIX, read_json, remove, sha256, write_json
 
 STATE = Path(".snakemake/dvc")
+RWLOCK = Path(".dvc/tmp/rwlock")  # where DVC lists what the stage that it runs reads and writes
 LARGE_BYTES = 64 * 2**20  # a larger input, such as a vector file, is known by its size and time
 LOG_TAIL_LINES = 20
 
@@ -96,6 +97,7 @@ class Ticket:
                 remove(Path(out))
             log.parent.mkdir(parents=True, exist_ok=True)
             environment = {**os.environ, "DLSTM_THREADS": str(threads)}
+            environment.pop("DVC_STAGE", None)  # by which a stage would think that DVC had started it
             with log.open("w") as stream:
                 for command in task.commands:
                     print(f"$ {command}", file=stream, flush=True)
@@ -161,7 +163,9 @@ def files_in(paths: Iterable[str]) -> list[Path]:
     return [
         file
         for file in found
-        if not any(part == "__pycache__" or part.endswith(PARTIAL_SUFFIX) for part in file.parts)
+        if not any(
+            part in ("__pycache__", ".DS_Store") or part.endswith(PARTIAL_SUFFIX) for part in file.parts
+        )
     ]
 
 
@@ -182,6 +186,10 @@ def param_values(file: Path, keys: list[str]) -> list[Any]:
         everything = YAML(typ="safe").load(file.read_bytes())
     except (OSError, YAMLError) as error:
         raise DlstmError(f"Cannot read {file}: {error}") from error
+    return values_at(everything, keys)
+
+
+def values_at(everything: Any, keys: list[str]) -> list[Any]:
     values = []
     for key in keys:
         value = everything
