@@ -68,7 +68,7 @@ def waits(epoch: Epoch) -> int:
 
 
 def measure(repeats: int) -> dict[str, float]:
-    epochs = {}
+    epochs: dict[str, Epoch] = {}
     with contextlib.chdir(PROJECT):
         for device in ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]:
             epochs |= {f"{encoder}_{device}": dlstm_epoch(encoder, device) for encoder in ENCODERS}

@@ -12,7 +12,7 @@ from test_training import NEEDS_CUDA, RECIPES, random_data, start
 from torch.optim.optimizer import register_optimizer_step_post_hook
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from dlstm.alignment.joint import network as joint_network
+from dlstm.alignment.joint import torch_backend
 from dlstm.alignment.joint.model import JointModel
 from dlstm.corpora.pairs import distinct_sentences
 from dlstm.learning import gpu
@@ -106,7 +106,7 @@ class Uploads(TorchDispatchMode):
 
 @pytest.mark.parametrize("name", [*(name for name, own in ENCODERS.items() if own.is_capturable), "joint"])
 def test_an_epoch_copies_nothing_for_a_step_and_waits_only_at_its_end(name, monkeypatch):
-    for module in (torch_trainer, joint_network):
+    for module in (torch_trainer, torch_backend):
         monkeypatch.setattr(module, "check_against_cpu", lambda *_: None)
     # Torch lacks this one for `meta`.
     monkeypatch.setattr(torch.nn.functional, "multi_margin_loss", lambda margins, *_, **__: margins.sum())

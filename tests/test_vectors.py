@@ -111,12 +111,14 @@ def test_the_capitalised_spelling_is_tried_last_in_training_and_in_a_model_folde
     words = [*expected, "absent"]
     for found in (
         load_vectors(settings, words),
-        Reader(setup, tmp_path, "cpu", Trust(tmp_path)).vectors(words).by_word,
+        Reader(setup, tmp_path, "cpu", Trust(tmp_path, trusted=True)).vectors(words).by_word,
     ):
         assert {word: row.tolist() for word, row in found.items()} == expected
 
     released = read_manifest(SHIPPED / "sick").text.preprocessing.replace(", then capitalised", "")
-    older = Reader(setup.model_copy(update={"preprocessing": released}), tmp_path, "cpu", Trust(tmp_path))
+    older = Reader(
+        setup.model_copy(update={"preprocessing": released}), tmp_path, "cpu", Trust(tmp_path, trusted=True)
+    )
     assert set(older.vectors(words).by_word) == set(expected) - {"of", "OF"}
 
 

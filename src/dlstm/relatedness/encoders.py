@@ -91,9 +91,8 @@ class BiLstm(Encoder):
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         steps = torch.arange(vectors.shape[1], device=vectors.device)
-        mirror = ((lengths[:, None] - 1 - steps) % len(steps))[
-            ..., None
-        ]  # reverses the words; the padding stays last
+        # It reverses each sentence's words, and leaves the padding last.
+        mirror = ((lengths[:, None] - 1 - steps) % len(steps))[..., None]
         forth, _ = self.forth(vectors)
         back, _ = self.back(torch.take_along_dim(vectors, mirror, 1))
         states = torch.cat([forth, torch.take_along_dim(back, mirror, 1)], -1)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from dlstm.support.device import small_network_device
 from dlstm.support.errors import DlstmError
-from dlstm.support.params import DEFAULT_SPACY_MODEL, ParserSettings
+from dlstm.support.params import ParserSettings
 from dlstm.text.sentence import ROOT, Sentence
 from dlstm.text.universal import to_universal
 
@@ -128,8 +128,10 @@ def load_spacy(name: str) -> "Language":
         # Words are looked up by their hashes, so the 700,000 stored strings would only cost a second.
         nlp = spacy.load(name, exclude=["ner", "senter", "strings"])
     except OSError as error:
-        command = "dlstm download" if name == DEFAULT_SPACY_MODEL else f"python -m spacy download {name}"
-        raise DlstmError(f"The spaCy model {name} is not installed. Install it with: {command}") from error
+        raise DlstmError(
+            f"The spaCy model {name} is not installed. Install it with: dlstm download\nThat fetches "
+            "en_core_web_lg and, in a workflow's folder, the models that params.yaml names."
+        ) from error
     for _, component in nlp.pipeline:
         model = getattr(component, "model", None)
         for layer in model.walk() if model else ():

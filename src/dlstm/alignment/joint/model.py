@@ -55,7 +55,7 @@ class JointModel:
             from dlstm.alignment.joint.kernel import KernelBackend
 
             return KernelBackend(self.cell, weights, self.settings)
-        from dlstm.alignment.joint.network import TorchBackend
+        from dlstm.alignment.joint.torch_backend import TorchBackend
 
         return TorchBackend(self.cell, weights, self.settings, device)
 
