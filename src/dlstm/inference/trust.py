@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dlstm.inference.folder import NAMES, SHIPPED, AnyManifest, TextSetup, read_manifest
 from dlstm.support.errors import DlstmError
-from dlstm.support.params import DEFAULT_SPACY_MODEL, PretrainedSettings
+from dlstm.support.params import PretrainedSettings
 
 VARIABLE = "DLSTM_TRUST"
 CODE_ENDINGS = (*importlib.machinery.all_suffixes(), "entry_points.txt")  # spaCy imports every plug-in
@@ -67,8 +67,11 @@ class Trust:
     def _check_spacy(self, name: str) -> None:
         """spaCy imports any installed package that it is given, and otherwise takes the name as a path."""
         if not _is_spacy_package(name):
-            command = "dlstm download" if name == DEFAULT_SPACY_MODEL else "python -m spacy download NAME"
-            self._need(name, f"which is not an installed spaCy model. Install it with: {command}")
+            self._need(
+                name,
+                "which is not an installed spaCy model. `dlstm download` installs en_core_web_lg and, in a "
+                "workflow's folder, the models that params.yaml names",
+            )
 
     def _need(self, name: str, what: str) -> None:
         if not self._is_complete and _place(name) not in self._allowed:
