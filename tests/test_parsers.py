@@ -71,7 +71,7 @@ def test_parses_survive_storage(parser, tmp_path):
 
 
 def test_a_missing_model_names_the_command_that_installs_it(tmp_path):
-    with pytest.raises(DlstmError, match="en_absent is not installed. Install it with: dlstm download"):
+    with pytest.raises(DlstmError, match=r"en_absent is not installed\. Install it with: dlstm download"):
         load_parser(ParserSettings(spacy_model="en_absent"))
     with pytest.raises(DlstmError, match="dlstm download --stanza"):
         load_parser(ParserSettings(backend="stanza", stanza_dir=str(tmp_path)))
