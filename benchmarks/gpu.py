@@ -1,14 +1,13 @@
 """Compare training on a GPU with one CPU thread, on the data of a finished `./run`.
 
-For each model it gives an epoch's time, and what Python does in a step: the operations that it starts and,
-on a GPU, its waits. Without a GPU it counts and times the CPU's side alone. The D-LSTM trains one seed on
-SICK, and the joint model three on the 2016 images set. The CPU uses a kernel where there is one.
+It times an epoch of each model, and counts the operations that torch starts in a step and its waits for a
+GPU in an epoch. Without a GPU it gives the CPU's side alone. The D-LSTM trains one seed on SICK, and the
+joint model three on the 2016 images set.
 """
 
 import contextlib
 import warnings
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -23,10 +22,13 @@ from dlstm.corpora.chunked import read_chunked
 from dlstm.relatedness.checkpoint import Checkpoint
 from dlstm.relatedness.dataset import Dataset, draw_schedule
 from dlstm.relatedness.encoders import ENCODERS
-from dlstm.relatedness.training import make_trainer
+from dlstm.relatedness.kernel import KernelTrainer
+from dlstm.relatedness.torch_trainer import TorchTrainer
 from dlstm.support import paths
 from dlstm.support.params import JointSettings, NetworkSettings, TrainingSettings
 from dlstm.text.word_vectors import WordVectors
+
+KERNEL = "kernel"  # the other backends are torch's devices
 
 
 class Epoch(NamedTuple):
@@ -42,21 +44,26 @@ class Operations(TorchDispatchMode):
         return operation(*args, **kwargs or {})
 
 
-def dlstm_epoch(encoder: str, device: str) -> Epoch:
+def dlstm_epoch(encoder: str, backend: str) -> Epoch:
     data, settings = Dataset.load(paths.encoded("train")), TrainingSettings(epochs=1)
     start = Checkpoint.initial(encoder, data.sentences.vectors.shape[1], NetworkSettings(), 0.5, [1])
-    trainer = make_trainer(replace(start, device=device), data, settings)
+    trainer = (
+        KernelTrainer(start, data, settings)
+        if backend == KERNEL
+        else TorchTrainer(start, data, settings, backend)
+    )
     schedule = draw_schedule(np.random.default_rng(1), data, settings)
     return Epoch(partial(trainer.run_epoch, schedule), len(schedule.shifts))
 
 
-def joint_epoch(device: str) -> Epoch:
+def joint_epoch(backend: str) -> Epoch:
     vectors, seeds, settings = WordVectors.load(paths.JOINT_VECTORS), [1, 2, 3], JointSettings()
     data = Segments.build(read_chunked(paths.ists_pairs("train", "2016-images")), vectors)
     links = np.flatnonzero(data.labels != NOT_LEARNT)
     order = np.stack([np.random.default_rng(seed).permutation(links) for seed in seeds])
-    backend = JointModel("lstm", vectors.dimension, settings, seeds, device).backend
-    return Epoch(partial(backend.run_epoch, data, order), -(-len(links) // settings.batch_size))
+    device = "cpu" if backend == KERNEL else backend
+    model = JointModel("lstm", vectors.dimension, settings, seeds, device, compiles=backend == KERNEL)
+    return Epoch(partial(model.backend.run_epoch, data, order), -(-len(links) // settings.batch_size))
 
 
 def waits(epoch: Epoch) -> int:
@@ -73,7 +80,8 @@ def measure(repeats: int) -> dict[str, float]:
         for device in ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]:
             epochs |= {f"{encoder}_{device}": dlstm_epoch(encoder, device) for encoder in ENCODERS}
             epochs[f"joint_{device}"] = joint_epoch(device)
-    figures = median_seconds({name: epoch.run for name, epoch in epochs.items()}, repeats)
+        kernels = {"lstm_kernel": dlstm_epoch("lstm", KERNEL), "joint_kernel": joint_epoch(KERNEL)}
+    figures = median_seconds({name: epoch.run for name, epoch in (kernels | epochs).items()}, repeats)
     for name, epoch in epochs.items():
         with Operations() as operations:
             epoch.run()
