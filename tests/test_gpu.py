@@ -3,6 +3,7 @@
 import logging
 from dataclasses import replace
 
+import mock_graphs
 import numpy as np
 import pytest
 import torch
@@ -19,7 +20,7 @@ from dlstm.learning import gpu
 from dlstm.relatedness import torch_trainer
 from dlstm.relatedness.dataset import draw_schedule
 from dlstm.relatedness.encoders import ENCODERS, Gru
-from dlstm.relatedness.torch_trainer import TorchTrainer
+from dlstm.relatedness.torch_trainer import TorchTrainer, make_optimizer
 from dlstm.relatedness.transformer.cross_encoder import CrossEncoder
 from dlstm.relatedness.transformer.training import Examples, fine_tune
 from dlstm.support.device import choose_device, small_network_device
@@ -169,6 +170,33 @@ def test_few_padded_lengths_serve_all_batches():
     padded = np.array([gpu.padded_length(length) for length in lengths.tolist()])
     assert ((lengths <= padded) & (padded < 1.25 * lengths)).all()
     assert len(set(padded)) < 30
+
+
+@pytest.mark.parametrize(("encoder", "recipe"), [("lstm", "paper"), ("gru", "adam"), ("bilstm", "clipped")])
+def test_replayed_steps_train_the_dlstm_as_plain_ones_do(encoder, recipe, monkeypatch):
+    mock_graphs.install(monkeypatch)
+    monkeypatch.setattr(torch_trainer, "padded_length", lambda length: length + length % 2)  # these are short
+    data, settings, checkpoint = random_data(1), RECIPES[recipe], start([1], encoder=encoder)
+    plain, replayed = (TorchTrainer(checkpoint, data, settings, "cpu") for _ in range(2))
+    replayed._graphs = gpu.Graphs()
+    replayed._optimizer = make_optimizer(replayed._parameters, settings, captured=True)
+    random = np.random.default_rng(0)
+    for _ in range(settings.epochs):
+        schedule = draw_schedule(random, data, settings)
+        assert replayed.run_epoch(schedule) == pytest.approx(plain.run_epoch(schedule), rel=1e-5)
+    assert 1 < len(replayed._graphs._graphs) < 5  # for nine steps
+    np.testing.assert_allclose(replayed.weights, plain.weights, atol=1e-5)
+
+
+def test_replayed_steps_train_the_joint_model_as_plain_ones_do(monkeypatch):
+    mock_graphs.install(monkeypatch)
+    plain, replayed = (JointModel("lstm", 7, JOINT, [1, 2], compiles=False).backend for _ in range(2))
+    replayed._graphs = gpu.Graphs()
+    data, order = random_segments(), np.stack([np.arange(23), np.arange(23)[::-1]])
+    assert replayed.run_epoch(data, order) == pytest.approx(plain.run_epoch(data, order), rel=1e-5)
+    assert 1 < len(replayed._graphs._graphs) < 5  # for eight steps
+    for name, expected in plain.weights.items():
+        np.testing.assert_allclose(replayed.weights[name], expected, atol=1e-5, err_msg=name)
 
 
 class Reading(Gru):
