@@ -6,6 +6,7 @@ each round and after what delay, but not how far the run has come by then.
 
 import argparse
 import contextlib
+import itertools
 import os
 import random
 import re
@@ -22,15 +23,11 @@ from typing import Any
 from dlstm.support.files import checksums
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from toy import ENVIRONMENT, SUBMIT, Project, Toy, wait_until
+from toy import ENVIRONMENT, SUBMIT, Toy, wait_until
 
 ENGINES = {"dvc": "dvc repro", "snakemake": "snakemake --cores 2", "slurm": SUBMIT}
-# Toy stages have no guard of their own against an edit, so under `dvc repro` nothing would notice one.
-EVENTS = {
-    "dvc": ["ctrl-c", "kill all", "damage"],
-    "snakemake": ["ctrl-c", "kill all", "kill the head", "edit", "damage"],
-    "slurm": ["ctrl-c", "kill all", "kill the head", "edit", "scancel"],
-}
+LOCAL_EVENTS = ["ctrl-c", "kill all", "kill the head", "edit", "damage"]
+EVENTS = {"dvc": LOCAL_EVENTS, "snakemake": LOCAL_EVENTS, "slurm": [*LOCAL_EVENTS, "scancel"]}
 # A file, the place of a number in it, and the numbers to choose from.
 TOY_EDITS = [
     ("params.yaml", r"(?<=^scale: )\d+", range(1, 99)),
@@ -48,44 +45,52 @@ class Soak:
         environment = {**ENVIRONMENT, **({"SLURM_CONF": os.environ["SLURM_CONF"]} if slurm else {})}
         self.engines = [name for name in ENGINES if slurm or name != "slurm"]
         self.edits = SAMPLE_EDITS if sample else TOY_EDITS
-        self.seconds = 30 if sample else 1.5  # within which an event follows the start of the first stage
-        self.project, self.reference = (
-            _create(Toy(folder / name, environment), sample) for name in ("disturbed", "reference")
-        )
+        self.seconds = 20 if sample else 2  # within which an event follows the start of the first stage
+        self.last_stage = "summarize" if sample else "gather"
+        self.project = _create(Toy(folder / "disturbed", environment), sample)
+        self.reference = Toy(shutil.copytree(self.project.folder, folder / "reference", symlinks=True))
 
-    def round(self, chance: random.Random) -> tuple[str, str, bool]:
-        """Returns the engine, the event, and whether the event met a run that was still going."""
-        engine = chance.choice(self.engines)
-        event = chance.choice(EVENTS[engine])
-        # Only Snakemake waits for what outlives a run, and only it checks the cache.
-        needs_snakemake = event in ("kill the head", "damage") or (engine, event) == ("slurm", "kill all")
-        finisher = chance.choice(self.engines[needs_snakemake:])
-        delay = chance.uniform(0, self.seconds + 15 * (engine == "slurm"))
+    def kinds(self, chance: random.Random) -> Iterator[tuple[str, str]]:
+        """The engines take turns, and each meets all of its events before it meets one again."""
+        waiting: dict[str, list[str]] = {engine: [] for engine in self.engines}
+        for engine in itertools.cycle(self.engines):
+            waiting[engine] = waiting[engine] or chance.sample(EVENTS[engine], len(EVENTS[engine]))
+            yield engine, waiting[engine].pop()
+
+    def round(self, engine: str, event: str, chance: random.Random) -> bool:
+        """Returns whether the event met a run that was still going."""
+        leaves_jobs = engine == "slurm" and event.startswith("kill")  # only Snakemake withdraws them
+        finisher = chance.choice(self.engines[leaves_jobs:])
+        delay = chance.uniform(0, 2 if event == "scancel" else self.seconds + 6 * (engine == "slurm"))
         print(f"{engine}, {event}, then {finisher}:", end=" ", flush=True)
         if event == "damage":
             self._damage(chance)
             self.project.run(ENGINES[engine])
+            if engine == "dvc":  # the check comes with the next stage that runs
+                self.project.run(f"dvc repro --force --single-item {self.last_stage}")
             is_hit = True
         else:
             self._edit(chance)
             with self.project.held_at([], ENGINES[engine]) as process:
-                wait_until(lambda: self._has_begun() or process.poll() is not None)
+                wait_until(lambda: self._has_begun(event) or process.poll() is not None)
                 time.sleep(delay)
                 is_hit = process.poll() is None
                 self._disturb(event, process.pid, chance)
-        if engine == "dvc" and not (lock := self.project.folder / "dvc.lock").stat().st_size:
-            print("(DVC left dvc.lock empty; deleted, as the docs say)", end=" ")
-            lock.unlink()
+        for name in ("dvc.lock", ".dvc/tmp/rwlock"):
+            if (file := self.project.folder / name).exists() and not file.stat().st_size:
+                print(f"(DVC left {name} empty; deleted, as the docs say)", end=" ")
+                file.unlink()
         self.project.run(ENGINES[finisher])
         self.reference.run(ENGINES["dvc"])
         expected, found = _outputs(self.reference), _outputs(self.project)
         if differing := [name for name in expected | found if expected.get(name) != found.get(name)]:
             sys.exit(f"DIFFERENT: {', '.join(differing)}. See {self.project.folder}.")
         print("same bytes" if is_hit else "same bytes (the run had ended)", flush=True)
-        return engine, event, is_hit
+        return is_hit
 
-    def _has_begun(self) -> bool:
-        return bool(re.search(r"^Running stage|^Job \d+:", self.project.output(), re.M))
+    def _has_begun(self, event: str) -> bool:
+        sign = "submitted with SLURM jobid" if event == "scancel" else r"^Running stage|^Job \d+:"
+        return bool(re.search(sign, self.project.output(), re.M))
 
     def _disturb(self, event: str, head: int, chance: random.Random) -> None:
         with contextlib.suppress(ProcessLookupError):
@@ -122,13 +127,14 @@ class Soak:
         (self.project.folder / name).unlink()
 
 
-def _create(project: Any, sample: bool) -> Project:
+def _create(project: Any, sample: bool) -> Any:
     project.folder.mkdir()
     if sample:
         project.run("dlstm init . --sample")
     else:
-        project.create().edit("^while", "sleep 0.4\nwhile", "stage.sh")
-    project.edit("gpu: 1", "gpu: 0", "slurm/config.yaml")
+        project.create(guarded=True).edit("^while", "sleep 0.4\nwhile", "stage.sh")
+    for setting, value in {"gpu": 0, "checks": 1, "between-status-checks": 1, "latency-wait": 5}.items():
+        project.edit(rf"(?<={setting}: )\d+", str(value), "slurm/config.yaml")
     project.run(ENGINES["snakemake"])
     return project
 
@@ -137,12 +143,6 @@ def _outputs(project: Any) -> dict[str, str]:
     with contextlib.chdir(project.folder):
         found = checksums(map(Path, ("data", "models", "results")))
     return {name: checksum for name, checksum in found.items() if ".partial" not in name}
-
-
-def _rounds(seed: int, count: int) -> Iterator[random.Random]:
-    for number in range(1, count + 1):
-        print(f"{number:3}", end=" ")
-        yield random.Random(f"{seed}-{number}")
 
 
 if __name__ == "__main__":
@@ -157,10 +157,12 @@ if __name__ == "__main__":
     scratch = Path(tempfile.mkdtemp(prefix="dlstm-soak-"))  # kept if a round fails
     print(f"Working in {scratch}", flush=True)
     soak = Soak(scratch, options.sample, options.slurm)
-    done = [soak.round(chance) for chance in _rounds(options.seed, options.rounds)]
+    kinds = list(itertools.islice(soak.kinds(random.Random(options.seed)), options.rounds))
+    hits = Counter[tuple[str, str]]()
+    for number, kind in enumerate(kinds, 1):
+        print(f"{number:3}", end=" ")
+        hits[kind] += soak.round(*kind, random.Random(f"{options.seed}-{number}"))
     shutil.rmtree(scratch)
-    print(
-        f"\nAll {len(done)} rounds gave the same bytes; {sum(not hit for *_, hit in done)} events came too late."
-    )
-    for (engine, event), count in sorted(Counter(each[:2] for each in done).items()):
-        print(f"{count:3} {engine}, {event}")
+    print(f"\nAll {len(kinds)} rounds gave the same bytes.")
+    for kind, count in sorted(Counter(kinds).items()):
+        print(f"{count:3} {', '.join(kind)}; {count - hits[kind]} came after the run's end")

@@ -215,7 +215,7 @@ class DvcProject:
 
     def _trusted_hashes(self, name: str) -> dict[Path, str]:
         """What DVC believes of each file that it may have restored."""
-        hashes = {}
+        hashes: dict[Path, str] = {}
         for out in self._stages[name].outs:
             if not _is_stored(out) or out.hash_name != "md5" or not out.exists:
                 continue
