@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from toy import ENVIRONMENT, ROOT, Toy, slow, wait_until
 
-from dlstm.scheduling.experiment import borrow_ignored_files
+from dlstm.scheduling.experiment import prepare_copy
 from dlstm.support.errors import DlstmError
 
 DAG = """\
@@ -51,7 +51,10 @@ def launched(folder, script):
     (folder / "workflow/scripts/probe.py").write_text(script)
     shutil.copy(ROOT / "workflow/launch", folder / "workflow")
     (folder / ".dlstm-python").write_text(sys.executable)
-    return Toy(folder, {**ENVIRONMENT, "PATH": f"{folder}/bin:{os.defpath}"}).create()
+    toy = Toy(folder, {**ENVIRONMENT, "PATH": f"{folder}/bin:{os.defpath}"}).create()
+    toy.run("git config user.name Test")
+    toy.run("git config user.email test@example.org")
+    return toy
 
 
 def test_every_kind_of_input_that_is_edited_in_mid_run_is_named_and_nothing_is_recorded(tmp_path):
@@ -98,8 +101,6 @@ def test_an_experiment_in_a_copy_gets_the_environment_and_the_ignored_files(tmp_
     for file in map(tmp_path.joinpath, files):
         file.parent.mkdir()
         file.write_text(file.stem)
-    toy.run("git config user.name Test")
-    toy.run("git config user.email test@example.org")
 
     for command in commands:
         toy.run(f"dvc exp run {command}")
@@ -116,4 +117,22 @@ def test_a_path_that_an_experiment_cannot_reach_is_refused_with_the_one_to_write
     monkeypatch.chdir(copy)
     monkeypatch.setenv("DVC_ROOT", str(tmp_path / "project"))
     with pytest.raises(DlstmError, match=f"own.train .* Write it as {tmp_path}/pairs.csv"):
-        borrow_ignored_files()
+        prepare_copy()
+
+
+@slow
+def test_experiments_restore_a_folder_whose_committed_version_the_cache_lacks(tmp_path):
+    toy = launched(
+        tmp_path, "import os\nos.makedirs('data', exist_ok=True)\nopen('data/key', 'w').write('1')"
+    )
+    (tmp_path / "dvc.yaml").write_text(
+        """stages:
+  first: {cmd: sh workflow/launch probe, outs: [{data/key: {cache: false}}]}
+  folder: {cmd: sh stage.sh folder data/folder/file scale data/key, deps: [data/key], params: [scale], outs: [data/folder]}
+  reader: {cmd: cp data/folder/file data/copy, deps: [data/folder/file], outs: [data/copy]}"""
+    )
+    toy.run("dvc repro")
+    toy.commit()
+    shutil.rmtree(tmp_path / ".dvc/cache")
+    toy.run("dvc exp run --temp -S scale=2")
+    assert "'reader' is cached" in toy.run("dvc exp run --temp -S scale=2 -S rate_a=5")

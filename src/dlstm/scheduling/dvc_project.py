@@ -166,6 +166,20 @@ class DvcProject:
             self._unwritten[Path(stage.path).with_suffix(".lock")][name] = None
         self.write_locks()
 
+    def forget_uncached_folders(self) -> None:
+        """Drop from dvc.lock each folder that the cache lacks and of which a stage reads a part.
+
+        `dvc exp run` looks for that part in the folder's old listing, even after it has restored a new one.
+        """
+        above_inputs = {
+            above for node in self.nodes.values() for dep in node.task.deps for above in Path(dep).parents
+        }
+        for name, stage in self._stages.items():
+            folders = (out for out in stage.outs if Path(os.path.relpath(out.fs_path)) in above_inputs)
+            if any(out.use_cache and out.changed_cache() for out in folders):
+                self._unwritten[Path(stage.path).with_suffix(".lock")][name] = None
+        self.write_locks()
+
     @_plain_errors()
     def restore(self, name: str) -> bool:
         """Put back the outputs of an earlier run on the same inputs, if the cache has them intact."""

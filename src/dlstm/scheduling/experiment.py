@@ -1,9 +1,11 @@
 """`dvc exp run --temp` and `--queue` work in a copy that has only what Git tracks."""
 
 import os
+import subprocess
+import sys
 from pathlib import Path
 
-from dlstm.scheduling.ticket import param_values
+from dlstm.scheduling.ticket import STATE, param_values
 from dlstm.support import paths
 from dlstm.support.errors import DlstmError
 
@@ -22,11 +24,16 @@ MAY_NAME_A_PATH = [
 ]
 
 
-def borrow_ignored_files() -> None:
-    """In such a copy, link each file or folder that the params name and that only the original has."""
+def prepare_copy() -> None:
+    """Does nothing, except before the first stage that runs in such a copy."""
     original = Path(os.environ["DVC_ROOT"])
-    if original.samefile("."):
-        return
+    if not original.samefile(".") and not STATE.exists():
+        _borrow_ignored_files(original)
+        subprocess.run([sys.executable, "-P", "-m", __name__], check=True)  # keeps DVC out of the stage
+
+
+def _borrow_ignored_files(original: Path) -> None:
+    """Link each file or folder that the params name and that only the original has."""
     for key, value in zip(MAY_NAME_A_PATH, param_values(paths.PARAMS, MAY_NAME_A_PATH), strict=True):
         if not isinstance(value, str):
             continue
@@ -42,3 +49,9 @@ def borrow_ignored_files() -> None:
             )
         path.parent.mkdir(parents=True, exist_ok=True)
         path.symlink_to(original / path)
+
+
+if __name__ == "__main__":
+    from dlstm.scheduling.dvc_project import DvcProject
+
+    DvcProject(print).forget_uncached_folders()

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 
-from dlstm.scheduling.experiment import borrow_ignored_files
+from dlstm.scheduling.experiment import prepare_copy
 from dlstm.scheduling.ticket import RWLOCK, STATE, files_in, param_values, sole_writer
 from dlstm.support import paths
 from dlstm.support.errors import DlstmError
@@ -31,7 +31,7 @@ def guarded(address: str) -> Iterator[None]:
     locked = read_json(RWLOCK)  # asking DVC for the stage's files would take longer than many a stage
     outputs = set(map(os.path.relpath, locked["write"]))
     inputs = set(map(os.path.relpath, locked["read"])) - outputs - {str(paths.PARAMS)}
-    borrow_ignored_files()
+    prepare_copy()
     with sole_writer(name):
         checked = _check_restored_files([*map(str, OUTPUTS), *inputs], name)
         before, params = _stamps(inputs), param_values(paths.PARAMS, [])[0]
