@@ -128,7 +128,11 @@ def test_experiments_restore_a_folder_whose_committed_version_the_cache_lacks(tm
     (tmp_path / "dvc.yaml").write_text(
         """stages:
   first: {cmd: sh workflow/launch probe, outs: [{data/key: {cache: false}}]}
-  folder: {cmd: sh stage.sh folder data/folder/file scale data/key, deps: [data/key], params: [scale], outs: [data/folder]}
+  folder:
+    cmd: sh stage.sh folder data/folder/file scale data/key
+    deps: [data/key]
+    params: [scale]
+    outs: [data/folder]
   reader: {cmd: cp data/folder/file data/copy, deps: [data/folder/file], outs: [data/copy]}"""
     )
     toy.run("dvc repro")
