@@ -59,6 +59,7 @@ def test_dvc_repro_remakes_a_damaged_input_and_a_damaged_output_that_nothing_rea
     assert toy.is_clean()
 
 
+@slow
 def test_what_cannot_be_remade_as_it_was_stops_the_run_and_the_next_recomputes_it(tmp_path):
     toy = Toy(tmp_path).create(guarded=True)
     toy.edit("^echo complete", "echo $$", "stage.sh")
