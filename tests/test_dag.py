@@ -166,6 +166,7 @@ def test_the_opt_in_stages_run_from_their_declared_files_and_only_when_asked(
     table = (copy.folder / "results/extensions/tables/ablations.csv").read_text()
     assert all(f",{change}," in table for change in ("gru", "bilstm", "All words", "Without adam"))
     assert "When not to use it" in (copy.folder / "extensions/models/to_ship/sick/README.md").read_text()
+    monkeypatch.setenv("DLSTM_TRUST", str(tiny_encoder))
     shipped = dlstm.load(copy.folder / "extensions/models/to_ship/accurate")
     pairs = read_pairs(copy.folder / "data/pairs/test.parquet")
     found = shipped.similarity([pair.first for pair in pairs], [pair.second for pair in pairs])
