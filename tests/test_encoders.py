@@ -13,7 +13,7 @@ from dlstm.relatedness.transformer.pretrained import download_encoder, load_enco
 from dlstm.relatedness.transformer.signals import SentenceEncoder
 from dlstm.relatedness.transformer.training import Examples, FineTuned, fine_tune
 from dlstm.support.errors import DlstmError
-from dlstm.support.params import FineTuningSettings, HeadSettings, TransformerSettings
+from dlstm.support.params import FineTuningSettings, HeadSettings, TransformerSettings, at_revision
 from dlstm.text.sentence import Sentence
 
 transformers = pytest.importorskip("transformers", reason="needs the extensions extra")
@@ -218,7 +218,8 @@ def test_the_hub_is_not_asked_to_convert_a_pickle(hub, monkeypatch):
     "settings", [{"encoder": "someone/model", "revision": "v1"}, {"encoder": "someone/model@v1"}]
 )
 def test_the_revision_is_the_one_that_is_loaded(settings, hub):
-    assert load_encoder(TransformerSettings(**settings).encoder_at_revision)[1].config.hidden_size == 16
+    checked = TransformerSettings(**settings)
+    assert load_encoder(at_revision(checked.encoder, checked.revision))[1].config.hidden_size == 16
 
 
 def test_a_revision_that_cannot_apply_is_refused(tmp_path):

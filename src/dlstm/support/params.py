@@ -255,15 +255,15 @@ class TransformerSettings(Section):
     seeds: Seeds = [1, 2]
     training: FineTuningSettings = FineTuningSettings()
 
-    @property
-    def encoder_at_revision(self) -> str:
-        return f"{self.encoder}@{self.revision}" if self.revision else self.encoder
-
     @model_validator(mode="after")
     def _one_revision(self) -> Self:
         if self.revision and "@" in self.encoder:
             raise ValueError("encoder names a revision after its @; remove that, or set revision to null")
         return self
+
+
+def at_revision(encoder: str, revision: str | None) -> str:
+    return f"{encoder}@{revision}" if revision else encoder
 
 
 class AblationSettings(Section):

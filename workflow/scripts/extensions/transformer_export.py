@@ -7,7 +7,7 @@ from dlstm.relatedness.transformer.runs import NETWORK
 from dlstm.report.card import model_card
 from dlstm.support import paths
 from dlstm.support.files import atomic, read_json, write_text
-from dlstm.support.params import Params
+from dlstm.support.params import Params, at_revision
 from dlstm.support.stage import run_stage
 
 
@@ -17,7 +17,12 @@ def main(params: Params) -> None:
     with atomic(paths.TRANSFORMER_EXPORT) as folder:
         network = paths.transformer_run(alpha, seed) / NETWORK
         manifest = add_transformer(
-            folder, network, paths.EXPORT, params.transformer.encoder_at_revision, alpha, seed
+            folder,
+            network,
+            paths.EXPORT,
+            at_revision(params.transformer.encoder, params.transformer.revision),
+            alpha,
+            seed,
         )
         sealed = seal(folder, manifest, read_split("test"))
         write_text(folder / CARD, model_card(sealed, {}, choice["versions"], choice["device"]))

@@ -6,7 +6,7 @@ from dlstm.report.plotting import write_figures
 from dlstm.report.table import write_tables
 from dlstm.support import paths
 from dlstm.support.files import read_json
-from dlstm.support.params import Params
+from dlstm.support.params import Params, at_revision
 from dlstm.support.stage import run_stage
 
 
@@ -17,7 +17,7 @@ def main(params: Params) -> None:
         "transformer": transformer_table(
             read_json(paths.TRANSFORMER_SCORES),
             read_json(paths.CROSS_ENCODER_SCORES),
-            params.transformer.encoder_at_revision,
+            at_revision(params.transformer.encoder, params.transformer.revision),
             params.pretrained.nli,
         ),
         "ablations": ablation_table(rows, params.compare.confidence),
