@@ -11,6 +11,9 @@ import pytest
 from hypothesis import settings
 from toy import ENVIRONMENT, ROOT, SAMPLE, SUBMIT, Project
 
+# These go first, so that no worker ends alone with a long test.
+LONGEST = {"test_keys", "test_releases", "test_scheduling", "test_workflow"}
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
 
@@ -21,6 +24,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"cluster", "sample"} & set(item.fixturenames):
             item.add_marker(pytest.mark.xdist_group("sample"))
+    items.sort(key=lambda item: item.path.stem not in LONGEST)
 
 
 @pytest.fixture(scope="session")
