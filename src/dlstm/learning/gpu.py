@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
 
-TOLERANCE = 1e-3  # relative. Rounding gives about 1e-6
+TOLERANCE = 1e-3  # relative, and far above the rounding of float32
 # Rounding can tip a number over the kink of |x| or of a hinge, so a sound GPU fails a rare batch.
 TRIES = 3
 

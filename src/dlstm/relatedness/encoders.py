@@ -13,7 +13,7 @@ class Encoder(nn.Module):
     """Reads word vectors. Subclasses are made as `Subclass(input_size, hidden_size)`."""
 
     # Whether `forward` never reads a tensor's values in Python, as `.item()`, `.cpu()` and packing do.
-    # A GPU then runs each training step as one captured graph, several times as fast.
+    # A GPU then runs each training step as one captured graph.
     is_capturable = False
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
