@@ -12,16 +12,17 @@ min_version("9.27")
 sys.path.insert(0, os.path.abspath("src"))
 
 if workflow.remote_exec:  # inside a cluster job, which never opens DVC
-    from dlstm.scheduling.plan import Plan
-    from dlstm.scheduling.slurm import keep_configuration_in_job
+    from dlstm.lab.workflow.plan import Plan
+    from dlstm.lab.workflow.slurm import keep_configuration_in_job
 
     keep_configuration_in_job()
     plan = Plan.load()
 else:
-    from dlstm.scheduling.session import open_session
+    from dlstm.lab.workflow.session import open_session
 
     session = open_session()
     plan = session.plan
+    plan.pass_overrides_to_jobs(workflow.resource_settings)
 
     rule all:
         input:

@@ -1,4 +1,4 @@
-# The only definition of the DAG: `dvc repro` runs it, and the Snakefile derives its rules from it.
+# The DAG of both papers: `dvc repro` runs it, and the Snakefile derives its rules from it.
 #
 # A stage depends on its key in workflow/keys/, which stands for the code and libraries that it runs.
 # `meta` is for Snakemake and for `./run verify`. docs/extending.md explains both.
@@ -25,7 +25,7 @@ stages:
       - workflow/scripts
       - workflow/launch
       - constraints.txt
-    params: [encoder, own.train, own.dev, own.test, parse, embeddings, ists.align_vectors, ists.joint_vectors]
+    params: [encoder, device, own.train, own.dev, own.test, parse, embeddings, ists.align_vectors, ists.joint_vectors]
     outs:
       - workflow/keys: {cache: false}
       - data/environment/link/intact: {cache: false, persist: true}  # an upgrade of a library breaks the link
@@ -39,21 +39,21 @@ stages:
       - data/sources/ists.joint_vectors: {cache: false}
     meta: {before_planning: true}
 
-  # ---- Zhu et al. 2018: D-LSTM
+  # ---- Zhu et al. 2018: D-LSTM. Its code and scripts are named `siamese`
 
   download:
-    cmd: sh workflow/launch dlstm/download
+    cmd: sh workflow/launch siamese/download
     deps:
-      - workflow/keys/dlstm/download.txt
+      - workflow/keys/siamese/download.txt
       - src/dlstm/corpora/sources/relatedness.json
       - src/dlstm/corpora/sample/relatedness
     params: [corpus, download]
     outs: [data/raw/relatedness]
 
   prepare:
-    cmd: sh workflow/launch dlstm/prepare
+    cmd: sh workflow/launch siamese/prepare
     deps:
-      - workflow/keys/dlstm/prepare.txt
+      - workflow/keys/siamese/prepare.txt
       - data/raw/relatedness
       - data/sources/own.train
       - data/sources/own.dev
@@ -64,48 +64,54 @@ stages:
       - results/metrics/pairs.json: {cache: false}
 
   parse:
-    cmd: sh workflow/launch dlstm/parse
-    deps: [workflow/keys/dlstm/parse.txt, data/pairs, data/sources/parse]
+    cmd: sh workflow/launch siamese/parse
+    deps: [workflow/keys/siamese/parse.txt, data/pairs, data/sources/parse]
     params: [device, parse]
     outs: [data/parses.parquet]
     metrics:
       - results/metrics/parse.json: {cache: false}
+    meta: {gpu: parser}
 
   embeddings:
-    cmd: sh workflow/launch dlstm/embeddings
-    deps: [workflow/keys/dlstm/embeddings.txt, data/pairs, data/parses.parquet, data/sources/embeddings]
+    cmd: sh workflow/launch siamese/embeddings
+    deps: [workflow/keys/siamese/embeddings.txt, data/pairs, data/parses.parquet, data/sources/embeddings]
     params: [embeddings]
     outs: [data/encoded, data/word_vectors.safetensors]
     metrics:
       - results/metrics/embeddings.json: {cache: false}
 
   initialize:
-    cmd: sh workflow/launch dlstm/initialize
-    deps: [workflow/keys/dlstm/initialize.txt, data/encoded/train.safetensors]
+    cmd: sh workflow/launch siamese/initialize
+    deps:
+      - workflow/keys/siamese/initialize.txt
+      - workflow/keys/encoders/${encoder}.txt
+      - data/encoded/train.safetensors
     params: [alphas, seeds, encoder, initialize]
     outs: [models/relatedness/scratch]
 
   pretrain:
     foreach: ${alphas}
     do:
-      cmd: sh workflow/launch dlstm/pretrain ${item}
+      cmd: sh workflow/launch siamese/pretrain ${item}
       deps:
-        - workflow/keys/dlstm/pretrain.txt
+        - workflow/keys/siamese/pretrain.txt
+        - workflow/keys/encoders/${encoder}.txt
         - data/encoded/pretrain.safetensors
         - data/encoded/dev.safetensors
         - models/relatedness/scratch/${item}.safetensors
       params: [device, pretrain]
       outs:
         - models/relatedness/pretrained/${item}.safetensors
-      meta: {on_demand: true, job: {mem_mb: 4000, runtime: 60}}
+      meta: {on_demand: true, gpu: small, job: {mem_mb: 4000, runtime: 60}}
 
   train:
     matrix:
       alpha: ${alphas}
       start: ${starts}
-    cmd: sh workflow/launch dlstm/train ${item.alpha} ${item.start}
+    cmd: sh workflow/launch siamese/train ${item.alpha} ${item.start}
     deps:
-      - workflow/keys/dlstm/train.txt
+      - workflow/keys/siamese/train.txt
+      - workflow/keys/encoders/${encoder}.txt
       - data/encoded/train.safetensors
       - data/encoded/dev.safetensors
       - models/relatedness/${item.start}/${item.alpha}.safetensors
@@ -113,11 +119,12 @@ stages:
     outs:
       - models/relatedness/sweep/${item.alpha}-${item.start}
     meta: &training
+      gpu: small
       job: {mem_mb: 4000, runtime: 60}
 
   choose:
-    cmd: sh workflow/launch dlstm/choose
-    deps: [workflow/keys/dlstm/choose.txt, models/relatedness/sweep]
+    cmd: sh workflow/launch siamese/choose
+    deps: [workflow/keys/siamese/choose.txt, models/relatedness/sweep]
     params: [alphas, starts]
     outs: [models/relatedness/malstm.safetensors, models/relatedness/dlstm.safetensors]
     metrics:
@@ -126,8 +133,13 @@ stages:
       - results/plots/curves: {cache: false, x: epoch, y: dev_pearson}
 
   evaluate:
-    cmd: sh workflow/launch dlstm/evaluate
-    deps: [workflow/keys/dlstm/evaluate.txt, data/pairs, data/encoded/test.safetensors, models/relatedness/sweep]
+    cmd: sh workflow/launch siamese/evaluate
+    deps:
+      - workflow/keys/siamese/evaluate.txt
+      - workflow/keys/encoders/${encoder}.txt
+      - data/pairs
+      - data/encoded/test.safetensors
+      - models/relatedness/sweep
     params: [alphas, starts, seeds]
     outs:
       - data/predictions/relatedness.parquet
@@ -139,9 +151,10 @@ stages:
   entailment_fit:
     foreach: [malstm, dlstm]
     do:
-      cmd: sh workflow/launch dlstm/entailment_fit ${item}
+      cmd: sh workflow/launch siamese/entailment_fit ${item}
       deps:
-        - workflow/keys/dlstm/entailment_fit.txt
+        - workflow/keys/siamese/entailment_fit.txt
+        - workflow/keys/encoders/${encoder}.txt
         - data/pairs/train.parquet
         - data/pairs/dev.parquet
         - data/encoded/train.safetensors
@@ -154,9 +167,10 @@ stages:
   entailment:
     foreach: [malstm, dlstm]
     do:
-      cmd: sh workflow/launch dlstm/entailment ${item}
+      cmd: sh workflow/launch siamese/entailment ${item}
       deps:
-        - workflow/keys/dlstm/entailment.txt
+        - workflow/keys/siamese/entailment.txt
+        - workflow/keys/encoders/${encoder}.txt
         - data/pairs/test.parquet
         - data/encoded/test.safetensors
         - models/relatedness/${item}.safetensors
@@ -167,16 +181,21 @@ stages:
         - results/metrics/entailment-${item}.json: {cache: false}
 
   tuned_train:
-    cmd: sh workflow/launch dlstm/tuned_train
-    deps: [workflow/keys/dlstm/tuned_train.txt, data/encoded/train.safetensors, data/encoded/dev.safetensors]
+    cmd: sh workflow/launch siamese/tuned_train
+    deps:
+      - workflow/keys/siamese/tuned_train.txt
+      - workflow/keys/encoders/${encoder}.txt
+      - data/encoded/train.safetensors
+      - data/encoded/dev.safetensors
     params: [seeds, device, encoder, tuned]
     outs: [models/tuned/network]
     meta: *training
 
   tuned_head:
-    cmd: sh workflow/launch dlstm/tuned_head
+    cmd: sh workflow/launch siamese/tuned_head
     deps:
-      - workflow/keys/dlstm/tuned_head.txt
+      - workflow/keys/siamese/tuned_head.txt
+      - workflow/keys/encoders/${encoder}.txt
       - data/pairs/train.parquet
       - data/pairs/dev.parquet
       - data/parses.parquet
@@ -186,9 +205,10 @@ stages:
     outs: [models/tuned/heads]
 
   tuned_evaluate:
-    cmd: sh workflow/launch dlstm/tuned_evaluate
+    cmd: sh workflow/launch siamese/tuned_evaluate
     deps:
-      - workflow/keys/dlstm/tuned_evaluate.txt
+      - workflow/keys/siamese/tuned_evaluate.txt
+      - workflow/keys/encoders/${encoder}.txt
       - data/pairs
       - data/encoded/test.safetensors
       - data/parses.parquet
@@ -201,9 +221,9 @@ stages:
       - results/plots/exported.csv: {cache: false, x: epoch, y: dev_pearson}
 
   compare:
-    cmd: sh workflow/launch dlstm/compare
+    cmd: sh workflow/launch siamese/compare
     deps:
-      - workflow/keys/dlstm/compare.txt
+      - workflow/keys/siamese/compare.txt
       - data/pairs/test.parquet
       - data/predictions
       - models/relatedness/sweep
@@ -216,9 +236,9 @@ stages:
       - results/metrics/significance.json: {cache: false}
 
   examples:
-    cmd: sh workflow/launch dlstm/examples
+    cmd: sh workflow/launch siamese/examples
     deps:
-      - workflow/keys/dlstm/examples.txt
+      - workflow/keys/siamese/examples.txt
       - data/pairs/test.parquet
       - data/parses.parquet
       - data/predictions/relatedness.parquet
@@ -227,30 +247,31 @@ stages:
     outs:
       - results/metrics/examples.json: {cache: false}
 
-  # ---- Lopez-Gazpio et al. 2016: iUBC. A workflow for a user's own pairs has no ists_ stages.
+  # ---- Lopez-Gazpio et al. 2016: iUBC. Its code and scripts are named `alignment`
 
   ists_download:
-    cmd: sh workflow/launch iubc/download
-    deps: [workflow/keys/iubc/download.txt, src/dlstm/corpora/sources/ists.json, src/dlstm/corpora/sample/ists]
+    cmd: sh workflow/launch alignment/download
+    deps: [workflow/keys/alignment/download.txt, src/dlstm/corpora/sources/ists.json, src/dlstm/corpora/sample/ists]
     params: [corpus, ists.datasets, download.timeout, download.retries]
     outs: [data/raw/ists]
 
   ists_prepare:
-    cmd: sh workflow/launch iubc/prepare
-    deps: [workflow/keys/iubc/prepare.txt, data/raw/ists]
+    cmd: sh workflow/launch alignment/prepare
+    deps: [workflow/keys/alignment/prepare.txt, data/raw/ists]
     params: [ists.datasets]
     outs: [data/ists/train, data/ists/inputs, data/ists/test]
 
   ists_parse:
-    cmd: sh workflow/launch iubc/parse
-    deps: [workflow/keys/iubc/parse.txt, data/ists/train, data/ists/inputs, data/sources/parse]
+    cmd: sh workflow/launch alignment/parse
+    deps: [workflow/keys/alignment/parse.txt, data/ists/train, data/ists/inputs, data/sources/parse]
     params: [ists.datasets, device, parse]
     outs: [data/ists/parses.parquet]
+    meta: {gpu: parser}
 
   ists_embeddings:
-    cmd: sh workflow/launch iubc/embeddings
+    cmd: sh workflow/launch alignment/embeddings
     deps:
-      - workflow/keys/iubc/embeddings.txt
+      - workflow/keys/alignment/embeddings.txt
       - data/ists/parses.parquet
       - data/sources/ists.align_vectors
       - data/sources/ists.joint_vectors
@@ -260,17 +281,17 @@ stages:
       - results/metrics/ists-embeddings.json: {cache: false}
 
   ists_chunk:
-    cmd: sh workflow/launch iubc/chunk
-    deps: [workflow/keys/iubc/chunk.txt, data/ists/train, data/ists/inputs, data/ists/parses.parquet]
+    cmd: sh workflow/launch alignment/chunk
+    deps: [workflow/keys/alignment/chunk.txt, data/ists/train, data/ists/inputs, data/ists/parses.parquet]
     params: [ists.datasets]
     outs: [data/ists/chunked]
 
   ists_align:
     foreach: ${ists.datasets}
     do:
-      cmd: sh workflow/launch iubc/align ${item}
+      cmd: sh workflow/launch alignment/align ${item}
       deps:
-        - workflow/keys/iubc/align.txt
+        - workflow/keys/alignment/align.txt
         - data/ists/train/${item}.json
         - data/ists/inputs/${item}.json
         - data/ists/chunked/${item}
@@ -284,9 +305,9 @@ stages:
     matrix:
       dataset: ${ists.datasets}
       run: [run1, run2, run3]
-    cmd: sh workflow/launch iubc/train ${item.dataset} ${item.run}
+    cmd: sh workflow/launch alignment/train ${item.dataset} ${item.run}
     deps:
-      - workflow/keys/iubc/train.txt
+      - workflow/keys/alignment/train.txt
       - data/ists/aligned/${item.dataset}/${item.run}.json
       - data/ists/joint_vectors.safetensors
     params: [seeds, device, joint]
@@ -297,9 +318,9 @@ stages:
   ists_curves:
     foreach: [lstm, rnn]
     do:
-      cmd: sh workflow/launch iubc/curves ${item}
+      cmd: sh workflow/launch alignment/curves ${item}
       deps:
-        - workflow/keys/iubc/curves.txt
+        - workflow/keys/alignment/curves.txt
         - data/ists/train/${curves.dataset}.json
         - data/ists/joint_vectors.safetensors
       params: [seeds, device, joint, curves]
@@ -310,9 +331,9 @@ stages:
   ists_predict:
     foreach: ${ists.datasets}
     do:
-      cmd: sh workflow/launch iubc/predict ${item}
+      cmd: sh workflow/launch alignment/predict ${item}
       deps:
-        - workflow/keys/iubc/predict.txt
+        - workflow/keys/alignment/predict.txt
         - data/ists/aligned/${item}
         - data/ists/joint_vectors.safetensors
         - models/ists/joint/${item}
@@ -323,8 +344,8 @@ stages:
   ists_best:
     foreach: ${seeds}
     do:
-      cmd: sh workflow/launch iubc/best ${item}
-      deps: [workflow/keys/iubc/best.txt, data/ists/train, data/ists/parses.parquet, data/ists/joint_vectors.safetensors]
+      cmd: sh workflow/launch alignment/best ${item}
+      deps: [workflow/keys/alignment/best.txt, data/ists/train, data/ists/parses.parquet, data/ists/joint_vectors.safetensors]
       params: [ists.datasets, device, best]
       outs:
         - models/ists/best/${item}
@@ -332,9 +353,9 @@ stages:
       meta: *training
 
   ists_best_predict:
-    cmd: sh workflow/launch iubc/best_predict
+    cmd: sh workflow/launch alignment/best_predict
     deps:
-      - workflow/keys/iubc/best_predict.txt
+      - workflow/keys/alignment/best_predict.txt
       - data/ists/inputs
       - data/ists/parses.parquet
       - data/ists/joint_vectors.safetensors
@@ -344,8 +365,8 @@ stages:
     outs: [data/ists/best_predictions]
 
   ists_score:
-    cmd: sh workflow/launch iubc/score
-    deps: [workflow/keys/iubc/score.txt, data/ists/test, data/ists/chunked, data/ists/predictions, data/ists/best_predictions]
+    cmd: sh workflow/launch alignment/score
+    deps: [workflow/keys/alignment/score.txt, data/ists/test, data/ists/chunked, data/ists/predictions, data/ists/best_predictions]
     params: [ists.datasets, seeds]
     outs:
       - results/metrics/ists.json: {cache: false}
@@ -354,8 +375,8 @@ stages:
       - results/metrics/ists-chunking.json: {cache: false}
 
   ists_compare:
-    cmd: sh workflow/launch iubc/compare
-    deps: [workflow/keys/iubc/compare.txt, data/ists/test, data/ists/predictions, data/ists/best_predictions, data/ists/curves]
+    cmd: sh workflow/launch alignment/compare
+    deps: [workflow/keys/alignment/compare.txt, data/ists/test, data/ists/predictions, data/ists/best_predictions, data/ists/curves]
     params: [corpus, ists.datasets, compare]
     outs:
       - results/metrics/ists-claims.json: {cache: false}
@@ -367,8 +388,9 @@ stages:
     cmd: sh workflow/launch models/provenance
     deps:
       - workflow/keys/models/provenance.txt
-      - workflow/keys/dlstm
-      - workflow/keys/iubc
+      - workflow/keys/encoders/${encoder}.txt
+      - workflow/keys/siamese
+      - workflow/keys/alignment
       - data/raw
       - data/sources/own.train
       - data/sources/own.dev
@@ -378,7 +400,7 @@ stages:
       - results/metrics/sweep.json
       - results/metrics/tuned.json
       - results/metrics/ists-curves.json
-    params: [corpus, seeds, ists.datasets]
+    params: [corpus, seeds, encoder, ists.datasets]
     outs:
       - results/provenance.json: {cache: false}
 
@@ -386,6 +408,7 @@ stages:
     cmd: sh workflow/launch models/export
     deps:
       - workflow/keys/models/export.txt
+      - workflow/keys/encoders/${encoder}.txt
       - data/pairs
       - data/word_vectors.safetensors
       - data/ists/joint_vectors.safetensors
@@ -402,7 +425,12 @@ stages:
 
   exported:
     cmd: sh workflow/launch models/exported
-    deps: [workflow/keys/models/exported.txt, data/sources/parse, models/export, src/dlstm/shipped/general/dictionary.safetensors]
+    deps:
+      - workflow/keys/models/exported.txt
+      - workflow/keys/encoders/${encoder}.txt
+      - data/sources/parse
+      - models/export
+      - src/dlstm/shipped/general/dictionary.safetensors
     outs:
       - results/exported.json: {cache: false}
     meta: *inexact
@@ -452,7 +480,8 @@ stages:
     cmd: sh workflow/launch report/report
     deps:
       - workflow/keys/report/report.txt
-      - src/dlstm/report/templates
+      - src/dlstm/lab/report/templates
+      - src/dlstm/models/templates
       - results/metrics/claims.json
       - results/metrics/ists-claims.json
       - results/provenance.json

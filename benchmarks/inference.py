@@ -13,8 +13,8 @@ from harness import median_seconds, run_benchmark, sick_pairs
 
 import dlstm
 from dlstm.corpora.pairs import distinct_sentences
-from dlstm.inference.evaluation import tfidf_cosines
-from dlstm.inference.folder import ALIGNER, NAMES, SHIPPED
+from dlstm.models.evaluation import tfidf_cosines
+from dlstm.models.folder import ALIGNER, NAMES, SHIPPED
 from dlstm.support.params import PretrainedSettings
 
 ACCURATE_STEP = 20

@@ -20,7 +20,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from dlstm.support.files import checksums
+from dlstm.support.records import checksums
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from toy import ENVIRONMENT, SUBMIT, Toy, wait_until
@@ -46,7 +46,6 @@ class Soak:
         self.engines = [name for name in ENGINES if slurm or name != "slurm"]
         self.edits = SAMPLE_EDITS if sample else TOY_EDITS
         self.seconds = 20 if sample else 2  # within which an event follows the start of the first stage
-        self.last_stage = "summarize" if sample else "gather"
         self.project = _create(Toy(folder / "disturbed", environment), sample)
         self.reference = Toy(shutil.copytree(self.project.folder, folder / "reference", symlinks=True))
 
@@ -65,9 +64,10 @@ class Soak:
         print(f"{engine}, {event}, then {finisher}:", end=" ", flush=True)
         if event == "damage":
             self._damage(chance)
+            if engine == "dvc":  # it restores the damage, and would stop at the next stage that runs
+                self.project.run("dvc checkout")
+                self.project.run("env PYTHONPATH=src python -m dlstm.scheduling.repair")
             self.project.run(ENGINES[engine])
-            if engine == "dvc":  # the check comes with the next stage that runs
-                self.project.run(f"dvc repro --force --single-item {self.last_stage}")
             is_hit = True
         else:
             self._edit(chance)

@@ -15,15 +15,15 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from dlstm.alignment.joint.data import Segments
 from dlstm.alignment.joint.model import JointModel
-from dlstm.alignment.words import bare
-from dlstm.corpora.ists import file_stem, read_ists
-from dlstm.corpora.pairs import distinct_sentences
-from dlstm.corpora.semeval import SICK_RANGE
-from dlstm.relatedness.checkpoint import Checkpoint
-from dlstm.relatedness.dataset import Dataset, draw_schedule, encode_pairs
-from dlstm.relatedness.kernel import KernelTrainer
-from dlstm.relatedness.network import Network, SentenceTensors, pool, similarity
-from dlstm.relatedness.torch_trainer import make_optimizer
+from dlstm.alignment.joint.torch_backend import TorchBackend
+from dlstm.corpora.chunked import bare
+from dlstm.corpora.pairs import SICK_RANGE, distinct_sentences
+from dlstm.corpora.wa import file_stem, read_ists
+from dlstm.siamese.checkpoint import Checkpoint
+from dlstm.siamese.dataset import Dataset, draw_schedule, encode_pairs
+from dlstm.siamese.kernel import KernelTrainer
+from dlstm.siamese.network import Network, SentenceTensors, pool, similarity
+from dlstm.siamese.torch_trainer import make_optimizer
 from dlstm.support.arrays import Array
 from dlstm.support.params import (
     JointSettings,
@@ -33,8 +33,7 @@ from dlstm.support.params import (
     VectorSettings,
 )
 from dlstm.text.parsers import load_parser
-from dlstm.text.vectors import load_vectors
-from dlstm.text.word_vectors import WordVectors
+from dlstm.text.vectors import WordVectors, load_vectors
 
 ALPHA = 0.5
 JOINT_SET = "2016-images"
@@ -87,11 +86,12 @@ def joint_epochs() -> dict[str, Callable[[], object]]:
     order = np.stack(
         [np.random.default_rng(seed).permutation(np.flatnonzero(data.labels >= 0)) for seed in seeds]
     )
-    models = {
-        "joint_kernel": JointModel("lstm", vectors.dimension, JointSettings(), seeds),
-        "joint_torch": JointModel("lstm", vectors.dimension, JointSettings(), seeds, compiles=False),
+    model = JointModel("lstm", vectors.dimension, JointSettings(), seeds)
+    backends = {
+        "joint_kernel": model.backend,
+        "joint_torch": TorchBackend(model.cell, model.weights, model.settings, "cpu"),
     }
-    return {name: partial(model.backend.run_epoch, data, order) for name, model in models.items()}
+    return {name: partial(backend.run_epoch, data, order) for name, backend in backends.items()}
 
 
 def measure(repeats: int) -> dict[str, float]:

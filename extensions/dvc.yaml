@@ -23,18 +23,36 @@ stages:
       - data/pairs/dev.parquet
       - data/pairs/score_range.json
       - data/parses.parquet
-      - data/word_vectors.safetensors
       - extensions/models/encoder
-    params: [device, head, transformer.training]
+    params: [device, transformer.training]
     outs:
       - extensions/models/runs/${item.alpha}-${item.seed}
-    meta: &training
-      job: {mem_mb: 8000, runtime: 120}
+    meta: &large
+      gpu: large
+      job: &job {mem_mb: 8000, runtime: 120}
+
+  transformer_head:
+    matrix:
+      alpha: ${transformer.alphas}
+      seed: ${transformer.seeds}
+    wdir: ..
+    cmd: sh workflow/launch extensions/transformer_head ${item.alpha} ${item.seed}
+    deps:
+      - workflow/keys/extensions/transformer_head.txt
+      - data/pairs/train.parquet
+      - data/pairs/dev.parquet
+      - data/pairs/score_range.json
+      - data/parses.parquet
+      - data/word_vectors.safetensors
+      - extensions/models/runs/${item.alpha}-${item.seed}
+    params: [head]
+    outs:
+      - extensions/models/heads/${item.alpha}-${item.seed}
 
   transformer_choose:
     wdir: ..
     cmd: sh workflow/launch extensions/transformer_choose
-    deps: [workflow/keys/extensions/transformer_choose.txt, extensions/models/runs]
+    deps: [workflow/keys/extensions/transformer_choose.txt, extensions/models/heads]
     params: [transformer.alphas, transformer.seeds]
     outs:
       - results/extensions/transformer-choice.json: {cache: false}
@@ -49,6 +67,7 @@ stages:
       - data/word_vectors.safetensors
       - extensions/models/encoder
       - extensions/models/runs
+      - extensions/models/heads
       - results/extensions/transformer-choice.json
     params: [corpus, transformer, compare]
     outs:
@@ -66,6 +85,7 @@ stages:
       - data/sources/parse
       - models/export
       - extensions/models/runs
+      - extensions/models/heads
       - results/extensions/transformer-choice.json
     params: [transformer.encoder, transformer.revision]
     outs: [extensions/models/transformer]
@@ -82,7 +102,7 @@ stages:
     params: [device, cross_encoder]
     outs:
       - extensions/models/cross_encoder
-    meta: *training
+    meta: *large
 
   cross_encoder_evaluate:
     wdir: ..
@@ -94,6 +114,7 @@ stages:
     params: [device]
     metrics:
       - results/extensions/cross-encoder.json: {cache: false}
+    meta: {gpu: large}
 
   ablate_mask:
     foreach: [all, random]
@@ -102,13 +123,14 @@ stages:
       cmd: sh workflow/launch extensions/ablate_mask ${item}
       deps:
         - workflow/keys/extensions/ablate_mask.txt
+        - workflow/keys/encoders/${encoder}.txt
         - data/encoded/train.safetensors
         - data/encoded/dev.safetensors
         - models/relatedness/dlstm.safetensors
       params: [seeds, device, initialize, train]
       outs:
         - extensions/models/masks/${item}
-      meta: *training
+      meta: &small {gpu: small, job: *job}
 
   ablate_encoder:
     foreach: ${ablations.encoders}
@@ -117,43 +139,50 @@ stages:
       cmd: sh workflow/launch extensions/ablate_encoder ${item}
       deps:
         - workflow/keys/extensions/ablate_encoder.txt
+        - workflow/keys/encoders/${item}.txt
         - data/encoded/train.safetensors
         - data/encoded/dev.safetensors
         - models/relatedness/dlstm.safetensors
       params: [seeds, device, initialize, train, ablations.encoder_epochs]
       outs:
         - extensions/models/encoders/${item}.safetensors
-      meta: *training
+      meta: *small
 
   ablate_contaminated:
     wdir: ..
     cmd: sh workflow/launch extensions/ablate_contaminated
     deps:
       - workflow/keys/extensions/ablate_contaminated.txt
+      - workflow/keys/encoders/${encoder}.txt
       - data/pairs
       - data/parses.parquet
       - data/word_vectors.safetensors
       - models/relatedness/dlstm.safetensors
     params: [seeds, device, initialize, pretrain, train, ablations.planted_pairs]
     outs: [extensions/models/CONTAMINATED.safetensors]
-    meta: *training
+    meta: *small
 
   ablate_tuned:
     foreach: [adam, weight_decay, dropout, averaging, vector_scale, forget_bias]
     do:
       wdir: ..
       cmd: sh workflow/launch extensions/ablate_tuned ${item}
-      deps: [workflow/keys/extensions/ablate_tuned.txt, data/encoded/train.safetensors, data/encoded/dev.safetensors]
+      deps:
+        - workflow/keys/extensions/ablate_tuned.txt
+        - workflow/keys/encoders/${encoder}.txt
+        - data/encoded/train.safetensors
+        - data/encoded/dev.safetensors
       params: [seeds, device, encoder, initialize, train, tuned]
       outs:
         - extensions/models/without/${item}
-      meta: *training
+      meta: *small
 
   ablations:
     wdir: ..
     cmd: sh workflow/launch extensions/ablations
     deps:
       - workflow/keys/extensions/ablations.txt
+      - workflow/keys/encoders
       - data/pairs
       - data/encoded/test.safetensors
       - data/predictions/relatedness.parquet
@@ -172,6 +201,7 @@ stages:
     cmd: sh workflow/launch extensions/other_text
     deps:
       - workflow/keys/extensions/other_text.txt
+      - workflow/keys/encoders/${encoder}.txt
       - src/dlstm/corpora/sources/test_corpora.json
       - src/dlstm/corpora/sample/relatedness
       - data/sources/parse
@@ -225,12 +255,24 @@ stages:
       - extensions/data/general/train
       - extensions/data/general/dev
       - extensions/models/language
-    params: [corpus, general]
-    outs:
-      - extensions/models/general
+    params: [general.seed, general.edits, general.lstm, general.network, general.lstm_share, general.cosine_share]
+    outs: [extensions/models/general_networks, extensions/data/general/edits.parquet]
+    meta: {job: *job}
+
+  general_head:
+    wdir: ..
+    cmd: sh workflow/launch extensions/general_head
+    deps:
+      - workflow/keys/extensions/general_head.txt
+      - extensions/data/general/train
+      - extensions/data/general/dev
+      - extensions/data/general/edits.parquet
+      - extensions/models/language
+      - extensions/models/general_networks
+    params: [corpus, general.seed, general.entailment]
+    outs: [extensions/models/general]
     metrics:
       - results/extensions/general-dev.json: {cache: false}
-    meta: *training
 
   pretrained_download:
     wdir: ..
@@ -271,7 +313,7 @@ stages:
       params: [device]
       outs:
         - extensions/data/signals/${item}.safetensors
-      meta: *training
+      meta: *large
 
   accurate_train:
     wdir: ..
@@ -284,13 +326,14 @@ stages:
       - extensions/data/signals/train.safetensors
       - extensions/data/signals/edits.safetensors
       - extensions/data/signals/dev.safetensors
-      - extensions/models/general
-    params: [accurate, pretrained]
+      - extensions/models/language
+      - extensions/models/general_networks
+    params: [corpus, accurate, pretrained]
     outs:
       - extensions/models/accurate
     metrics:
       - results/extensions/accurate-dev.json: {cache: false}
-    meta: *training
+    meta: {job: *job}
 
   benchmark_peers:
     wdir: ..
@@ -302,12 +345,14 @@ stages:
     params: [device]
     outs:
       - extensions/data/peers.safetensors
+    meta: {gpu: large}
 
   benchmark:
     wdir: ..
     cmd: sh workflow/launch extensions/benchmark
     deps:
       - workflow/keys/extensions/benchmark.txt
+      - workflow/keys/encoders/${encoder}.txt
       - extensions/data/general/test
       - extensions/data/signals/test.safetensors
       - extensions/data/peers.safetensors
@@ -343,6 +388,6 @@ stages:
       - extensions/models/general
       - extensions/models/accurate
       - results/extensions/benchmark.json
-      - src/dlstm/report/templates
+      - src/dlstm/lab/report/templates
     outs: [extensions/models/to_ship]
     meta: {on_demand: true}

@@ -13,27 +13,27 @@ from pathlib import Path
 import numpy as np
 from toy import ROOT, SAMPLE
 
+from dlstm.alignment.best.model import BestAligner
 from dlstm.alignment.chunking import chunk
 from dlstm.alignment.evidence import Evidence
 from dlstm.alignment.joint.data import Segments, with_noise
 from dlstm.alignment.joint.model import CELLS, JointModel
-from dlstm.alignment.learned.model import BestAligner
-from dlstm.alignment.paper.aligner import align_all, tune
-from dlstm.corpora.ists import read_ists
+from dlstm.alignment.paper import align_all, tune
 from dlstm.corpora.semeval import SICK_FILES, read_sick
-from dlstm.corpora.wa import format_wa
-from dlstm.entailment.head import Differences, EntailmentHead
-from dlstm.entailment.svm import Classifiers
+from dlstm.corpora.wa import format_wa, read_ists
+from dlstm.lab.workflow.stored import read_parses
+from dlstm.learning.stacker import Stacker
 from dlstm.metrics.intervals import pearson_estimates
-from dlstm.relatedness.checkpoint import Checkpoint
-from dlstm.relatedness.dataset import encode_pairs
-from dlstm.relatedness.scoring import encode_both, predict
-from dlstm.relatedness.training import train
-from dlstm.relatedness.tuned import train_tuned
-from dlstm.support.files import checksums
+from dlstm.siamese.checkpoint import Checkpoint
+from dlstm.siamese.dataset import distances, encode_pairs
+from dlstm.siamese.entailment import parsed_differences
+from dlstm.siamese.scoring import encode_both, predict
+from dlstm.siamese.svm import Classifiers
+from dlstm.siamese.training import train
+from dlstm.siamese.tuned import train_tuned
 from dlstm.support.params import load_params
-from dlstm.text.sentence import read_parses
-from dlstm.text.word_vectors import WordVectors
+from dlstm.support.records import checksums
+from dlstm.text.vectors import WordVectors
 
 PARAMS = load_params(ROOT / "params.yaml")
 SICK = {split: read_sick(SAMPLE / "relatedness/sick" / name) for split, name in SICK_FILES.items()}
@@ -68,10 +68,9 @@ def relatedness(parses, vectors):
     labels, encoded = [pair.entailment for pair in SICK["train"]], encode_both(run.checkpoint, data)
     svms = Classifiers.fit(encoded, labels, np.arange(len(labels)) % 4 == 0, PARAMS.entailment)
     yield "svm", digest(stored(svms), svms.predict(encode_both(run.checkpoint, test)))
-    tokens = [(parses[pair.first].tokens, parses[pair.second].tokens) for pair in SICK["train"]]
-    differences = Differences.of(tokens, vectors)
-    head = EntailmentHead.fit(differences, encoded[0], labels, PARAMS.head, 1)
-    yield "head", digest(stored(head), head.probabilities(differences, encoded[0]))
+    differences, evidence = parsed_differences(SICK["train"], parses, vectors), distances(encoded[0])
+    head = Stacker.fit(differences, evidence, labels, PARAMS.head, 1)
+    yield "head", digest(stored(head), head.probabilities(differences, evidence))
 
     settings = PARAMS.tuned.model_copy(update={"training": briefly(PARAMS.tuned.training)})
     tuned = train_tuned(data, dev, "lstm", settings, [1], "cpu")

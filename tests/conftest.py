@@ -12,7 +12,7 @@ from hypothesis import settings
 from toy import ENVIRONMENT, ROOT, SAMPLE, SUBMIT, Project
 
 # These go first, so that no worker ends alone with a long test.
-LONGEST = {"test_keys", "test_releases", "test_scheduling", "test_workflow"}
+LONGEST = {"test_dag", "test_keys", "test_releases", "test_scheduling", "test_workflow"}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
@@ -128,7 +128,7 @@ def copy(sample, tmp_path):
 def tiny_encoder(tmp_path_factory):
     import torch
 
-    from dlstm.relatedness.transformer.pretrained import save_encoder
+    from dlstm.transformer.pretrained import save_encoder
 
     transformers = pytest.importorskip("transformers", reason="needs the extensions extra")
     words = sorted(set((SAMPLE / "relatedness/sick/SICK_train.txt").read_text().lower().split()))

@@ -3,7 +3,7 @@
 import hashlib
 import json
 
-from dlstm.support.files import read_json, sha256, write_json
+from dlstm.support.records import read_json, sha256, write_json
 
 
 def reseal(folder, files=None):

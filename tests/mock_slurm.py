@@ -15,7 +15,7 @@ while [ $# -gt 0 ]; do
     shift
 done
 echo "${arguments%%--wrap*} conf=$SLURM_CONF" >"submitted-$stage"
-run() { PYTHONPATH=src "$PYTHON" -m dlstm.scheduling.ticket "$stage" 1 0 >"$log" 2>&1; }
+run() { PYTHONPATH=src "$PYTHON" -m dlstm.lab.workflow.ticket "$stage" 1 0 >"$log" 2>&1; }
 state=$(cat "fate-$stage" 2>/dev/null || echo COMPLETED)
 case $state in
     COMPLETED) run || state=FAILED ;;

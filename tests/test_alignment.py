@@ -10,15 +10,14 @@ from dlstm.alignment.chunking import chunk, merge
 from dlstm.alignment.evidence import Evidence
 from dlstm.alignment.joint.data import Segments, assign_folds, with_noise
 from dlstm.alignment.joint.model import JointModel
-from dlstm.alignment.joint.network import JointNetwork, active_rows
+from dlstm.alignment.joint.torch_backend import JointNetwork, TorchBackend, active_rows
 from dlstm.alignment.matching import add_satellites, main_nodes
-from dlstm.alignment.paper.aligner import Weights, align, align_on_shared_tokens
+from dlstm.alignment.paper import Weights, align, align_on_shared_tokens
 from dlstm.alignment.words import parse_given_tokens
 from dlstm.corpora.chunked import ChunkedPair, Link, split_brackets
-from dlstm.corpora.ists import read_ists
+from dlstm.corpora.wa import read_ists
 from dlstm.support.params import JointSettings, VectorSettings
-from dlstm.text.vectors import load_vectors
-from dlstm.text.word_vectors import WordVectors
+from dlstm.text.vectors import WordVectors, load_vectors
 
 
 def make_pair(first, second, links=()):
@@ -162,7 +161,9 @@ def test_the_joint_kernel_trains_as_autograd_and_torchs_adagrad_do(cell, activat
     )
     start = JointModel(cell, 7, settings, [1, 2]).backend.weights
     kernel = JointModel(cell, 7, settings, [1, 2]).fit(data)
-    reference = JointModel(cell, 7, settings, [1, 2], device, compiles=False).fit(data)
+    reference = JointModel(cell, 7, settings, [1, 2], device)
+    reference.backend = TorchBackend(cell, reference.weights, settings, device)
+    reference.fit(data)
     for name, expected in reference.backend.weights.items():
         assert np.abs(expected - start[name]).max() > 0.02
         np.testing.assert_allclose(kernel.backend.weights[name], expected, atol=2e-3, err_msg=name)

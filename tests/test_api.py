@@ -11,9 +11,10 @@ from scipy.stats import pearsonr
 
 import dlstm
 from dlstm.corpora.semeval import read_sick
-from dlstm.inference.folder import SHIPPED, TextSetup, read_manifest
-from dlstm.inference.reader import Reader, store_vectors
-from dlstm.inference.trust import Trust
+from dlstm.general.model import Relatedness
+from dlstm.models.folder import SHIPPED, TextSetup, read_manifest
+from dlstm.models.reader import Reader, StoredVectors, store_vectors
+from dlstm.models.trust import Trust
 from dlstm.support.params import ParserSettings, VectorSettings
 
 FIRST = ["A man plays a guitar", "A man plays a guitar", "Owls", "The baker, who is old, kneads dough. " * 20]
@@ -175,7 +176,7 @@ def test_long_pairs_are_parsed_a_few_at_a_time(model, monkeypatch):
     monkeypatch.setattr(
         parser, "parse_tokens", lambda own, *rest: sizes.append(sum(map(len, own))) or real(own, *rest)
     )
-    monkeypatch.setattr("dlstm.inference.engine.EXPLAINED_CHARACTERS", 500)
+    monkeypatch.setattr("dlstm.models.engine.EXPLAINED_CHARACTERS", 500)
     assert (
         len(
             list(model._engine.analyse([(f"{n} owls hoot " * 10, f"{n} foxes bark " * 10) for n in range(6)]))
@@ -212,16 +213,53 @@ def test_a_damaged_or_newer_folder_is_refused(tmp_path, file, change, message):
 
 
 def test_a_folder_keeps_the_vectors_of_a_file(tmp_path, monkeypatch, parser):
-    monkeypatch.setattr("dlstm.inference.reader.SHARD_WORDS", 2)
+    monkeypatch.setattr("dlstm.models.reader.SHARD_WORDS", 2)
     (tmp_path / "glove.txt").write_text("owl 1 2\nfox 3 4\nowl 5 6\notter 7 8\nelk 9 0\n")
     settings = VectorSettings(source="file", name=str(tmp_path / "glove.txt"), length=None)
     store_vectors(settings, tmp_path)
     (tmp_path / "glove.txt").unlink()
     reader = Reader(
         TextSetup(parser=ParserSettings(), parser_version=parser.version, vectors=settings, dimension=2),
-        tmp_path,
+        StoredVectors(tmp_path),
         "cpu",
         Trust(tmp_path),
     )
     words = ["Owl", "elk", "absent"]
     assert reader.vectors(words).matrix(words).tolist() == [[1, 2], [9, 0], [0, 0]]
+    shutil.rmtree(tmp_path / "vectors")
+    assert reader.vectors(words).matrix(words).tolist() == [[1, 2], [9, 0], [0, 0]]
+
+
+def test_vectors_that_are_overwritten_under_a_loaded_model_are_refused(tmp_path):
+    (tmp_path / "glove.txt").write_text("owl 1 2\nfox 3 4\n")
+    store_vectors(VectorSettings(source="file", name=str(tmp_path / "glove.txt")), tmp_path)
+    stored = StoredVectors(tmp_path)
+    (tmp_path / "vectors/0000.safetensors").write_bytes(b"")
+    with pytest.raises(dlstm.DlstmError, match="overwritten after the model was loaded"):
+        stored.rows(["owl"])
+
+
+@pytest.mark.parametrize("name", ["general", "sick"])
+def test_a_loaded_model_outlasts_its_folder(name, tmp_path, model, sick):
+    pair = "A black cat sleeps", "No cat is resting"
+    loaded = dlstm.load(shutil.copytree(SHIPPED / name, tmp_path / "model"))
+    shutil.rmtree(tmp_path / "model")
+    assert loaded.explain(*pair).to_dict() == {"general": model, "sick": sick}[name].explain(*pair).to_dict()
+
+
+def test_an_export_in_the_middle_of_loading_is_refused(tmp_path, monkeypatch):
+    folder, load = shutil.copytree(SHIPPED / "general", tmp_path / "model"), Relatedness.load
+
+    def export_then_load(*arguments):
+        shutil.copytree(SHIPPED / "accurate", folder, dirs_exist_ok=True)
+        return load(*arguments)
+
+    monkeypatch.setattr(Relatedness, "load", export_then_load)
+    with pytest.raises(dlstm.DlstmError, match="changed while it was being loaded"):
+        dlstm.load(folder)
+
+
+@pytest.mark.parametrize("threshold", ["4", None, True, [4], float("nan")])
+def test_a_threshold_that_is_no_number_is_refused(model, threshold):
+    with pytest.raises(dlstm.DlstmError, match="threshold is"):
+        model.duplicates(["A fox", "A fox"], threshold)

@@ -4,10 +4,10 @@ import os
 
 import mock_slurm
 import pytest
-from toy import ENVIRONMENT, ROOT, SUBMIT, Toy, wait_until
+from toy import ENVIRONMENT, SUBMIT, Toy, wait_until
 
-from dlstm.scheduling import resources
-from dlstm.scheduling.ticket import Task
+from dlstm.lab.workflow import resources
+from dlstm.lab.workflow.ticket import Task
 
 QUICK = f"{SUBMIT} --slurm-init-seconds-before-status-checks 1 --seconds-between-status-checks 1"
 # Each stage notes how many others run beside it.
@@ -19,6 +19,7 @@ stages:
       cmd: touch in-${item}; sleep 0.5; ls in-* | wc -l >seen-${item}; rm in-${item}
       params: [device]
       outs: ["seen-${item}"]
+      meta: {gpu: small}
 """
 
 
@@ -85,34 +86,31 @@ def test_stages_take_turns_on_one_local_core_and_on_the_gpu(toy, device, command
     ("device", "gpus", "in_gpu_job", "expected"),
     [
         ("cpu", 1, True, []),
-        ("cuda", 1, False, ["stanza", "dlstm/train", "extensions/transformer_train"]),
+        ("cuda", 1, False, ["stanza", "small", "large"]),
         ("auto", 0, False, []),
-        ("auto", 1, False, ["extensions/transformer_train"]),
-        ("auto", 1, True, ["stanza", "dlstm/train", "extensions/transformer_train"]),
+        ("auto", 1, False, ["large"]),
+        ("auto", 1, True, ["stanza", "small", "large"]),
     ],
 )
 def test_only_stages_that_would_open_the_gpu_wait_for_it(
     tmp_path, monkeypatch, device, gpus, in_gpu_job, expected
 ):
     (tmp_path / "torch.py").write_text(f"class cuda:\n    device_count = lambda: {gpus}\n")
-    (tmp_path / "params.yaml").write_text(f"device: {device}\ncorpus: sick\n")
-    for backend in ("spacy", "stanza"):
-        (tmp_path / f"{backend}.yaml").write_text(f"device: {device}\nparse: {{backend: {backend}}}\n")
-    (tmp_path / "workflow").symlink_to(ROOT / "workflow")
     monkeypatch.chdir(tmp_path)
     job = {"SLURM_JOB_ID": "1", "CUDA_VISIBLE_DEVICES": "0"} if in_gpu_job else {}
     monkeypatch.setattr(os, "environ", {"PATH": ENVIRONMENT["PATH"], **job})
     monkeypatch.setattr(resources, "_host_has_gpu", resources._host_has_gpu.__wrapped__)
-    reads = {"dlstm/prepare": "corpus", "dlstm/train": "device", "extensions/transformer_train": "device"}
-    tasks = [
-        Task(name, ["sh workflow/launch dlstm/parse"], ".", [], {f"{name}.yaml": ["device", "parse"]}, [])
-        for name in ("spacy", "stanza")
-    ]
-    tasks += [
-        Task(script, [f"sh workflow/launch {script}"], ".", [], {"params.yaml": [key]}, [])
-        for script, key in reads.items()
-    ]
-    assert [task.name for task in tasks if resources.opens_gpu(task)] == expected
+    found = []
+    for name, use in {
+        "none": None,
+        "spacy": "parser",
+        "stanza": "parser",
+        "small": "small",
+        "large": "large",
+    }.items():
+        (tmp_path / "params.yaml").write_text(f"device: {device}\nparse: {{backend: {name}}}\n")
+        found += [name] * resources.opens_gpu(use)
+    assert found == expected
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """dvc.yaml says exactly what each stage needs."""
 
 import ast
-import random
+import contextlib
 import re
 import shutil
 import subprocess
@@ -11,13 +11,14 @@ import pytest
 from dvc.repo import Repo
 from ruamel.yaml import YAML
 from scipy.stats import pearsonr
-from toy import ENVIRONMENT, ROOT, Project, slow
+from toy import ENVIRONMENT, ROOT, Project
 
 import dlstm
-from dlstm.corpora.pairs import gold_scores, read_pairs
-from dlstm.scheduling.dvc_project import as_task, in_order
-from dlstm.support.files import checksums
-from dlstm.support.source import params_read
+from dlstm.corpora.pairs import gold_scores
+from dlstm.lab.workflow.dvc_project import as_task, in_order
+from dlstm.lab.workflow.source import params_read
+from dlstm.lab.workflow.stored import read_pairs
+from dlstm.support.records import checksums
 
 STAGES = {
     name: stage.get("do", stage)
@@ -25,18 +26,27 @@ STAGES = {
     for name, stage in YAML(typ="safe").load(file)["stages"].items()
 }
 STAGES |= {
-    f"own/{name}": stage
+    f"own/{name}": stage.get("do", stage)
     for name, stage in YAML(typ="safe").load(ROOT / "workflow/own.yaml")["stages"].items()
 }
+# Every other stage counts as one that fits or chooses, so a new one is guarded unless it is listed here.
+PREPARE_OR_SCORE = (
+    "download prepare parse embeddings evaluate entailment tuned_evaluate compare examples ists_download ists_prepare "
+    "ists_score ists_compare provenance export exported transformer_evaluate transformer_export cross_encoder_evaluate "
+    "ablate_contaminated ablations other_text general_language general_prepare accurate_pairs accurate_signals "
+    "benchmark_peers benchmark ship assess answer tuned_folder"
+)
 FIT_OR_CHOOSE = [
-    *(
-        name
-        for name, stage in STAGES.items()
-        if "job" in stage.get("meta", {}) and name != "ablate_contaminated"
-    ),
-    *("initialize", "choose", "entailment_fit", "tuned_head", "ists_align", "transformer_choose"),
-    *("own/refit", "own/select"),
+    name
+    for name, stage in STAGES.items()
+    if name.removeprefix("own/") not in PREPARE_OR_SCORE.split() and " report/" not in stage["cmd"]
 ]
+WITH_TEST_LABELS = (
+    "data/raw data/sources/own.test data/pairs/test.parquet data/encoded/test.safetensors data/ists/test "
+    "data/predictions results models/export extensions/data/raw extensions/data/general/raw "
+    "extensions/data/general/test extensions/data/accurate/test extensions/data/signals/test.safetensors "
+    "extensions/data/transformer.parquet extensions/models/CONTAMINATED.safetensors"
+)
 
 
 def script(name):
@@ -49,15 +59,19 @@ def test_the_dag_is_short_and_names_no_module():
     assert ".py" not in text + (ROOT / "extensions/dvc.yaml").read_text()
 
 
-@pytest.mark.parametrize("name", [name for name in STAGES if name != "keys"])
+@pytest.mark.parametrize("name", [name for name in STAGES if not name.endswith("keys")])
 def test_a_stage_depends_on_its_own_key(name):
     assert f"workflow/keys/{script(name)}.txt" in STAGES[name]["deps"]
 
 
-@pytest.mark.parametrize("name", [name for name in STAGES if name != "report"])  # which has them all
+@pytest.mark.parametrize(
+    "name", [name for name in STAGES if not name.endswith("report")]
+)  # which has them all
 def test_a_stage_declares_the_params_that_it_reads_and_no_others(name):
     tree = ast.parse((ROOT / f"workflow/scripts/{script(name)}.py").read_text())
     declared, read = STAGES[name].get("params", []), params_read(tree)
+    if name == "own/keys":  # a folder for own pairs has no such section, and gets its defaults
+        read = {key for key in read if not key.startswith("ists.")}
 
     def within(key, section):
         return f"{key}.".startswith(f"{section}.")
@@ -68,7 +82,7 @@ def test_a_stage_declares_the_params_that_it_reads_and_no_others(name):
     assert all(node in owners for node in ast.walk(tree) if getattr(node, "id", "") == "params"), (
         "passed on whole"
     )
-    if name != "keys":
+    if not name.endswith("keys"):
         outside = {"parse", "embeddings", "ists.align_vectors", "ists.joint_vectors"} & set(declared)
         outside |= {"own.train", "own.dev", "own.test"} if name == "prepare" else set()
         assert {f"data/sources/{key}" for key in outside} <= set(STAGES[name]["deps"])
@@ -76,11 +90,9 @@ def test_a_stage_declares_the_params_that_it_reads_and_no_others(name):
 
 @pytest.mark.parametrize("name", FIT_OR_CHOOSE)
 def test_what_fits_or_chooses_is_given_no_test_label_and_no_report_code(name):
-    for dep in STAGES[name]["deps"]:
-        assert not re.search(
-            r"test\.|^results|^data/(pairs|encoded|raw.*|ists|ists/test.*|predictions.*)$", dep
-        )
-    assert "dlstm.report" not in (ROOT / f"workflow/keys/{script(name)}.txt").read_text()
+    assert leaks(STAGES[name]["deps"]) == []
+    if name.removeprefix("own/") != "keys":
+        assert "dlstm.lab.report" not in (ROOT / f"workflow/keys/{script(name)}.txt").read_text()
 
 
 def test_no_param_has_a_name_that_dvcs_run_cache_ignores():
@@ -90,7 +102,7 @@ def test_no_param_has_a_name_that_dvcs_run_cache_ignores():
 
 def test_what_run_figures_draws_needs_only_committed_files():
     command = re.search(r"^figures\(\) {\n(.*?)\n *say", (ROOT / "run").read_text(), re.M | re.S)[1]
-    drawn = [name for name in STAGES if script(name).startswith("report/")]
+    drawn = [name for name in STAGES if script(name).startswith("report/") and "own/" not in name]
     assert set(drawn) <= set(re.findall(r"\w+", command))
     assert not [
         dep for name in drawn for dep in STAGES[name]["deps"] if re.match("data|models|extensions", dep)
@@ -121,14 +133,13 @@ def run_alone(task, project, folder):
     assert written == hashes(folder, task.outs).keys(), task.name
 
 
-def tasks(folder, monkeypatch):
-    monkeypatch.chdir(folder)
-    with Repo(".") as repo:
+def tasks(folder):
+    with contextlib.chdir(folder), Repo(".") as repo:
         return {stage.addressing: as_task(stage) for stage in in_order(repo)}
 
 
-def test_each_stage_gives_the_same_bytes_from_its_declared_files_alone(sample, tmp_path, monkeypatch):
-    one_of_each = {name.partition("@")[0]: task for name, task in tasks(sample.folder, monkeypatch).items()}
+def test_each_stage_gives_the_same_bytes_from_its_declared_files_alone(sample, tmp_path):
+    one_of_each = {name.partition("@")[0]: task for name, task in tasks(sample.folder).items()}
     del one_of_each["keys"]
     assert len(one_of_each) > 30
     for name, task in one_of_each.items():
@@ -137,66 +148,124 @@ def test_each_stage_gives_the_same_bytes_from_its_declared_files_alone(sample, t
             assert hashes(tmp_path / name, task.outs) == hashes(sample.folder, task.outs), name
 
 
-@slow
-def test_the_opt_in_stages_run_from_their_declared_files_and_only_when_asked(
-    copy, tiny_encoder, tmp_path, monkeypatch
-):
-    shutil.copytree(ROOT / "workflow/scripts/extensions", copy.folder / "workflow/scripts/extensions")
-    (copy.folder / "extensions").mkdir()
-    shutil.copy(ROOT / "extensions/dvc.yaml", copy.folder / "extensions")
+@pytest.fixture(scope="module")
+def opted_in(sample, tiny_encoder, tmp_path_factory):
+    """The sample with every opt-in stage, each of which ran from its declared files alone."""
+    scratch = tmp_path_factory.mktemp("opted-in")
+    project = Project(shutil.copytree(sample.folder, scratch / "project", symlinks=True))
+    shutil.copytree(ROOT / "workflow/scripts/extensions", project.folder / "workflow/scripts/extensions")
+    (project.folder / "extensions").mkdir()
+    shutil.copy(ROOT / "extensions/dvc.yaml", project.folder / "extensions")
     for name in (
         "encoder: sentence-transformers/.*",
         "encoder: sentence-transformers/.*",
         "nli: cross-encoder/.*",
     ):
-        copy.edit(name, f"{name.split()[0]} {tiny_encoder}")
-    shutil.copytree(ROOT / "benchmarks", copy.folder / "benchmarks")
-    copy.edit(r"^  seeds: \[1, 2\]", "  seeds: [1]")
-    for _ in ("train", "tuned"):
-        copy.edit("epochs: 30", "epochs: 2")
-    copy.edit("encoder_epochs: .*", "encoder_epochs: 2")
-    assert "transformer" not in copy.run("snakemake -n")
-    assert "transformer_train@0.5-1" in copy.run("snakemake -n extensions")
-    for address, task in tasks(copy.folder, monkeypatch).items():
+        project.edit(name, f"{name.split()[0]} {tiny_encoder}")
+    shutil.copytree(ROOT / "benchmarks", project.folder / "benchmarks")
+    project.edit(r"^  seeds: \[1, 2\]", "  seeds: [1]")
+    project.edit("encoder_epochs: .*", "encoder_epochs: 2")
+    assert "transformer" not in project.run("snakemake -n")
+
+    for address, task in tasks(project.folder).items():
         if address.startswith("extensions/"):
-            run_alone(task, copy.folder, tmp_path / task.name)
+            run_alone(task, project.folder, scratch / task.name)
             for out in task.outs:
-                (copy.folder / out).parent.mkdir(parents=True, exist_ok=True)
-                (tmp_path / task.name / out).rename(copy.folder / out)
-    table = (copy.folder / "results/extensions/tables/ablations.csv").read_text()
+                (project.folder / out).parent.mkdir(parents=True, exist_ok=True)
+                (scratch / task.name / out).rename(project.folder / out)
+    project.run("dvc commit --force extensions/dvc.yaml")
+    return project
+
+
+def test_the_opt_in_stages_give_their_tables_and_models(opted_in, tiny_encoder, monkeypatch):
+    table = (opted_in.folder / "results/extensions/tables/ablations.csv").read_text()
     assert all(f",{change}," in table for change in ("gru", "bilstm", "All words", "Without adam"))
-    assert "When not to use it" in (copy.folder / "extensions/models/to_ship/sick/README.md").read_text()
+    assert "When not to use it" in (opted_in.folder / "extensions/models/to_ship/sick/README.md").read_text()
     monkeypatch.setenv("DLSTM_TRUST", str(tiny_encoder))
-    shipped = dlstm.load(copy.folder / "extensions/models/to_ship/accurate")
-    pairs = read_pairs(copy.folder / "data/pairs/test.parquet")
-    found = shipped.similarity([pair.first for pair in pairs], [pair.second for pair in pairs])
-    assert pearsonr(found, gold_scores(pairs)).statistic == pytest.approx(
-        shipped.test_scores["pearson"], abs=1e-4
-    )
+    pairs = read_pairs(opted_in.folder / "data/pairs/test.parquet")
+    for name in ("to_ship/accurate", "to_ship/general", "transformer"):
+        model = dlstm.load(opted_in.folder / "extensions/models" / name)
+        found = model.similarity([pair.first for pair in pairs], [pair.second for pair in pairs])
+        assert pearsonr(found, gold_scores(pairs)).statistic == pytest.approx(
+            model.test_scores["pearson"], abs=1e-4
+        )
 
 
-def test_shuffled_test_labels_change_no_model_and_no_choice(sample, copy):
-    corpora = copy.folder / "src/dlstm/corpora/sample"
+def test_shuffled_test_labels_change_no_model_and_no_choice(opted_in, tmp_path):
+    copy = Project(shutil.copytree(opted_in.folder, tmp_path / "copy", symlinks=True))
     patterns = {
         "relatedness/sick/SICK_test_annotated.txt": r"\t[\d.]+\t[A-Z]+$",
         "ists/*/*/test/*.wa": r"// \w+ // \d //",
+        "general/stsb/sts-test.csv": r"\t\d\.\d+\t",
+        "general/sts/2016-test/*.gs.*": r"^[\d.]+$",
+        "general/counterfactual-snli/test.tsv": r"\t(?:entailment|neutral|contradiction)$",
     }
     for files, pattern in patterns.items():
-        for file in corpora.glob(files):
-            labels = re.findall(pattern, file.read_text(), re.M)
-            random.Random(0).shuffle(labels)
-            file.write_text(
-                re.sub(pattern, lambda _, labels=labels: labels.pop(), file.read_text(), flags=re.M)
-            )
-    Project(copy.folder).run("snakemake --cores 2 export summarize")
-    before, after = (project.json("results/metrics.json") for project in (sample, copy))
-    assert all(before[part] != after[part] for part in ("sample", "ists"))
+        for file in (copy.folder / "src/dlstm/corpora/sample").glob(files):
+            labels = re.findall(pattern, text := file.read_text(), re.M)
+            labels.append(labels.pop(0))  # each pair gets the next one's
+            file.write_text(re.sub(pattern, lambda _, labels=labels: labels.pop(0), text, flags=re.M))
+            assert file.read_text() != text, file
+    copy.run("snakemake --cores 2 export summarize extensions")
 
-    fitted = ["models", "data/ists/aligned", "data/ists/curves", "results/metrics/choice.json"]
-    old, new = hashes(sample.folder, fitted), hashes(copy.folder, fitted)
+    before, after = (project.json("results/metrics.json") for project in (opted_in, copy))
+    assert all(before[part] != after[part] for part in ("sample", "ists"))
+    before, after = (project.json("results/extensions/benchmark.json") for project in (opted_in, copy))
+    assert all(before[corpus] != after[corpus] for corpus in ("sick", "stsb", "sts2016"))
+    fitted = [
+        "models",
+        "data/ists/aligned",
+        "data/ists/curves",
+        "results/metrics/choice.json",
+        "extensions/models",
+    ]
+    fitted += [
+        f"results/extensions/{name}.json" for name in ("transformer-choice", "general-dev", "accurate-dev")
+    ]
+    old, new = hashes(opted_in.folder, fitted), hashes(copy.folder, fitted)
+    with_test_scores = ("models/export", "extensions/models/transformer")
     assert {str(file) for file in old | new if old[file] != new[file]} == {
-        "models/export/model.json",
-        "models/export/README.md",
+        "extensions/models/CONTAMINATED.safetensors",
+        *(f"{folder}/{file}" for folder in with_test_scores for file in ("model.json", "README.md")),
     }
-    old, new = (project.json("models/export/model.json") for project in (sample, copy))
-    assert {key for key in old if old[key] != new[key]} == {"test_scores", "checksum"}
+    for folder in with_test_scores:
+        old, new = (project.json(f"{folder}/model.json") for project in (opted_in, copy))
+        assert {key for key in old if old[key] != new[key]} == {"test_scores", "checksum"}
+
+
+def leaks(deps):
+    """Those that are, hold or lie in a place with test labels, or with figures that were measured on them."""
+    places = list(map(Path, WITH_TEST_LABELS.split()))
+    return [
+        dep
+        for dep in deps
+        if any(place.is_relative_to(dep) or Path(dep).is_relative_to(place) for place in places)
+    ]
+
+
+def test_the_leak_guard_knows_every_test_set():
+    outputs = [
+        out if isinstance(out, str) else next(iter(out))
+        for stage in STAGES.values()
+        for out in stage.get("outs", [])
+    ]
+    test_sets = [out for out in outputs if re.search(r"\b(test|raw)\b", out)]
+    assert "extensions/data/general/test" in test_sets
+    test_sets += ["extensions/data/general", "extensions/data/general/test/stsb.parquet", "data/pairs"]
+    assert leaks(test_sets) == test_sets
+
+
+@pytest.mark.parametrize("name", STAGES)
+def test_a_stage_says_whether_it_can_open_a_gpu(name):
+    key = name.removeprefix("own/")
+    uses_device = "device" in STAGES[name].get("params", []) and key != "keys"
+    assert ("gpu" in STAGES[name].get("meta", {})) == uses_device
+
+
+def test_the_two_dags_agree_on_the_stages_that_they_share():
+    adapted = {"summarize", "keys", "tuned_train", "provenance", "export", "exported", "report"}
+    shared = {
+        name for name in STAGES if f"own/{name}" in STAGES and not name.startswith("transformer_")
+    } - adapted
+    assert len(shared) > 10
+    assert [name for name in shared if STAGES[name] != STAGES[f"own/{name}"]] == []

@@ -4,9 +4,9 @@ import hashlib
 import json
 
 import pytest
-from toy import Toy, slow
+from toy import Toy
 
-from dlstm.scheduling.dvc_project import DvcProject
+from dlstm.lab.workflow.dvc_project import DvcProject
 from dlstm.support.errors import DlstmError
 
 SNAKEMAKE = "snakemake --cores 2"
@@ -42,7 +42,7 @@ def test_what_comes_damaged_from_the_cache_is_recomputed_and_so_is_what_read_it(
     assert all(file.read_bytes() == whole[name] for name, file in stored.items())
 
 
-def test_dvc_repro_remakes_a_damaged_input_and_a_damaged_output_that_nothing_reads(tmp_path):
+def test_dvc_repro_stops_at_damage_and_names_the_command_that_repairs_it(tmp_path):
     toy = Toy(tmp_path).create(guarded=True)
     toy.edit(" models/b$", "", "dvc.yaml")
     toy.edit("stage.sh, models]", "stage.sh, models/a]", "dvc.yaml")
@@ -53,29 +53,18 @@ def test_dvc_repro_remakes_a_damaged_input_and_a_damaged_output_that_nothing_rea
         (tmp_path / name).unlink()
     toy.edit("scale: 1", "scale: 1.5")
 
-    assert toy.stages_run_by("dvc repro prepare fit gather") == ["fit@a", "fit@b", "gather", "prepare"]
+    (tmp_path / "started").unlink()
+    refusal = toy.run("dvc repro prepare fit gather", succeeds=False)
+    assert "Damaged: models/a, models/b. Run `python -m dlstm.scheduling.repair`" in refusal
+    assert toy.started() == ["prepare"]
+    assert all(b"?" in file.read_bytes() for file in stored.values())
+    assert toy.stages_run_by(REPAIR) == ["fit@a", "fit@b"]
+    assert toy.stages_run_by("dvc repro") == ["gather"]
     assert {name: (tmp_path / name).read_bytes() for name in whole} == whole
     assert all(file.read_bytes() == whole[name] for name, file in stored.items())
     assert toy.is_clean()
 
 
-@slow
-def test_what_cannot_be_remade_as_it_was_stops_the_run_and_the_next_recomputes_it(tmp_path):
-    toy = Toy(tmp_path).create(guarded=True)
-    toy.edit("^echo complete", "echo $$", "stage.sh")
-    toy.run("dvc repro fit@a")
-    rot(toy, (tmp_path / "data/prepared").read_bytes())
-    (tmp_path / "data/prepared").unlink()
-    toy.run("dvc checkout data/prepared")
-
-    as_figures_does = toy.run("dvc repro --force --single-item fit@a", succeeds=False)
-    assert "prepare were damaged and could not be made again" in as_figures_does
-    assert not (tmp_path / "models/a").exists()
-    assert toy.stages_run_by("dvc repro fit@a") == ["fit@a", "prepare"]
-    assert "?" not in (tmp_path / "models/a").read_text()
-
-
-@slow
 def test_a_damaged_listing_does_not_rename_the_files_of_a_folder(tmp_path):
     toy = Toy(tmp_path).create(guarded=True)
     toy.edit("prepare data/prepared", "prepare data/prepared/x", "dvc.yaml")
@@ -86,11 +75,11 @@ def test_a_damaged_listing_does_not_rename_the_files_of_a_folder(tmp_path):
     (tmp_path / "data/prepared/x").unlink()
 
     assert "Damaged: data/prepared." in toy.run("dvc repro fit@a", succeeds=False)
+    toy.run(REPAIR)
     toy.run("dvc repro fit@a")
     assert [file.name for file in (tmp_path / "data/prepared").iterdir()] == ["x"]
 
 
-@slow
 def test_what_was_restored_with_no_stage_after_it_is_repaired_on_request(tmp_path):
     toy = Toy(tmp_path).create(guarded=True)
     toy.run("dvc repro")

@@ -7,9 +7,9 @@ import threading
 import pytest
 from toy import ENVIRONMENT
 
-from dlstm import workspace
 from dlstm.corpora import test_corpora as further
 from dlstm.corpora.download import Source, fetch, fetch_all, pinned_sources
+from dlstm.lab.workflow import folders
 from dlstm.support.errors import DlstmError
 
 CONTENT = b"first\tsecond\n" * 100
@@ -94,7 +94,7 @@ def test_an_endless_answer_is_cut_off(server, tmp_path, monkeypatch):
 
 
 def test_snakemake_ends_with_its_own_status_when_a_corpus_cannot_be_had(server, tmp_path):
-    workspace.create(tmp_path, {"download.retries": 0})
+    folders.create(tmp_path, {"download.retries": 0})
     manifest = {"sick/SICK_train.txt": {"sha256": "0" * 64, "urls": source(server, "missing").urls}}
     (tmp_path / "src/dlstm/corpora/sources/relatedness.json").write_text(json.dumps(manifest))
     environment = {**ENVIRONMENT, "no_proxy": "127.0.0.1", "DLSTM_DATA_MIRROR": ""}

@@ -8,13 +8,12 @@ import pytest
 import torch
 
 from dlstm.corpora.pairs import Pair
-from dlstm.relatedness.transformer.network import MaskedEncoder
-from dlstm.relatedness.transformer.pretrained import download_encoder, load_encoder, longest_input
-from dlstm.relatedness.transformer.signals import SentenceEncoder
-from dlstm.relatedness.transformer.training import Examples, FineTuned, fine_tune
 from dlstm.support.errors import DlstmError
-from dlstm.support.params import FineTuningSettings, HeadSettings, TransformerSettings, at_revision
+from dlstm.support.params import FineTuningSettings, TransformerSettings, at_revision
 from dlstm.text.sentence import Sentence
+from dlstm.transformer.frozen import SentenceEncoder
+from dlstm.transformer.masked import MaskedEncoder, fit_masked
+from dlstm.transformer.pretrained import download_encoder, load_encoder, longest_input
 
 transformers = pytest.importorskip("transformers", reason="needs the extensions extra")
 tokenizers = pytest.importorskip("tokenizers")
@@ -82,12 +81,11 @@ def test_a_family_is_fine_tuned_saved_and_loaded_again(family, tmp_path):
     folder, parses = tmp_path / "encoder", [parsed(text) for text in TEXTS]
     download_encoder(folder, str(publish(tmp_path / "published", family)), needs_offsets=True)
     pairs = [Pair("1", *TEXTS[:2], 1.0), Pair("2", *TEXTS[::2], 4.0)]
-    data = Examples(pairs, parses, np.array([[0, 1], [0, 2]]), None)
     settings = FineTuningSettings(epochs=1, learning_rate=0.01, bfloat16="never")
-    tuned = fine_tune(folder, 0.5, 1, data, (1, 5), settings, HeadSettings(), "cpu")
+    tuned = fit_masked(folder, 0.5, 1, pairs, dict(zip(TEXTS, parses, strict=True)), (1, 5), settings, "cpu")
     tuned.save(tmp_path / "tuned")
-    vectors = tuned.network.vectors(parses)
-    np.testing.assert_allclose(FineTuned.load(tmp_path / "tuned").network.vectors(parses), vectors, atol=1e-5)
+    vectors = tuned.vectors(parses)
+    np.testing.assert_allclose(MaskedEncoder.load(tmp_path / "tuned").vectors(parses), vectors, atol=1e-5)
 
     untuned = MaskedEncoder(folder, 0, "cls")
     ids = torch.tensor([untuned.pieces(parses)[0].ids])

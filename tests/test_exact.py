@@ -16,13 +16,12 @@ from toy import ENVIRONMENT, ROOT
 
 from dlstm.alignment.words import parse_given_tokens
 from dlstm.corpora.pairs import distinct_sentences
+from dlstm.lab.workflow.stored import write_parses
 from dlstm.learning.compiled.matrices import multiply, transpose
 from dlstm.learning.compiled.recurrent import logistic
 from dlstm.support import exact
 from dlstm.support.params import VectorSettings
-from dlstm.text.sentence import write_parses
-from dlstm.text.vectors import load_vectors
-from dlstm.text.word_vectors import WordVectors
+from dlstm.text.vectors import WordVectors, load_vectors
 
 # Each makes Numba, OpenBLAS and NumPy compute as they would on an older processor.
 INSTRUCTION_SETS = {

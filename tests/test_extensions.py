@@ -9,19 +9,21 @@ from test_training import random_data
 from toy import ROOT
 
 import dlstm
-from dlstm.corpora.pairs import distinct_sentences
+from dlstm.corpora.pairs import distinct_sentences, gold_labels, gold_scores
 from dlstm.corpora.semeval import read_sick
-from dlstm.inference.export import seal
-from dlstm.inference.folder import SHIPPED, read_manifest
-from dlstm.inference.ship import ship
-from dlstm.relatedness.ablations import WITHOUT, with_mask
-from dlstm.relatedness.transformer.network import MaskedEncoder
-from dlstm.relatedness.transformer.runs import choose_run
-from dlstm.relatedness.transformer.training import Examples, fine_tune
-from dlstm.relatedness.tuned import calibration, train_tuned
+from dlstm.lab.workflow.export import seal
+from dlstm.lab.workflow.ship import ship
+from dlstm.lab.workflow.transformer_runs import choose_run
+from dlstm.learning.stacker import Stacker
+from dlstm.models.folder import SHIPPED, read_manifest
+from dlstm.siamese.ablations import WITHOUT, with_mask
+from dlstm.siamese.dataset import distances
+from dlstm.siamese.entailment import parsed_differences
+from dlstm.siamese.tuned import calibration, train_tuned
 from dlstm.support.params import FineTuningSettings, HeadSettings, VectorSettings, load_params
-from dlstm.text.vectors import load_vectors
-from dlstm.text.word_vectors import WordVectors
+from dlstm.text.vectors import WordVectors, load_vectors
+from dlstm.transformer.labels import vote
+from dlstm.transformer.masked import MaskedEncoder, fit_masked
 
 PAIRS = read_sick(ROOT / "src/dlstm/corpora/sample/relatedness/sick/SICK_train.txt")
 
@@ -83,13 +85,16 @@ def test_a_fine_tuned_transformer_loads_like_any_model(tiny_encoder, parser, tmp
     vectors = WordVectors.of(
         load_vectors(VectorSettings(), {token for parse in parses.values() for token in parse.tokens})
     )
-    data = Examples.of(PAIRS, parses, vectors)
     settings = FineTuningSettings(epochs=20, learning_rate=2e-3)
-    network = fine_tune(tiny_encoder, 0.5, 1, data, (1, 5), settings, HeadSettings(), "cpu")
-    verdicts = data.judged_by(network.network)
-    assert np.corrcoef(verdicts.relatedness, data.scores)[0, 1] > 0.8
-    assert np.mean(np.array(network.head.labels)[verdicts.probabilities.argmax(1)] == data.labels) > 0.8
+    network = fit_masked(tiny_encoder, 0.5, 1, PAIRS, parses, (1, 5), settings, "cpu")
+    verdicts, labels = network.verdicts(PAIRS, parses), gold_labels(PAIRS)
+    differences = parsed_differences(PAIRS, parses, vectors)
+    head = Stacker.fit(differences, distances(verdicts.vectors), labels, HeadSettings(), 1)
+    assert np.corrcoef(verdicts.relatedness, gold_scores(PAIRS))[0, 1] > 0.8
+    assert np.mean(head.likeliest(verdicts.probabilities) == labels) > 0.8
+
     network.save(tmp_path)
+    head.save(tmp_path / "entailment")
     seal(
         tmp_path,
         read_manifest(SHIPPED / "sick").model_copy(
@@ -99,9 +104,9 @@ def test_a_fine_tuned_transformer_loads_like_any_model(tiny_encoder, parser, tmp
     )
 
     model, sides = dlstm.load(tmp_path), ([pair.first for pair in PAIRS], [pair.second for pair in PAIRS])
-    expected_scores, expected_labels = network.predict(data, (1, 5))
+    expected_scores, expected_labels = 1 + 4 * verdicts.relatedness, vote(head, differences, verdicts)
     np.testing.assert_allclose(model.similarity(*sides[::-1]), expected_scores, atol=1e-5)
-    assert model.entailment(*sides) == expected_labels.tolist()
+    assert model.entailment(*sides) == expected_labels
 
 
 def test_the_transformer_is_the_best_alpha_above_0_and_its_best_seed():

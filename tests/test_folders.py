@@ -8,9 +8,9 @@ import pytest
 from forging import reseal, set_keys, set_text
 
 import dlstm
-from dlstm.inference.engine import Engine
-from dlstm.inference.folder import SHIPPED, read_manifest
-from dlstm.inference.reader import store_vectors
+from dlstm.models.engine import Engine
+from dlstm.models.folder import SHIPPED, read_manifest
+from dlstm.models.reader import store_vectors
 from dlstm.support.params import PretrainedSettings, VectorSettings
 
 PAIR = "A fox runs", "An owl hoots"
@@ -147,7 +147,7 @@ def test_a_user_may_link_to_a_folder_work_in_it_and_leave_it(copied, tmp_path, m
 def test_accurate_loads_only_the_known_transformers_and_trusted_ones(copied, tmp_path, monkeypatch, key):
     loaded, folder, general = [], copied("accurate"), copied("general")
     for kind in ("SentenceEncoder", "NliModel"):
-        monkeypatch.setattr(f"dlstm.inference.accurate_scorer.{kind}", lambda name, _: loaded.append(name))
+        monkeypatch.setattr(f"dlstm.models.accurate_scorer.{kind}", lambda name, _: loaded.append(name))
     dlstm.load(folder)
     (tmp_path / getattr(PretrainedSettings(), key).partition("@")[0]).mkdir(parents=True)
     refused(folder, "a transformer on this machine")

@@ -14,14 +14,15 @@ import dlstm
 from dlstm.corpora.download import SAMPLE
 from dlstm.corpora.general import read_general
 from dlstm.corpora.pairs import Pair
-from dlstm.general import accurate, network
+from dlstm.general import network
 from dlstm.general.block import Block, Side
-from dlstm.general.lstm import Lstm
+from dlstm.general.network import NumpyLstm
 from dlstm.general.table import SubwordTable
 from dlstm.general.words import Language
-from dlstm.inference.folder import SHIPPED
+from dlstm.models.folder import SHIPPED
 from dlstm.support.arrays import load_tensors
 from dlstm.text.normalise import spelled_out
+from dlstm.transformer import accurate
 
 NAMES = ["Alice", "Bob", "Mark", "Rose", "Priya", "Okonkwo", "Karl", "Carl"]
 PLACES = ["Paris", "Rome", "Turkey", "China", "Iran", "Iraq"]
@@ -196,7 +197,7 @@ def test_scoring_imports_nothing_heavy():
 
 def test_the_lstm_is_torchs(language):
     lstm, block = (
-        Lstm.load(SHIPPED / "general/lstm.safetensors"),
+        NumpyLstm.load(SHIPPED / "general/lstm.safetensors"),
         Block.of_sentences(language, ["Owls", "An owl hunts at night"]),
     )
     reference = torch.nn.LSTM(256, 50).double()

@@ -1,40 +1,43 @@
 """Choosing a device, and training on one. Torch's `meta` device holds no values, so any wait for it fails."""
 
 import logging
+import sys
 from dataclasses import replace
 
 import mock_graphs
 import numpy as np
 import pytest
 import torch
+import toy
 from test_alignment import random_segments
 from test_extensions import PAIRS
 from test_training import NEEDS_CUDA, RECIPES, random_data, start
 from torch.optim.optimizer import register_optimizer_step_post_hook
 from torch.utils._python_dispatch import TorchDispatchMode
+from toy import ENVIRONMENT, Project
 
 from dlstm.alignment.joint import torch_backend
 from dlstm.alignment.joint.model import JointModel
-from dlstm.corpora.pairs import distinct_sentences
+from dlstm.corpora.pairs import distinct_sentences, gold_scores
 from dlstm.learning import gpu
-from dlstm.relatedness import torch_trainer
-from dlstm.relatedness.dataset import draw_schedule
-from dlstm.relatedness.encoders import ENCODERS, Gru
-from dlstm.relatedness.torch_trainer import TorchTrainer, make_optimizer
-from dlstm.relatedness.transformer.cross_encoder import CrossEncoder
-from dlstm.relatedness.transformer.training import Examples, fine_tune
+from dlstm.siamese import torch_trainer
+from dlstm.siamese.dataset import draw_schedule
+from dlstm.siamese.encoders import encoder_class, encoder_names
+from dlstm.siamese.encoders.gru import Gru
+from dlstm.siamese.torch_trainer import TorchTrainer
 from dlstm.support.device import choose_device, small_network_device
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import (
     CrossEncoderSettings,
     FineTuningSettings,
-    HeadSettings,
     JointSettings,
     TrainingSettings,
 )
 from dlstm.text.sentence import ROOT, Sentence
-from dlstm.text.word_vectors import WordVectors
+from dlstm.transformer.cross_encoder import CrossEncoder
+from dlstm.transformer.masked import fit_masked
 
+ENCODERS = {name: encoder_class(name) for name in encoder_names()}
 JOINT = JointSettings(memory_size=4, hidden_size=3, batch_size=3)
 
 
@@ -85,6 +88,12 @@ def test_a_memory_that_fills_in_training_names_the_setting_and_other_errors_stay
         raise RuntimeError("the shapes differ")
 
 
+def joint_backend(settings, device):
+    return torch_backend.TorchBackend(
+        "lstm", JointModel("lstm", 7, settings, [1, 2]).weights, settings, device
+    )
+
+
 def one_epoch(name, device, size):
     """Of 11 pairs or 23 links, in batches of this size."""
     if name in ENCODERS:
@@ -92,7 +101,7 @@ def one_epoch(name, device, size):
         trainer = TorchTrainer(start([1], encoder=name), data, settings, device)
         return lambda: trainer.run_epoch(draw_schedule(np.random.default_rng(0), data, settings))
     settings = JOINT.model_copy(update={"batch_size": size})
-    backend = JointModel("lstm", 7, settings, [1, 2], device, compiles=False).backend
+    backend = joint_backend(settings, device)
     return lambda: backend.run_epoch(random_segments(), np.tile(np.arange(23), (2, 1)))
 
 
@@ -177,9 +186,9 @@ def test_replayed_steps_train_the_dlstm_as_plain_ones_do(encoder, recipe, monkey
     mock_graphs.install(monkeypatch)
     monkeypatch.setattr(torch_trainer, "padded_length", lambda length: length + length % 2)  # these are short
     data, settings, checkpoint = random_data(1), RECIPES[recipe], start([1], encoder=encoder)
-    plain, replayed = (TorchTrainer(checkpoint, data, settings, "cpu") for _ in range(2))
-    replayed._graphs = gpu.Graphs()
-    replayed._optimizer = make_optimizer(replayed._parameters, settings, captured=True)
+    plain = TorchTrainer(checkpoint, data, settings, "cpu")
+    monkeypatch.setattr(torch_trainer, "uses_graphs", lambda _: True)
+    replayed = TorchTrainer(checkpoint, data, settings, "cpu")
     random = np.random.default_rng(0)
     for _ in range(settings.epochs):
         schedule = draw_schedule(random, data, settings)
@@ -190,8 +199,8 @@ def test_replayed_steps_train_the_dlstm_as_plain_ones_do(encoder, recipe, monkey
 
 def test_replayed_steps_train_the_joint_model_as_plain_ones_do(monkeypatch):
     mock_graphs.install(monkeypatch)
-    plain, replayed = (JointModel("lstm", 7, JOINT, [1, 2], compiles=False).backend for _ in range(2))
-    replayed._graphs = gpu.Graphs()
+    plain, replayed = (joint_backend(JOINT, "cpu") for _ in range(2))
+    replayed._graphs = gpu.Graphs(replayed._optimizer, replayed._total)
     data, order = random_segments(), np.stack([np.arange(23), np.arange(23)[::-1]])
     assert replayed.run_epoch(data, order) == pytest.approx(plain.run_epoch(data, order), rel=1e-5)
     assert 1 < len(replayed._graphs._graphs) < 5  # for eight steps
@@ -210,8 +219,13 @@ class Reading(Gru):
 @pytest.mark.parametrize("recipe", RECIPES)
 @pytest.mark.parametrize("encoder", [*ENCODERS, "reading"])
 def test_cuda_trains_each_encoder_as_the_cpu_does(encoder, recipe, monkeypatch):
-    monkeypatch.setitem(ENCODERS, "reading", Reading)
-    data, settings, checkpoint = random_data(1, pairs=23), RECIPES[recipe], start([1], encoder=encoder)
+    monkeypatch.setattr("dlstm.siamese.network.encoder_class", {**ENCODERS, "reading": Reading}.get)
+    data, settings, checkpoint = (
+        random_data(1, pairs=23),
+        RECIPES[recipe],
+        start([1], encoder=encoder.replace("reading", "gru")),
+    )
+    checkpoint = replace(checkpoint, encoder=encoder)
     cpu, cuda = (TorchTrainer(checkpoint, data, settings, device) for device in ("cpu", "cuda"))
     random = np.random.default_rng(0)
     for _ in range(settings.epochs):
@@ -246,12 +260,62 @@ def test_cuda_checks_and_fine_tunes_a_transformer_that_the_cpu_can_use(tiny_enco
         text: Sentence(own, own, own, [1, *[ROOT] * (len(own) - 1)], ["nsubj"] * len(own))
         for text, own in words.items()
     }
-    data = Examples.of([replace(pair, entailment=None) for pair in PAIRS], parses, WordVectors({}, 3))
     settings = FineTuningSettings(epochs=50, learning_rate=2e-3)
     with caplog.at_level(logging.INFO, "dlstm"):
-        model = fine_tune(tiny_encoder, 0.5, 1, data, (1, 5), settings, HeadSettings(), "cuda")
+        model = fit_masked(tiny_encoder, 0.5, 1, PAIRS, parses, (1, 5), settings, "cuda")
     assert "cuda agrees with the CPU" in caplog.text
-    found, _ = model.predict(data, (1, 5))
-    assert np.corrcoef(found, data.scores)[0, 1] > 0.8
-    model.network.to("cpu")
-    np.testing.assert_allclose(found, model.predict(data, (1, 5))[0], atol=1e-4)
+    found = model.verdicts(PAIRS, parses).relatedness
+    assert np.corrcoef(found, gold_scores(PAIRS))[0, 1] > 0.8
+    np.testing.assert_allclose(found, model.to("cpu").verdicts(PAIRS, parses).relatedness, atol=1e-4)
+
+
+@pytest.mark.parametrize("fault", ["skips the last operations", "reads old inputs"])
+def test_a_faulty_replay_stops_the_stage_and_names_the_switch(fault, monkeypatch):
+    mock_graphs.install(monkeypatch)
+    backend, replay = joint_backend(JOINT, "cpu"), mock_graphs.Graph.replay
+    graphs = backend._graphs = gpu.Graphs(backend._optimizer, backend._total)
+
+    def faulty(graph):
+        if fault == "reads old inputs":
+            next(inputs for kept, inputs in graphs._graphs.values() if kept is graph)[2].zero_()
+        else:
+            del graph.calls[-3:]
+        replay(graph)
+
+    monkeypatch.setattr(mock_graphs.Graph, "replay", faulty)
+    with pytest.raises(DlstmError, match=r"replayed CUDA graph.*DLSTM_CUDA_GRAPHS=0"):
+        backend.run_epoch(random_segments(), np.tile(np.arange(23), (2, 1)))
+
+
+def test_graphs_can_be_turned_off(monkeypatch):
+    monkeypatch.delenv("DLSTM_CUDA_GRAPHS", raising=False)
+    assert (gpu.uses_graphs("cuda"), gpu.uses_graphs("cpu")) == (True, False)
+    monkeypatch.setenv("DLSTM_CUDA_GRAPHS", "0")
+    assert not gpu.uses_graphs("cuda")
+    monkeypatch.setenv("DLSTM_CUDA_GRAPHS", "no")
+    with pytest.raises(DlstmError, match="Set it to 0"):
+        gpu.uses_graphs("cuda")
+
+
+def test_an_old_driver_is_named_with_its_remedy(monkeypatch, caplog):
+    problem = "The NVIDIA driver on your system is too old (found version 12040)."
+    monkeypatch.setattr("dlstm.support.device._why_unusable", lambda device: problem)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
+    assert choose_device("auto") == "cpu"
+    assert "DLSTM_TORCH=cu126" in caplog.text
+    with pytest.raises(DlstmError, match="driver 580"):
+        choose_device("cuda")
+
+
+def test_the_gpu_check_needs_only_torch_and_transformers_and_fails_without_a_gpu(tmp_path):
+    absent = "pydantic ruamel snowballstemmer pyarrow pandas scipy numba sklearn lightgbm spacy threadpoolctl pooch"
+    (tmp_path / "sitecustomize.py").write_text(
+        f"import sys\nsys.modules.update(dict.fromkeys({absent.split()}))\n"
+    )
+    host = Project(tmp_path, {**ENVIRONMENT, "PYTHONPATH": str(tmp_path), "CUDA_VISIBLE_DEVICES": ""})
+    command = f"{sys.executable} {toy.ROOT}/benchmarks/gpu.py"
+    assert "The CUDA path is NOT verified" in host.run(command, succeeds=False)
+    rehearsal = host.run(f"{command} --device cpu:0 --share 0.01")
+    assert all(
+        name in rehearsal for name in (*ENCODERS, "joint model", "cross-encoder", "agrees with the CPU")
+    )

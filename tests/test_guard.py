@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from toy import ENVIRONMENT, ROOT, Toy, slow, wait_until
+from toy import ENVIRONMENT, ROOT, Toy, wait_until
 
-from dlstm.scheduling.experiment import prepare_copy
+from dlstm.lab.workflow.experiment import prepare_copy
 from dlstm.support.errors import DlstmError
 
 DAG = """\
@@ -72,7 +72,6 @@ def test_every_kind_of_input_that_is_edited_in_mid_run_is_named_and_nothing_is_r
     assert not (folder / "extensions/dvc.lock").exists()
 
 
-@slow
 def test_dvc_waits_for_a_stage_that_outlived_its_killed_run(tmp_path):
     toy = Toy(tmp_path).create(guarded=True)
     with toy.held_at(["prepare"], "dvc repro prepare") as killed:
@@ -87,7 +86,7 @@ def test_dvc_waits_for_a_stage_that_outlived_its_killed_run(tmp_path):
 
 @pytest.mark.parametrize(
     ("commands", "environment"),
-    [(["--temp"], ".dlstm-python"), pytest.param(["--queue", "--run-all"], ".venv", marks=slow)],
+    [(["--temp"], ".dlstm-python"), (["--queue", "--run-all"], ".venv")],
 )
 def test_an_experiment_in_a_copy_gets_the_environment_and_the_ignored_files(tmp_path, commands, environment):
     files = ["vectors/glove.zip", "inputs/pairs.csv"]
@@ -120,7 +119,6 @@ def test_a_path_that_an_experiment_cannot_reach_is_refused_with_the_one_to_write
         prepare_copy()
 
 
-@slow
 def test_experiments_restore_a_folder_whose_committed_version_the_cache_lacks(tmp_path):
     toy = launched(
         tmp_path, "import os\nos.makedirs('data', exist_ok=True)\nopen('data/key', 'w').write('1')"

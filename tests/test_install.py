@@ -1,12 +1,11 @@
-"""The wheel, used outside the checkout, and `dlstm download`."""
+"""`dlstm download`, and what the two packages ask for. `.ci/installs` installs them."""
 
 import functools
 import hashlib
 import json
 import shutil
-import subprocess
-import sys
 import sysconfig
+import tomllib
 import venv
 from pathlib import Path
 
@@ -17,34 +16,6 @@ from wheels import served, write_wheel
 from dlstm.cli.download import download
 from dlstm.support.errors import DlstmError
 from dlstm.text import install
-
-
-def test_the_wheel_scores_and_makes_a_workflow(tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
-    )
-    environment = tmp_path / "environment"
-    venv.create(environment)
-    python = environment / "bin/python"
-    (wheel,) = tmp_path.glob("*.whl")
-    subprocess.run(
-        [sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-index", wheel],
-        check=True,
-    )
-    # The dependencies are borrowed. Python does not follow the .pth files there, so the checkout is not seen.
-    (site_packages,) = environment.glob("lib/*/site-packages")
-    (site_packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-
-    here = Project(tmp_path)
-    assert here.run(f"{python} -c print(__import__('dlstm').__file__)").startswith(str(environment))
-    assert json.loads(here.run(f"{environment}/bin/dlstm explain owls owls --json"))["relatedness"] == 5
-    here.run(f"{environment}/bin/dlstm init trial --sample")
-    trial = Project(tmp_path / "trial")
-    trial.run("dvc repro prepare")
-    trial.run("snakemake --cores 2 ists_prepare")
-    assert "log: logs/report.log" in trial.run("snakemake -n --profile slurm")
-    assert (trial.folder / "constraints.txt").read_text() == (ROOT / "constraints.txt").read_text()
-    assert (trial.folder / ".dlstm-python").read_text().strip() == str(python)
 
 
 @pytest.mark.parametrize("place", ["", "lib/python3.11/site-packages/"])
@@ -139,3 +110,11 @@ def test_stanza_s_models_are_of_the_package_and_in_the_folder_that_the_params_na
         workflow.edit("stanza_package: .*", "stanza_package: misspelt")
         with pytest.raises(DlstmError, match="'misspelt' has no model for"):
             download(stanza=True)
+
+
+def test_lite_asks_for_the_same_versions_as_the_full_package():
+    full, lite = (
+        set(tomllib.loads((ROOT / folder / "pyproject.toml").read_text())["project"]["dependencies"])
+        for folder in (".", "lite")
+    )
+    assert lite < full

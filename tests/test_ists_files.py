@@ -5,8 +5,7 @@ import csv
 import pytest
 
 from dlstm.corpora.chunked import ChunkedPair, Link, split_brackets
-from dlstm.corpora.ists import read_ists
-from dlstm.corpora.wa import format_wa, read_wa
+from dlstm.corpora.wa import format_wa, read_ists, read_wa
 from dlstm.metrics.ists import Scorer, chunk_f1
 from dlstm.support.errors import DlstmError
 

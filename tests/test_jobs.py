@@ -18,8 +18,8 @@ from toy import SAMPLE
 import dlstm
 from dlstm.corpora.pairs import distinct_sentences
 from dlstm.corpora.semeval import read_sick
-from dlstm.inference.folder import SHIPPED, read_manifest, write_manifest
-from dlstm.inference.neighbours import nearest
+from dlstm.models.folder import SHIPPED, read_manifest, write_manifest
+from dlstm.models.neighbours import nearest
 
 PAIRS = read_sick(SAMPLE / "relatedness/sick/SICK_train.txt")
 FIRST, SECOND, GOLD, LABELS = zip(*((p.first, p.second, p.score, p.entailment) for p in PAIRS), strict=True)

@@ -3,15 +3,18 @@
 import contextlib
 import os
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from ruamel.yaml import YAML
-from toy import ENVIRONMENT, Project
+from toy import ENVIRONMENT, ROOT, Project
 
-from dlstm import workspace
-from dlstm.support.keys import write_keys
+from dlstm.lab.workflow import folders
+from dlstm.lab.workflow.keys import installed_version, write_keys
+from dlstm.lab.workflow.paths import KEYS
+from dlstm.support.params import load_params
 
-KERNEL, PARAMS = "src/dlstm/relatedness/kernel.py", "src/dlstm/support/params.py"
+PARAMS = "src/dlstm/support/params.py"
 PROBE = """
 from pathlib import Path
 
@@ -19,122 +22,206 @@ import tiny
 
 from dlstm.support import exact
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
 
 
 def main(params: Params) -> None:
     if Path("edit-in-mid-run").exists():
         with Path(exact.__file__).open("a") as source:
             source.write("EDITED = True")
-    Path("probed").write_text(str(params.initialize))
-
-
-run_stage(main)
+    Path("probed").write_text(str(params.initialize) + str(exact.exp(1.0)))
 """
+KERNELS = "siamese/pretrain siamese/train siamese/tuned_train alignment/train alignment/curves alignment/best"
+NETWORKS = f"{KERNELS} own/tuned_train own/refit_train " + " ".join(
+    f"extensions/{name}"
+    for name in (
+        "general_train",
+        "accurate_signals",
+        "accurate_train",
+        "transformer_train",
+        "cross_encoder_train",
+        "ablate_encoder",
+    )
+)
 
 
-def keys(folder):
-    write_keys()
-    root = folder / "workflow/keys"
-    return {str(file.relative_to(root).with_suffix("")): file.read_text() for file in root.rglob("*.txt")}
+def keys():
+    write_keys(load_params())
+    return {str(file.relative_to(KEYS).with_suffix("")): file.read_text() for file in KEYS.rglob("*.txt")}
 
 
 @pytest.fixture(scope="module")
 def before(tmp_path_factory):
-    workspace.create(folder := tmp_path_factory.mktemp("untouched"), {})
+    folders.create(folder := tmp_path_factory.mktemp("untouched"), {})
+    shutil.copytree(ROOT / "workflow/scripts/extensions", folder / "workflow/scripts/extensions")
     with contextlib.chdir(folder):
-        return keys(folder)
+        return SimpleNamespace(folder=folder, keys=keys())
+
+
+@pytest.fixture
+def changed_by(before, tmp_path, monkeypatch):
+    """Gives the keys that differ once each (pattern, replacement, file) is applied to a copy of the project."""
+    project = Project(shutil.copytree(before.folder, tmp_path / "project", symlinks=True))
+    monkeypatch.chdir(project.folder)
+
+    def edit(*edits):
+        for pattern, replacement, file in edits:
+            project.edit(
+                pattern, replacement, file if (project.folder / file).exists() else f"src/dlstm/{file}"
+            )
+        return {name for name, key in keys().items() if key != before.keys.get(name)}
+
+    return edit
+
+
+def in_function(name, line):
+    """An edit that gives the function a new first line."""
+    return rf"^( *)def {name}\((?:.*\n)*?.*:\n(?: +\"\"\"(?:.|\n)*?\"\"\"\n)?", rf"\g<0>\1    {line}\n"
 
 
 @pytest.mark.parametrize(
-    ("file", "old", "new", "stale", "fresh"),
+    "edit",
     [
-        (KERNEL, "# not the biases", "# a comment", "", "*"),
-        (KERNEL, "The batch's mean squared error", "Another docstring", "", "*"),
-        ("src/dlstm/support/errors.py", "A problem the user can mend", "A typo", "", "*"),
+        (r"\Z", "# a comment", "siamese/kernel.py"),
+        (r'\A"""', '"""Other words. ', "siamese/kernel.py"),
+        (r'^    """', '    """Other words. ', "siamese/kernel.py"),
+        (r'DlstmError\(\n +f"', r"\g<0>Other words. ", "siamese/training.py"),
+        (r'log.info\(\n +"', r"\g<0>Other words. ", "siamese/training.py"),
+        (r"\) -> None:", ") -> Any:", "support/arrays.py"),
+        (r"\Z", "def unused():\n    import torch", "corpora/pairs.py"),
+        (r"\Z", "NEW = DATA / 'new'", "lab/workflow/paths.py"),
+        ("^    corpus: Corpus", "    corpus: Corpus\n    new: int = 1", "support/params.py"),
+        (*in_function("explain", "print()"), "support/param_errors.py"),
+        (*in_function("atomic", "print()"), "support/files.py"),
+        (*in_function("choose_device", "print()"), "support/device.py"),
+        (*in_function("run_script", "print()"), "lab/workflow/stage.py"),
+        (*in_function("as_a_program", "print()"), "support/messages.py"),
+        (r"\Z", "print()", "cli/console.py"),
+        (r"\Z", "# a comment", "workflow/launch"),
+    ],
+    ids=lambda edit: edit[-1],
+)
+def test_an_edit_that_can_change_no_result_changes_no_key(changed_by, edit):
+    assert changed_by(edit) == set()
+
+
+@pytest.mark.parametrize(
+    ("edit", "stale", "fresh"),
+    [
         (
-            "src/dlstm/relatedness/training.py",
-            r"Training diverged \(NaN\) in epoch {epoch}",
-            "NaN, {data}",
-            "",
-            "*",
-        ),
-        ("src/dlstm/relatedness/training.py", "seed %d, epoch", "run %d, epoch", "", "*"),
-        ("src/dlstm/support/param_errors.py", "a whole number", "an integer", "", "*"),
-        ("workflow/launch", "# Runs one stage", "# Starts one stage", "", "*"),
-        ("src/dlstm/support/paths.py", r"\Z", "NEW = DATA / 'new'", "", "*"),
-        (PARAMS, "^    corpus: Corpus", "    corpus: Corpus\n    new: int = 1", "", "*"),
-        ("src/dlstm/__init__.py", '"load"]', '"load", "new"]', "", "*"),
-        ("src/dlstm/cli/console.py", "^DECIMALS = 6", "DECIMALS = 5", "", "*"),
-        (KERNEL, "1e-6", "1e-5", "dlstm/train dlstm/evaluate", "dlstm/parse iubc/train report/figures"),
-        (
-            "src/dlstm/learning/compiled/lanes.py",
-            "7.4",
-            "7.5",
-            "dlstm/train iubc/train iubc/best",
-            "dlstm/parse",
-        ),
-        (
-            "src/dlstm/alignment/joint/weights.py",
-            "= 4.0",
-            "= 3.0",
-            "iubc/train",
-            "dlstm/train dlstm/embeddings",
-        ),
-        (
-            PARAMS,
-            "rho: Rate = 0.95",
-            "rho: Rate = 0.9",
-            "dlstm/train dlstm/tuned_train",
-            "dlstm/parse iubc/train",
+            (*in_function("run_epoch", "print()"), "siamese/kernel.py"),
+            "siamese/train",
+            "siamese/parse alignment/train",
         ),
         (
-            PARAMS,
-            'encoder: str = "lstm"',
-            'encoder: str = "gru"',
-            "dlstm/initialize",
-            "dlstm/parse iubc/train",
+            (r"\Z", "NEW = 1", "learning/compiled/lanes.py"),
+            "siamese/train alignment/train alignment/best",
+            "siamese/parse",
         ),
-        ("src/dlstm/support/paths.py", "encoded/{split}", "arrays/{split}", "dlstm/train", "iubc/train"),
-        ("src/dlstm/support/stage.py", "50_000", "60_000", "dlstm/train report/report", ""),
-        ("src/dlstm/relatedness/__init__.py", r"\Z", "print()", "dlstm/train", "iubc/train"),
-        ("workflow/launch", "PYTHONHASHSEED=0", "PYTHONHASHSEED=1", "dlstm/train report/report", ""),
+        ((r"\Z", "print()", "siamese/__init__.py"), "siamese/train", "alignment/train"),
+        ((r"\Z", "@vars\ndef registered(): ...", "siamese/kernel.py"), "siamese/train", "alignment/train"),
         (
-            "src/dlstm/report/dlstm_figures.py",
-            "2.4, 1.1",
-            "3, 1",
+            (r"rho: Rate = [\d.]+", "rho: Rate = 0.5", "support/params.py"),
+            "siamese/train",
+            "siamese/parse alignment/train",
+        ),
+        ((*in_function("encoded", "print()"), "lab/workflow/paths.py"), "siamese/train", "alignment/train"),
+        ((r"\Z", "export NEW=1", "workflow/launch"), "siamese/train report/report", ""),
+        (
+            (r"\Z", "NEW = 1", "lab/report/dlstm_figures.py"),
             "report/figures",
-            "dlstm/train dlstm/compare iubc/best models/export",
+            f"{NETWORKS} siamese/compare models/export",
         ),
+        # Code in a message, a value that a validator supplies, and what `provenance` calls.
+        ((r'DlstmError\(\n +f"', r"\g<0>{losses.pop()}", "siamese/training.py"), "siamese/train", ""),
+        ((r'log.info\(\n +"', r'log.info(f"{losses.pop()}', "siamese/training.py"), "siamese/train", ""),
+        (
+            (r'"align_vectors": \{\}', '"align_vectors": {"length": 2}', "support/params.py"),
+            "alignment/embeddings",
+            "",
+        ),
+        ((*in_function("recorded_versions", "print()"), "support/records.py"), "models/provenance", NETWORKS),
+        # The rules for labels.
+        (
+            (*in_function("rules_out_entailment", "return False"), "general/contrast.py"),
+            "extensions/general_head own/refit",
+            NETWORKS,
+        ),
+        (
+            (*in_function("_compare", "print()"), "siamese/entailment.py"),
+            "siamese/tuned_head extensions/transformer_head",
+            NETWORKS,
+        ),
+        ((r"\Z", "NEW = 1", "transformer/labels.py"), "extensions/transformer_head", NETWORKS),
+        # Torch's trainers, which the kernels stand in for.
+        (
+            (r"\Z", "NEW = 1", "learning/gpu.py"),
+            "encoders/gru extensions/transformer_train",
+            f"{KERNELS} encoders/lstm",
+        ),
+        (
+            (r"\Z", "NEW = 1", "siamese/encoders/gru.py"),
+            "encoders/gru",
+            f"{NETWORKS} encoders/bilstm models/export",
+        ),
+        (("^device: auto", "device: cuda", "params.yaml"), "encoders/lstm alignment/train", "siamese/parse"),
+    ],
+    ids=lambda value: value[-1] if isinstance(value, tuple) else "",
+)
+def test_an_edit_changes_the_keys_of_the_stages_that_it_can_change(changed_by, before, edit, stale, fresh):
+    changed = changed_by(edit)
+    assert set(stale.split()) <= changed
+    assert set(fresh.split()) <= before.keys.keys() - changed
+
+
+def test_a_new_encoder_changes_no_other_key(changed_by):
+    shutil.copy("src/dlstm/siamese/encoders/gru.py", "src/dlstm/siamese/encoders/new.py")
+    assert changed_by(("^encoder: lstm", "encoder: new", "params.yaml")) == {"encoders/new"}
+
+
+@pytest.mark.parametrize(
+    ("package", "stale", "fresh"),
+    [
+        *((unused, "", "*") for unused in ("stanza", "gensim", "pydantic", "ruamel.yaml")),
+        ("torch", "encoders/gru models/export", f"{KERNELS} encoders/lstm siamese/parse"),
+        ("spacy", "siamese/parse", NETWORKS),
+        ("tabulate", "report/tables", NETWORKS),
+        ("python", NETWORKS, ""),
     ],
 )
-def test_an_edit_changes_the_keys_of_the_stages_that_it_can_change(
-    tmp_path, monkeypatch, before, file, old, new, stale, fresh
+def test_an_upgrade_changes_the_keys_of_the_stages_that_use_it(
+    changed_by, before, monkeypatch, package, stale, fresh
 ):
-    workspace.create(tmp_path, {})
-    monkeypatch.chdir(tmp_path)
-    Project(tmp_path).edit(old, new, file)
-    changed = {name for name, key in keys(tmp_path).items() if key != before[name]}
+    upgraded = {package: "99"}
+    monkeypatch.setattr(
+        "dlstm.lab.workflow.keys.installed_version",
+        lambda name: upgraded.get(name) or installed_version(name),
+    )
+    changed = changed_by()
     assert set(stale.split()) <= changed
-    assert not changed & (before.keys() if fresh == "*" else set(fresh.split()))
+    assert not changed & (before.keys.keys() if fresh == "*" else set(fresh.split()))
+
+
+def test_a_parser_counts_once_it_is_in_use(changed_by):
+    assert not changed_by(("backend: spacy", "backend: stanza", "params.yaml")) & set(NETWORKS.split())
+    assert "stanza==" in keys()["siamese/parse"]
 
 
 @pytest.mark.parametrize(
     "line",
     [
         "import dlstm.text.english",
-        "from dlstm.text import english",
-        "from dlstm.text.english import stem as root",
-        "from ..text import english",
-        "def later():\n    from ..text.english import stem",
+        "from dlstm.text import english\nenglish.stem",
+        "from dlstm.text.english import stem as root\nroot",
+        "from ..text import english\nvars(english)",
+        "from ..text.english import *",
+        "import snowballstemmer",
+        "def encode():\n    from ..text.english import stem",
     ],
 )
-def test_every_form_of_import_is_followed(tmp_path, monkeypatch, before, line):
-    workspace.create(tmp_path, {})
-    monkeypatch.chdir(tmp_path)
-    assert "snowballstemmer==" not in before["dlstm/train"]
-    Project(tmp_path).edit(r"\Z", line, KERNEL)
-    assert "snowballstemmer==" in keys(tmp_path)["dlstm/train"]
+def test_every_form_of_import_is_followed(changed_by, before, line):
+    assert "snowballstemmer==" not in before.keys["siamese/train"]
+    changed_by((r"\Z", line, "siamese/kernel.py"))
+    assert "snowballstemmer==" in keys()["siamese/train"]
 
 
 def install(site, package, version):
@@ -161,7 +248,7 @@ def probe(tmp_path):
         "parse.spacy_model": "tiny_parser",
         "embeddings": {"source": "file", "name": "vectors/linked/glove.txt"},
     }
-    workspace.create(folder, overrides)
+    folders.create(folder, overrides)
     (folder / "vectors/linked").symlink_to(tmp_path / "store")
     for group in [path for path in (folder / "workflow/scripts").iterdir() if path.is_dir()]:
         shutil.rmtree(group)
@@ -227,7 +314,7 @@ def test_a_stage_is_not_recorded_under_a_key_that_is_not_its_own(probe, tmp_path
 
 def test_compiled_code_follows_an_edit_to_a_function_that_it_calls(tmp_path):
     """Numba's own cache would not."""
-    workspace.create(tmp_path, {})
+    folders.create(tmp_path, {})
     (tmp_path / "workflow/scripts/probe.py").write_text(
         "import numpy\nfrom dlstm.learning.compiled.recurrent import logistic\n"
         "values = numpy.full((1, 1), 9, 'f')\nlogistic(values)\nprint(f'{values[0, 0]:.2f}')"

@@ -4,8 +4,9 @@ import shutil
 import subprocess
 
 import pytest
+from conftest import lacking
 
-from dlstm.report.table import Table
+from dlstm.lab.report.table import Table
 
 
 @pytest.mark.parametrize(
@@ -26,7 +27,7 @@ def test_a_cell(text, latex):
 def test_any_text_compiles(tmp_path):
     needed = ["kpsewhich", "booktabs.sty", "adjustbox.sty"]
     if not shutil.which("pdflatex") or subprocess.run(needed, capture_output=True).returncode:
-        pytest.skip("needs pdfLaTeX with adjustbox: apt-get install texlive-latex-extra")
+        lacking("needs pdfLaTeX with adjustbox: apt-get install texlive-latex-extra")
     text = "".join(map(chr, [*range(0x400), *range(0x2000, 0x2300), 0x4E2D, 0x1F600, 0xFF05]))
     rows = [[text[start : start + 30], "[x]"] for start in range(0, len(text), 30)] + [
         ["W" * 5000, "中" * 5000]

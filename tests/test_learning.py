@@ -10,11 +10,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from dlstm.entailment.svm import Classifiers, drawn
 from dlstm.learning.lexicon import Lexicon
 from dlstm.learning.perceptron import Perceptron
 from dlstm.learning.perceptron_training import backward
 from dlstm.learning.trees import Trees
+from dlstm.siamese.svm import Classifiers, drawn
 from dlstm.support.params import EntailmentSettings, PerceptronSettings, TreeSettings
 
 

@@ -9,16 +9,16 @@ import zipfile
 import pytest
 from saving import parquet, save, workbook
 
+from dlstm.files.limits import MAX_CELL
+from dlstm.files.pair_file import open_pairs
+from dlstm.files.sheet import Layout
 from dlstm.support.errors import DlstmError
-from dlstm.tabular.limits import MAX_CELL
-from dlstm.tabular.pair_file import open_pairs
-from dlstm.tabular.sheet import Layout
 
 MEGABYTE = b"a" * 10**6
 CAPPED = """
 import pathlib, resource, sys
 from dlstm.support.errors import DlstmError
-from dlstm.tabular.pair_file import Layout, open_pairs
+from dlstm.files.pair_file import Layout, open_pairs
 resource.setrlimit(resource.RLIMIT_DATA, (350 * 10**6,) * 2)
 try:
     with open_pairs(pathlib.Path(sys.argv[1]), Layout()):

@@ -1,21 +1,25 @@
 """An output never costs the user an input, a pipe or a device."""
 
+import functools
 import io
 import json
 import os
+import signal
 import stat
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import openpyxl
 import pytest
 from saving import parquet, save, workbook
+from toy import ENVIRONMENT, wait_until
 
+from dlstm.files.output import opened, output_format, protect_cells, protect_input
+from dlstm.files.pair_file import open_pairs
+from dlstm.files.sheet import Layout
+from dlstm.files.writing import FORMATS, write_rows
 from dlstm.support.errors import DlstmError
-from dlstm.tabular.output import opened, output_format, protect_cells, protect_input
-from dlstm.tabular.pair_file import open_pairs
-from dlstm.tabular.sheet import Layout
-from dlstm.tabular.writing import FORMATS, write_rows
 
 ROWS = [["text1", "text2", "n"], ["A fox runs", "An owl hoots", 3]]
 RECORD = dict(zip(*ROWS, strict=True))
@@ -75,3 +79,21 @@ def test_a_file_that_the_shell_opened_is_added_to(tmp_path):
         with opened(link) as stream:
             stream.write(b"later\n")
     assert log.read_text() == "earlier\nlater\n"
+
+
+def test_more_columns_than_xlsx_holds_are_refused():
+    with pytest.raises(DlstmError, match="16,384 columns at most, and the output has 16,385"):
+        write_rows(io.BytesIO(), ".xlsx", ["a"] * 16385, [[1] * 16385], list)
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM, signal.SIGQUIT])
+def test_a_signal_leaves_no_partial_file(tmp_path, number):
+    (tmp_path / "pairs.csv").write_text(
+        "text1,text2\n" + "".join(f"fox {n},owl {n}\n" for n in range(200_000))
+    )
+    command = ["dlstm", "score", "--input", "pairs.csv", "--output", "out.csv"]
+    heed = functools.partial(signal.signal, number, signal.SIG_DFL)  # a background shell ignores some
+    with subprocess.Popen(command, cwd=tmp_path, env=ENVIRONMENT, preexec_fn=heed) as process:
+        wait_until(lambda: any(file.stat().st_size for file in tmp_path.glob(".*.partial")))
+        process.send_signal(number)
+    assert (process.returncode, list(tmp_path.iterdir())) == (128 + number, [tmp_path / "pairs.csv"])

@@ -9,11 +9,11 @@ from ruamel.yaml import YAML
 from saving import delimited, json_lines, parquet, save, tabbed
 
 from dlstm.cli.init import init_own
-from dlstm.corpora.own import read_labelled, read_own
 from dlstm.corpora.pairs import pair_key
+from dlstm.files.own import read_labelled, read_own
+from dlstm.files.sheet import Layout
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import OwnSettings
-from dlstm.tabular.sheet import Layout
 
 FOX, OWL = 'The "red fox runs.', "An owl hoots."
 NLI = ["entailment", "neutral", "contradiction"]

@@ -8,11 +8,12 @@ from forging import set_text
 from sklearn.metrics import f1_score
 
 import dlstm
-from dlstm.inference.folder import SHIPPED
+from dlstm.lab.workflow.stored import read_parses, write_parses
+from dlstm.models.folder import SHIPPED
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import ParserSettings
 from dlstm.text.parsers import load_parser
-from dlstm.text.sentence import ROOT, read_parses, write_parses
+from dlstm.text.sentence import ROOT
 
 TABLE_1 = {"A classroom is full of students": [0, 1, 0, 1, 0, 0], "A classroom is empty": [0, 1, 0, 1]}
 
@@ -162,7 +163,7 @@ def test_stanza_runs_on_the_device_that_is_asked_for(stanza_devices):
 
 
 def test_both_parsers_of_a_model_run_on_its_device(stanza_devices, tmp_path, monkeypatch):
-    monkeypatch.setattr("dlstm.inference.engine.choose_device", lambda name: name)
+    monkeypatch.setattr("dlstm.models.engine.choose_device", lambda name: name)
     model = dlstm.load(stanza_model(tmp_path / "model"), device="cpu:0")
     assert model._engine._explainer
     assert stanza_devices == ["cpu:0", "cpu:0"]

@@ -5,12 +5,12 @@ import subprocess
 import sys
 
 import pytest
-from toy import ENVIRONMENT, ROOT, Project
+from toy import ENVIRONMENT, ROOT, SAMPLE, Project
 
 import dlstm
-from dlstm.relatedness.checkpoint import Checkpoint
+from dlstm.siamese.checkpoint import Checkpoint
 
-RELEASES = ["af9ba0b"]
+RELEASES = ["af9ba0b", "6604c26"]
 PAIRS = [
     ["A young man is playing a red guitar", "A man is playing a guitar"],
     ["Two goats cross a bridge", "There is no goat on the bridge"],
@@ -18,7 +18,7 @@ PAIRS = [
 ]
 DESCRIBE = """
 import dlstm, json, sys
-print(json.dumps([dlstm.load().explain(*pair).to_dict() for pair in json.loads(sys.argv[1])]))
+print(json.dumps([dlstm.load(sys.argv[2]).explain(*pair).to_dict() for pair in json.loads(sys.argv[1])]))
 """
 
 
@@ -33,21 +33,25 @@ def release(request, tmp_path):
 
 
 def test_a_model_folder_gives_the_answers_that_it_gave_then(release):
-    printed = subprocess.check_output(
-        [sys.executable, "-c", DESCRIBE, json.dumps(PAIRS)], env=release.environment
-    )
-    model = dlstm.load(release.folder / "src/dlstm/shipped")
-    for pair, then in zip(PAIRS, json.loads(printed), strict=True):
-        assert model.explain(*pair).to_dict() == {
-            **then,
-            "relatedness": pytest.approx(then["relatedness"], abs=1e-6),
-        }
+    manifests = (release.folder / "src/dlstm/shipped").rglob("model.json")
+    folders = [file.parent for file in manifests if file.parent.name != "accurate"]  # it needs a download
+    assert folders
+    for folder in folders:
+        command = [sys.executable, "-c", DESCRIBE, json.dumps(PAIRS), folder]
+        model = dlstm.load(folder)
+        for pair, then in zip(
+            PAIRS, json.loads(subprocess.check_output(command, env=release.environment)), strict=True
+        ):
+            assert model.explain(*pair).to_dict() == {
+                **then,
+                "relatedness": pytest.approx(then["relatedness"], abs=1e-6),
+            }
 
 
 def test_a_workflow_folder_runs_as_it_is_and_after_a_refresh(release, tmp_path):
     release.run(f"dlstm init {tmp_path / 'old'} --sample")
     project = Project(tmp_path / "old")
-    assert not (project.folder / "workflow/scripts/keys.py").exists()
+    assert not (project.folder / "src/dlstm/lab").exists()
     project.edit("^starts: .*", "starts: [scratch]")
     project.edit("^seeds: .*", "seeds: [7]")
     project.run("snakemake --cores 2 train@0.5-scratch")
@@ -62,3 +66,24 @@ def test_a_workflow_folder_runs_as_it_is_and_after_a_refresh(release, tmp_path):
     assert before.seeds == Checkpoint.load(weights).seeds == [7]
     assert list(project.json("results/metrics/sweep.json")) == ["0.0-scratch", "0.5-scratch"]
     assert "log: logs/report.log" in project.run("snakemake -n")
+
+
+@pytest.mark.parametrize("release", ["6604c26"], indirect=True)
+def test_a_folder_for_own_pairs_keeps_its_stages_after_a_refresh(release, tmp_path):
+    release.run(
+        f"dlstm init {tmp_path / 'old'} --data {SAMPLE}/relatedness/sick/SICK_train.txt --transformer"
+    )
+    project = Project(tmp_path / "old")
+    names = set(project.run("dvc stage list --name-only").split())
+    project.run("dlstm init . --refresh")
+    assert set(project.run("dvc stage list --name-only").split()) == names | {
+        "refit_train",
+        "transformer_head",
+    }
+    project.run("snakemake --cores 2 refit")
+    assert dlstm.load(project.folder / "models/candidates/refitted").has_entailment
+
+
+@pytest.mark.parametrize("module", ["scheduling.repair", "scheduling.verify"])
+def test_the_module_commands_keep_their_names(module):
+    assert "usage: " in Project(ROOT).run(f"python -m dlstm.{module} --help")

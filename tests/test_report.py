@@ -4,13 +4,13 @@ import io
 import numpy as np
 import pytest
 from scipy import stats
-from toy import ROOT
+from toy import ROOT, Project
 
 from dlstm.corpora.pairs import Pair
+from dlstm.lab.report.table import Table
+from dlstm.lab.workflow.predictions import read_predictions, write_predictions
 from dlstm.metrics.intervals import Estimate, compare_pearson, mean_estimate
 from dlstm.metrics.scores import pearson, relatedness_scores, without_worst
-from dlstm.relatedness.predictions import read_predictions, write_predictions
-from dlstm.report.table import Table
 from dlstm.support.params import CompareSettings
 
 RANDOM = np.random.default_rng(0)
@@ -100,3 +100,15 @@ def test_text_stays_text_in_every_format():
 def test_the_docs_show_the_current_benchmark_table():
     table = (ROOT / "results/extensions/tables/benchmark.md").read_text().split("\n\n", 1)[1]
     assert table.strip() in (ROOT / "docs/models.md").read_text()
+
+
+def test_a_users_matplotlibrc_changes_no_figure(tmp_path):
+    (tmp_path / "draw.py").write_text(
+        "import pathlib, sys\nfrom dlstm.lab.report.plotting import single, write_figures\n"
+        "write_figures(pathlib.Path(sys.argv[1]), {'a': single('T', 'x', 'y')[0]}, 50, False)"
+    )
+    Project(tmp_path).run("python draw.py plain")
+    (tmp_path / "matplotlibrc").write_text("font.size: 20\nsavefig.bbox: tight\npdf.compression: 0\n")
+    Project(tmp_path).run("python draw.py styled")
+    for name in ("a.png", "a.pdf"):
+        assert (tmp_path / "plain" / name).read_bytes() == (tmp_path / "styled" / name).read_bytes()

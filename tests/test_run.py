@@ -8,7 +8,7 @@ import venv
 
 import pytest
 from packaging.specifiers import SpecifierSet
-from toy import ENVIRONMENT, ROOT, Project, slow
+from toy import ENVIRONMENT, ROOT, Project
 from wheels import served, write_wheel
 
 PINS = dict(line.split("==") for line in (ROOT / "constraints.txt").read_text().splitlines() if "==" in line)
@@ -76,7 +76,6 @@ def test_a_torch_build_is_remembered_until_another_is_named(clone):
     assert "pytorch.org" not in output
 
 
-@slow
 def test_real_pip_switches_between_builds(clone):
     version, pinned = PINS["torch"], f"cuda-bindings=={PINS['cuda-bindings']}"
     write_wheel(clone / "site/pypi/torch", "torch", version, ["cuda-bindings"])

@@ -66,3 +66,15 @@ def test_jobs_that_outlive_a_killed_run_are_adopted(cluster, tmp_path):
     assert toy.stages_run_by(SUBMIT) == ["gather"]
     assert [record["TresPerJob"][-10:] for _, record in jobs(toy)] == ["gpu:fake:1"] * 2
     assert toy.is_clean()
+
+
+def test_a_users_defaults_for_squeue_hide_no_job(cluster, tmp_path):
+    toy = Toy(tmp_path, cluster | {"SQUEUE_PARTITION": "other", "SQUEUE_ACCOUNT": "other"}).create()
+    toy.edit(
+        "^echo complete",
+        'case $name in fit*) echo "Warning: slow"; sleep 12 ;; esac; echo complete',
+        "stage.sh",
+    )
+    output = toy.run(f"{SUBMIT} fit@a --latency-wait 2 --seconds-between-status-checks 1")
+    assert "fit@a: Warning: slow" in output
+    assert "fit@a:" in (tmp_path / "dvc.lock").read_text()

@@ -15,12 +15,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from saving import delimited, json_lines, parquet, save, tabbed, workbook
 
+from dlstm.files.limits import check_length
+from dlstm.files.pair_file import open_pairs
+from dlstm.files.sheet import Layout
+from dlstm.files.writing import arrow_types, write_rows
 from dlstm.support.errors import DlstmError
-from dlstm.tabular.decoding import BLOCK, read_lines
-from dlstm.tabular.limits import check_length
-from dlstm.tabular.pair_file import open_pairs
-from dlstm.tabular.sheet import Layout
-from dlstm.tabular.writing import arrow_types, write_rows
+from dlstm.text.decoding import BLOCK, read_lines
 
 HEADER = ["id", "Sentence A", "SENTENCE_B", "score"]
 ROWS = [

@@ -8,15 +8,15 @@ from hypothesis import strategies as st
 from scipy.stats import pearsonr
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
-from dlstm.relatedness import kernel
-from dlstm.relatedness.checkpoint import Checkpoint, Run
-from dlstm.relatedness.dataset import Dataset, Sentences, draw_schedule
-from dlstm.relatedness.encoders import ENCODERS
-from dlstm.relatedness.kernel import KernelTrainer
-from dlstm.relatedness.network import Network, similarity
-from dlstm.relatedness.scoring import predict
-from dlstm.relatedness.torch_trainer import TorchTrainer
-from dlstm.relatedness.training import train
+from dlstm.siamese import kernel
+from dlstm.siamese.checkpoint import Checkpoint, Run
+from dlstm.siamese.dataset import Dataset, Sentences, draw_schedule
+from dlstm.siamese.encoders import encoder_class, encoder_names
+from dlstm.siamese.kernel import KernelTrainer
+from dlstm.siamese.network import Network, similarity
+from dlstm.siamese.scoring import predict
+from dlstm.siamese.torch_trainer import TorchTrainer
+from dlstm.siamese.training import train
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import NetworkSettings, TrainingSettings
 
@@ -166,7 +166,7 @@ def test_each_trainer_equals_plain_torch(backend, recipe):
     np.testing.assert_allclose(trainer.weights, expected, atol=1e-5)
 
 
-@pytest.mark.parametrize("encoder", ENCODERS)
+@pytest.mark.parametrize("encoder", encoder_names())
 def test_an_encoder_does_not_read_the_padding_and_its_weights_survive_storage(encoder):
     checkpoint, data = start([1], encoder=encoder), random_data(1)
     network = Network(checkpoint)
@@ -179,7 +179,7 @@ def test_the_bilstm_is_torchs_bidirectional_layer_with_its_weights_in_the_same_o
     torch.manual_seed(0)
     layer, encoder = (
         torch.nn.LSTM(INPUT, 5, batch_first=True, bidirectional=True),
-        ENCODERS["bilstm"](INPUT, 5),
+        encoder_class("bilstm")(INPUT, 5),
     )
     encoder.load_array(torch.cat([part.ravel() for part in layer.state_dict().values()]).numpy())
     vectors, lengths = torch.randn(3, 6, INPUT), torch.tensor([4, 1, 6])
@@ -207,7 +207,7 @@ def run(seeds=(1, 2), keep_best=True, encoder="lstm", **settings):
     )
 
 
-@pytest.mark.parametrize("encoder", ENCODERS)
+@pytest.mark.parametrize("encoder", encoder_names())
 def test_each_seed_keeps_its_best_epoch_on_development_data(encoder, tmp_path):
     run(epochs=12, encoder=encoder).save(tmp_path / "run")
     result, dev = Run.load(tmp_path / "run"), random_data(2)

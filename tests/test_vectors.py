@@ -9,9 +9,9 @@ import pytest
 import spacy
 from gensim.models import KeyedVectors
 
-from dlstm.inference.folder import SHIPPED, TextSetup, read_manifest
-from dlstm.inference.reader import Reader, store_vectors
-from dlstm.inference.trust import Trust
+from dlstm.models.folder import SHIPPED, TextSetup, read_manifest
+from dlstm.models.reader import Reader, StoredVectors, store_vectors
+from dlstm.models.trust import Trust
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import ParserSettings, VectorSettings
 from dlstm.text.vectors import coverage, load_vectors
@@ -111,13 +111,16 @@ def test_the_capitalised_spelling_is_tried_last_in_training_and_in_a_model_folde
     words = [*expected, "absent"]
     for found in (
         load_vectors(settings, words),
-        Reader(setup, tmp_path, "cpu", Trust(tmp_path, trusted=True)).vectors(words).by_word,
+        Reader(setup, StoredVectors(tmp_path), "cpu", Trust(tmp_path, trusted=True)).vectors(words).by_word,
     ):
         assert {word: row.tolist() for word, row in found.items()} == expected
 
     released = read_manifest(SHIPPED / "sick").text.preprocessing.replace(", then capitalised", "")
     older = Reader(
-        setup.model_copy(update={"preprocessing": released}), tmp_path, "cpu", Trust(tmp_path, trusted=True)
+        TextSetup(**setup.model_dump(exclude={"tries_capitals"}) | {"preprocessing": released}),
+        StoredVectors(tmp_path),
+        "cpu",
+        Trust(tmp_path, trusted=True),
     )
     assert set(older.vectors(words).by_word) == set(expected) - {"of", "OF"}
 

@@ -5,14 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from dlstm.lab.report import iubc_published
+from dlstm.lab.report.dlstm_claims import SweepFindings, dlstm_claims
+from dlstm.lab.report.iubc_claims import iubc_claims
+from dlstm.lab.report.verdicts import verdict
 from dlstm.metrics.intervals import Estimate
 from dlstm.metrics.ists import METRICS
-from dlstm.relatedness.findings import SweepFindings
-from dlstm.relatedness.sweep import Variant, choose, parabola, variants
-from dlstm.report import iubc_published
-from dlstm.report.dlstm_claims import dlstm_claims
-from dlstm.report.iubc_claims import iubc_claims
-from dlstm.report.verdicts import verdict
+from dlstm.siamese.sweep import Variant, choose, parabola, variants
 
 ALPHAS = [step / 10 for step in range(11)]
 CHOSEN = {"malstm": Variant(0.0, "pretrained"), "dlstm": Variant(0.5, "pretrained")}

@@ -2,7 +2,6 @@
 
 import csv
 import re
-import shutil
 from importlib.metadata import version
 from pathlib import Path
 
@@ -11,15 +10,13 @@ import pyarrow.parquet as pq
 import pytest
 from ruamel.yaml import YAML
 from scipy.stats import pearsonr
-from toy import ENVIRONMENT, ROOT, Project, slow
+from toy import ENVIRONMENT, ROOT, Project
 
 import dlstm
-from dlstm import workspace
-from dlstm.corpora.pairs import read_pairs
 from dlstm.corpora.semeval import read_sick
-from dlstm.relatedness.checkpoint import Checkpoint, Run
-from dlstm.scheduling import verify
-from dlstm.support import stage
+from dlstm.lab.workflow import folders, verify
+from dlstm.lab.workflow.stored import read_pairs
+from dlstm.siamese.checkpoint import Checkpoint, Run
 from dlstm.support.params import load_params
 
 SNAKEMAKE = "snakemake --cores 2"
@@ -87,7 +84,7 @@ def test_dvc_has_nothing_left_to_do_and_a_forced_stage_gives_the_same_bytes(copy
 def test_adding_an_alpha_trains_only_it_and_removing_one_drops_it(copy):
     copy.commit()
     copy.edit(r"^alphas: .*", "alphas: [0.0, 1]")
-    copy.edit("^THICK, THIN = .*", "THICK, THIN = 3, 1", "src/dlstm/report/dlstm_figures.py")
+    copy.edit("^THICK, THIN = .*", "THICK, THIN = 3, 1", "src/dlstm/lab/report/dlstm_figures.py")
     copy.edit(r"epochs: 12", "epochs: 3")  # of iUBC
     trained = {name for name in copy.stages_run(f"{SNAKEMAKE} tables figures") if "train" in name}
     assert trained == {"pretrain@1", "train@1-pretrained", "train@1-scratch"}
@@ -106,35 +103,23 @@ def test_bad_params_stop_both_tools_before_any_work(copy):
         assert "epochs: unknown key" in copy.run(command, succeeds=False)
 
 
-def test_a_stage_notices_that_its_params_were_edited(tmp_path, monkeypatch, capsys):
-    shutil.copy(ROOT / "params.yaml", tmp_path)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("sys.argv", ["script"])
-    monkeypatch.setattr(stage, "log_to_standard_error", lambda: None)
-
-    def main(params):
-        Project(tmp_path).edit(f"epochs: {params.train.epochs}", "epochs: 1")
-
-    with pytest.raises(SystemExit):
-        stage.run_stage(main)
-    assert "train in params.yaml changed" in capsys.readouterr().err
-
-
 def test_refresh_keeps_the_users_files_and_refuses_a_newer_folder(tmp_path):
-    workspace.create(tmp_path, {"seeds": [7]})
+    folders.create(tmp_path, {"seeds": [7]})
     with pytest.raises(dlstm.DlstmError, match="not empty"):
-        workspace.create(tmp_path, {})
+        folders.create(tmp_path, {})
     (tmp_path / "workflow/launch").write_text("old")
-    workspace.refresh(tmp_path)
+    (tmp_path / "src/dlstm/siamese/encoders/mine.py").write_text("mine")
+    folders.refresh(tmp_path)
     assert (tmp_path / "workflow/launch").read_text() == (ROOT / "workflow/launch").read_text()
     assert load_params(tmp_path / "params.yaml").seeds == [7]
-    (tmp_path / workspace.MANIFEST).write_text('{"format_version": 2}')
+    assert (tmp_path / "src/dlstm/siamese/encoders/mine.py").read_text() == "mine"
+    (tmp_path / folders.MANIFEST).write_text('{"format_version": 2}')
     with pytest.raises(dlstm.DlstmError, match="Upgrade"):
-        workspace.refresh(tmp_path)
+        folders.refresh(tmp_path)
 
 
 def test_refresh_adds_missing_params_at_any_depth_and_changes_no_value(tmp_path):
-    workspace.create(tmp_path, {})
+    folders.create(tmp_path, {})
     project = Project(tmp_path)
     for left_out in (
         "^encoder: .*\n",
@@ -146,7 +131,7 @@ def test_refresh_adds_missing_params_at_any_depth_and_changes_no_value(tmp_path)
         project.edit(left_out, "")
     before = load_params(tmp_path / "params.yaml")
     project.edit("^compare:\n(  .*\n)*", "")
-    workspace.refresh(tmp_path)
+    folders.refresh(tmp_path)
     written = YAML(typ="safe").load(tmp_path / "params.yaml")
     assert written["tuned"]["training"]["clip_norm"] == 1
     assert written["head"]["perceptron"]["dropout"] == 0.25
@@ -156,7 +141,7 @@ def test_refresh_adds_missing_params_at_any_depth_and_changes_no_value(tmp_path)
 
 def test_without_pretraining_there_is_no_pretrain_stage_and_train_can_take_over(sample, copy):
     copy.edit("^starts: .*", "starts: [scratch]")
-    workspace.refresh(copy.folder)
+    folders.refresh(copy.folder)
     assert "pretrain" not in YAML(typ="safe").load(copy.folder / "dvc.yaml")["stages"]
     copy.edit("^starts: .*", "starts: [pretrained, scratch]")
     assert copy.stages_run(f"{SNAKEMAKE} train@0.5-pretrained") == {"train@0.5-pretrained"}
@@ -172,7 +157,6 @@ def test_snakemake_leaves_out_pretraining_that_nothing_reads(copy):
     assert "pretrain@" not in planned
 
 
-@slow
 def test_another_encoder_goes_through_entailment_and_export(copy):
     copy.edit("^encoder: lstm", "encoder: gru")
     for _ in ("train", "tuned"):
@@ -191,7 +175,7 @@ def test_the_report_and_the_card_name_the_versions_that_made_the_results(copy, t
     (tmp_path / "site/lightgbm-99.0.dist-info/METADATA").write_text("Name: lightgbm\nVersion: 99.0\n")
     upgraded = Project(copy.folder, {**ENVIRONMENT, "PYTHONPATH": str(tmp_path / "site")})
     upgraded.run("dvc repro --force --single-item keys export report")
-    assert "lightgbm==99.0" in (copy.folder / "workflow/keys/iubc/best.txt").read_text()
+    assert "lightgbm==99.0" in (copy.folder / "workflow/keys/alignment/best.txt").read_text()
     for file in ("results/report.html", "models/export/README.md"):
         assert re.search(r"lightgbm\D+([\d.]+)", (copy.folder / file).read_text())[1] == version("lightgbm")
 
@@ -279,9 +263,9 @@ def test_the_walk_throughs_in_the_docs_work(copy):
     text = (ROOT / "docs/extending.md").read_text()
     encoder, _, script = re.findall("```python\n(.*?)```", text, re.S)
     appended = {
-        "src/dlstm/relatedness/encoders.py": encoder,
-        "src/dlstm/support/paths.py": re.search("`(LENGTHS = .*?)`", text)[1],
-        "workflow/scripts/dlstm/lengths.py": script,
+        "src/dlstm/siamese/encoders/convolution.py": encoder,
+        "src/dlstm/lab/workflow/paths.py": re.search("`(LENGTHS = .*?)`", text)[1],
+        "workflow/scripts/siamese/lengths.py": script,
         "dvc.yaml": re.search("```yaml\n(.*?)```", text, re.S)[1],
         "params.yaml": "long_sentence: 5",
     }

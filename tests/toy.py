@@ -11,8 +11,6 @@ import sys
 import time
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).resolve().parents[1]
 SAMPLE = ROOT / "src/dlstm/corpora/sample"
 ENVIRONMENT = {
@@ -21,9 +19,6 @@ ENVIRONMENT = {
     "DVC_NO_ANALYTICS": "1",
     "SLURM_CONF": os.devnull,  # no test reaches a cluster that it did not start
 }
-slow = pytest.mark.skipif(
-    not os.environ.get("DLSTM_SLOW_TESTS"), reason="takes minutes: set DLSTM_SLOW_TESTS=1"
-)
 
 # The file hold-NAME keeps a stage running with half its output written; fail-NAME makes it fail there.
 STAGE = """\
@@ -59,8 +54,8 @@ stages:
     metrics: [{results/all.txt: {cache: false}}]
 """
 # As workflow/launch starts a real stage. A plain toy stage is cheaper, and has no guard under `dvc repro`.
-GUARDED = "env PYTHONPATH=src python -m dlstm.scheduling.guard stage.py"
-GUARDED_STAGE = "import subprocess, sys\nsys.exit(subprocess.call(['sh', 'stage.sh', *sys.argv[1:]]))\n"
+GUARDED = "env PYTHONPATH=src python -m dlstm.lab.workflow.stage stage.py"
+GUARDED_STAGE = "import subprocess, sys\nsubprocess.check_call(['sh', 'stage.sh', *sys.argv[1:]])\n"
 SUBMIT = "snakemake --cores 8 --profile slurm"
 EVERYTHING = ["fit@a", "fit@b", "gather", "prepare"]
 

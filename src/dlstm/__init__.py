@@ -8,6 +8,7 @@ from dlstm.support.errors import DlstmError
 if TYPE_CHECKING:
     from dlstm.api import Explanation, Hit, Model, evaluate, load
 
+__version__ = "0.1.0"
 __all__ = ["DlstmError", "Explanation", "Hit", "Model", "evaluate", "load"]
 
 

@@ -3,21 +3,21 @@
 import functools
 import os
 from collections.abc import Iterable, Mapping, Set
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
-from dlstm.inference import neighbours
-from dlstm.inference.engine import Engine, Judgement, plain
-from dlstm.inference.folder import SHIPPED
-from dlstm.inference.neighbours import Hit
-from dlstm.report.explanation import Explanation
+from dlstm.files.limits import check_explainable, check_length
+from dlstm.models import neighbours
+from dlstm.models.engine import Engine, Judgement, plain
+from dlstm.models.explanation import Explanation
+from dlstm.models.folder import SHIPPED
+from dlstm.models.neighbours import Hit
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
-from dlstm.tabular.limits import check_explainable, check_length
-from dlstm.tabular.repeats import summed_up
+from dlstm.support.messages import summed_up
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +31,9 @@ class Model:
     """Made by `load`. Sentences are English, not empty, and of 5,000 characters at most."""
 
     def __init__(self, folder: Name | None, device: str) -> None:
-        self._engine = Engine(folder, device)
+        if not isinstance(folder, str | os.PathLike | None):
+            raise DlstmError(f"A model is given by its name or its folder; got {folder!r}.")
+        self._engine = Engine(folder, str(device))
         self._manifest, place = self._engine.manifest, self._engine.folder
         self._source = (place.name if place.parent == SHIPPED else str(place), device)
 
@@ -95,8 +97,12 @@ class Model:
 
     def duplicates(self, sentences: Iterable[str], threshold: float = 4.0) -> list[list[int]]:
         """Groups of indices. Each sentence of a group scores `threshold` or more with another one of it."""
+        if not isinstance(threshold, Real) or isinstance(threshold, bool):
+            raise DlstmError(
+                f"threshold is {threshold!r}. Give a number within score_range, {self.score_range}."
+            )
         (texts,) = self._read(sentences=sentences)
-        return neighbours.duplicates(self._engine, texts, threshold)
+        return neighbours.duplicates(self._engine, texts, float(threshold))
 
     def encode(self, sentences: Iterable[str]) -> Array:
         """Float32 vectors, (sentences, dimension); for a single string, (dimension,)."""
@@ -144,7 +150,7 @@ def evaluate(
     """A row for each model and for `tfidf`: correlations with their intervals, and a paired test against the best."""
     import pandas as pd
 
-    from dlstm.inference import evaluation
+    from dlstm.models import evaluation
 
     texts = _paired(first, second)
     try:

@@ -13,11 +13,6 @@ def job_if_needed(stage):
 
 
 for step in plan.cluster_steps:
-    # What `--set-resources` and `--set-threads` say of a stage is meant for its job.
-    settings = workflow.resource_settings
-    for overrides in (settings._parsed_overwrite_resources, settings._parsed_overwrite_threads):
-        if step.name in overrides:
-            overrides[step.job_rule] = overrides.pop(step.name)
 
     rule:
         name:
@@ -37,7 +32,7 @@ for step in plan.cluster_steps:
         message:
             step.message
         shell:
-            "PYTHONPATH=src {params.python:q} -m dlstm.scheduling.ticket {params.stage:q} {threads} {plan.latency}"
+            "PYTHONPATH=src {params.python:q} -m dlstm.lab.workflow.ticket {params.stage:q} {threads} {plan.latency}"
 
     if not workflow.remote_exec:
 

@@ -2,17 +2,19 @@
 
 from pathlib import Path
 
-from dlstm.scheduling.links import link_environment, link_sources, parser_origin, vector_origin
-from dlstm.support.keys import write_keys
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.keys import encoder_files, write_keys
+from dlstm.lab.workflow.links import link_environment, link_sources, parser_origin, vector_origin
+from dlstm.support.errors import DlstmError
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
 
 
 def main(params: Params) -> None:
-    if params.encoder != "lstm":
-        from dlstm.relatedness.encoders import encoder_class
-
-        encoder_class(params.encoder)  # a misspelt name stops the run before any work
+    if params.encoder not in (encoders := encoder_files()):
+        raise DlstmError(
+            f"There is no encoder {params.encoder!r}. Choose one of {', '.join(encoders)}, or add a file of that "
+            f"name to {paths.ENCODERS}."
+        )
     own = {"train": params.own.train, "dev": params.own.dev, "test": params.own.test}
     models = link_sources(
         {
@@ -23,8 +25,4 @@ def main(params: Params) -> None:
             "ists.joint_vectors": vector_origin(params.ists.joint_vectors),
         }
     )
-    link_environment(models | write_keys())
-
-
-if __name__ == "__main__":
-    run_stage(main)
+    link_environment(models | write_keys(params))

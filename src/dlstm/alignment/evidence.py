@@ -14,7 +14,7 @@ from dlstm.corpora.chunked import ChunkedPair
 from dlstm.support import exact
 from dlstm.support.arrays import Array
 from dlstm.text.sentence import ROOT, Sentence
-from dlstm.text.word_vectors import WordVectors
+from dlstm.text.vectors import WordVectors
 
 PARAPHRASE = 0.9
 WORD_WEIGHT = 0.9  # against 0.1 for the context

@@ -1,25 +1,15 @@
 """What the aligners know about each token of a sentence."""
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
 
-from dlstm.corpora.chunked import ChunkedPair
+from dlstm.corpora.chunked import ChunkedPair, bare
 from dlstm.support.arrays import Array
-from dlstm.text.english import stem
+from dlstm.text.english import FUNCTION_TAGS, stem
 from dlstm.text.parsers import Parser
 from dlstm.text.sentence import Sentence
-from dlstm.text.word_vectors import WordVectors
-
-FUNCTION_TAGS = frozenset(
-    {"CC", "DT", "EX", "IN", "MD", "PDT", "POS", "PRP$", "RP", "TO", "WDT", "WP", "WP$", "WRB"}
-)
-
-
-def bare(token: str) -> str:
-    """Without the punctuation that answers-students leaves attached: `path.` is one token there."""
-    return re.sub(r"(?<=\w)[.,;:!?)\"]+$|^[(\"]+(?=\w)", "", token)
+from dlstm.text.vectors import WordVectors
 
 
 class Words:

@@ -1,19 +1,16 @@
 """The command line. Commands import heavy libraries only when they run, so that `--help` is instant."""
 
-import atexit
-import gc
 import io
-import logging
-import signal
 import sys
 from typing import Annotated
 
 import typer
 from typer import Option
 
+from dlstm import __version__
 from dlstm.cli import download, duplicates, embed, evaluate, explain, init, ists_score, score, search
-from dlstm.support.errors import DlstmError
-from dlstm.tabular.repeats import summed_up
+from dlstm.support.errors import DlstmError, needing_packages
+from dlstm.support.messages import as_a_program, summed_up
 
 app = typer.Typer(
     help="Score, explain and search English sentences, or make a workflow that trains on your own pairs.",
@@ -27,9 +24,7 @@ app = typer.Typer(
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"dlstm {version('dlstm')}")
+        print(f"dlstm {__version__}")
         raise typer.Exit
 
 
@@ -56,30 +51,13 @@ for command in (
     app.command()(command)
 
 
-class _Notes(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        # Whatever sys.stderr is by now: a progress bar replaces it, to keep notes above itself.
-        print(
-            ("Warning: " if record.levelno >= logging.WARNING else "") + record.getMessage(), file=sys.stderr
-        )
-
-
 def main() -> None:
-    logger = logging.getLogger("dlstm")
-    logger.handlers, logger.propagate = [_Notes()], False
-    logger.setLevel(logging.INFO)
-    if isinstance(
-        sys.stdout, io.TextIOWrapper
-    ):  # a terminal that cannot show a character is no reason to fail
-        sys.stdout.reconfigure(errors="backslashreplace")
-    gc.set_threshold(200_000)  # importing torch and spaCy makes millions of objects, none of them garbage
-    atexit.register(gc.freeze)  # nor need they be searched at exit
-    signal.signal(
-        signal.SIGTERM, lambda number, _: sys.exit(128 + number)
-    )  # so that partial files are removed
-    try:
-        with summed_up():
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="backslashreplace"
+        )  # a character that a terminal lacks is no reason to fail
+    with as_a_program(), summed_up(), needing_packages("This command"):
+        try:
             app()
-    except (DlstmError, OSError, UnicodeError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
+        except (OSError, UnicodeError) as error:
+            raise DlstmError(str(error)) from error

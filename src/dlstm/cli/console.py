@@ -12,16 +12,16 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from dlstm.files.limits import check_length
+from dlstm.files.opening import rereadable
+from dlstm.files.output import opened
+from dlstm.files.sheet import as_text
+from dlstm.files.writing import arrow_types, write_rows
 from dlstm.support.errors import DlstmError
-from dlstm.tabular.decoding import read_lines
-from dlstm.tabular.limits import check_length
-from dlstm.tabular.opening import rereadable
-from dlstm.tabular.output import opened
-from dlstm.tabular.sheet import as_text
-from dlstm.tabular.writing import arrow_types, write_rows
+from dlstm.text.decoding import read_lines
 
 if TYPE_CHECKING:
-    from dlstm.inference.engine import Engine
+    from dlstm.models.engine import Engine
 
 DECIMALS = 6
 MAX_TERMINAL_ROWS = 200
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 def load_engine(model: str | Path | None, device: str) -> "Engine":
-    from dlstm.inference.engine import Engine
+    from dlstm.models.engine import Engine
 
     return Engine(model, device)
 

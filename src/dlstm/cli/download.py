@@ -1,5 +1,7 @@
 """`dlstm download`."""
 
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -13,11 +15,12 @@ def download(
     The default is spaCy's en_core_web_lg: a download of some 400 MB. In a workflow's folder, this also
     fetches those that params.yaml names.
     """
-    from dlstm.support import paths
     from dlstm.support.params import ParserSettings, load_params
     from dlstm.text.install import install_resources
 
-    if paths.LAUNCHER.is_file():  # any DVC project has a params.yaml, so that alone does not tell
+    if not find_spec("spacy"):
+        raise ModuleNotFoundError(name="spacy")
+    if Path("workflow/launch").is_file():  # any DVC project has a params.yaml, so that alone does not tell
         params = load_params()
         vectors = [params.embeddings, params.ists.align_vectors, params.ists.joint_vectors]
         install_resources(params.parse, vectors, stanza)

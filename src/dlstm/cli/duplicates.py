@@ -7,8 +7,8 @@ from typer import Option
 
 from dlstm.cli.console import load_engine, read_sentences, show_rows, warn_unreadable
 from dlstm.cli.options import Device, Json, ModelFolder, Output, SentenceFile
-from dlstm.tabular.output import output_format, protect_input
-from dlstm.tabular.writing import FORMATS
+from dlstm.files.output import output_format, protect_input
+from dlstm.files.writing import FORMATS
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ def duplicates(
     \b
       dlstm duplicates --input tickets.txt --output groups.csv
     """
-    from dlstm.inference import neighbours
+    from dlstm.models import neighbours
 
     suffix = output_format(output, ".jsonl" if as_json else ".csv", FORMATS)
     protect_input(path, output)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from dlstm.cli.console import load_engine, read_sentences
 from dlstm.cli.options import Device, Json, ModelFolder, Output, SentenceFile
-from dlstm.support.progress import in_blocks
-from dlstm.tabular.output import opened, output_format, protect_input
-from dlstm.tabular.writing import FORMATS, arrow_types, write_rows
+from dlstm.files.output import opened, output_format, protect_input
+from dlstm.files.writing import FORMATS, arrow_types, write_rows
+from dlstm.support.messages import in_blocks
 
 BLOCK = 2048
 

@@ -9,8 +9,8 @@ from typer import Option
 
 from dlstm.cli.console import load_engine, print_table
 from dlstm.cli.options import Delimiter, Device, First, Header, Label, Score, Second, SheetName
-from dlstm.tabular.output import protect_input
-from dlstm.tabular.sheet import Layout
+from dlstm.files.output import protect_input
+from dlstm.files.sheet import Layout
 
 INTERVALS = {"pearson": "Pearson", "spearman": "Spearman", "accuracy": "Label accuracy"}
 SEPARATION = {"auc": "AUC", "threshold": "Best threshold", "threshold_accuracy": "Accuracy there"}
@@ -37,10 +37,10 @@ def evaluate(
     \b
       dlstm evaluate --input labelled.csv --model general --model accurate
     """
-    from dlstm.corpora.own import read_labelled
     from dlstm.corpora.pairs import gold_scores
-    from dlstm.inference.evaluation import check_gold, evaluate_engines
-    from dlstm.inference.folder import GENERAL
+    from dlstm.files.own import read_labelled
+    from dlstm.models.evaluation import check_gold, evaluate_engines
+    from dlstm.models.folder import GENERAL
 
     protect_input(path, None)
     pairs = read_labelled(path, Layout(first, second, score, label, None, header, delimiter, sheet))

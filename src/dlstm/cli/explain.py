@@ -24,16 +24,16 @@ from dlstm.cli.options import (
     SheetName,
     two_sentences,
 )
+from dlstm.files.limits import check_explainable
+from dlstm.files.output import opened, output_format, protect_input
+from dlstm.files.pair_file import open_pairs
+from dlstm.files.sheet import Layout
+from dlstm.files.writing import arrow_types, write_rows
 from dlstm.support.errors import DlstmError
-from dlstm.support.progress import in_blocks
-from dlstm.tabular.limits import check_explainable
-from dlstm.tabular.output import opened, output_format, protect_input
-from dlstm.tabular.pair_file import open_pairs
-from dlstm.tabular.sheet import Layout
-from dlstm.tabular.writing import arrow_types, write_rows
+from dlstm.support.messages import in_blocks
 
 if TYPE_CHECKING:
-    from dlstm.report.explanation import Explanation
+    from dlstm.models.explanation import Explanation
 
 BLOCK = 64
 TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -108,7 +108,7 @@ def explain(
 def explain_pair(
     first: str, second: str, chunked: bool, model_folder: Path | None, device: str, to: Destinations
 ) -> None:
-    from dlstm.report.explanation import Explanation
+    from dlstm.models.explanation import Explanation
 
     suffix = to.suffix
     model = load_engine(model_folder, device)
@@ -124,7 +124,7 @@ def explain_pair(
 def explain_file(
     path: Path, layout: Layout, chunked: bool, model_folder: Path | None, device: str, to: Destinations
 ) -> None:
-    from dlstm.report.explanation import Explanation
+    from dlstm.models.explanation import Explanation
 
     suffix = to.suffix
     protect_input(path, to.output, to.html)
@@ -159,7 +159,7 @@ def _deliver(
     cells: Iterable[list[Any]],
 ) -> None:
     """`columns` and `cells` are the input's, which a table repeats."""
-    from dlstm.report.explanation import SUMMARY, page
+    from dlstm.models.explanation import SUMMARY, page
 
     with ExitStack() as outputs:  # neither file is replaced unless both could be written
         stream = outputs.enter_context(opened(to.output))
@@ -191,7 +191,7 @@ def _deliver(
 
 
 def _print(explanation: "Explanation") -> None:
-    from dlstm.report.explanation import MEANINGS
+    from dlstm.models.explanation import MEANINGS
 
     console = Console()
     if explanation.pair.id != "1":

@@ -13,8 +13,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dlstm.cli.options import Delimiter, First, Header, Label, Score, Second, SheetName
+from dlstm.files.sheet import Layout
 from dlstm.support.errors import DlstmError
-from dlstm.tabular.sheet import Layout
 
 log = logging.getLogger(__name__)
 
@@ -57,8 +57,10 @@ def init(
       dlstm init trial --sample
       dlstm init mine --data pairs.csv
     """
-    from dlstm import workspace
+    from dlstm.lab.workflow import folders
 
+    if not find_spec("dvc"):
+        raise ModuleNotFoundError(name="dvc")
     layout = Layout(first, second, score, label, split, header, delimiter, sheet)
     if sample + refresh + bool(data) > 1:
         raise DlstmError("Give only one of --sample, --data and --refresh.")
@@ -68,9 +70,9 @@ def init(
     elif dev or test or score_range or transformer or layout != Layout():
         raise DlstmError("Options about your own pairs need --data, which names their file.")
     elif refresh:
-        workspace.refresh(folder)
+        folders.refresh(folder)
     else:
-        workspace.create(folder, workspace.SAMPLE_PARAMS if sample else {})
+        folders.create(folder, folders.SAMPLE_PARAMS if sample else {})
     say_what_next(folder)
 
 
@@ -82,9 +84,9 @@ def init_own(
     transformer: bool = False,
 ) -> None:
     """`files` maps splits to the user's files, which are checked in full before the folder is made."""
-    from dlstm import workspace
-    from dlstm.corpora.own import split_files
-    from dlstm.corpora.sts_files import sts_set, with_scores
+    from dlstm.files.opening import sts_set, with_scores
+    from dlstm.files.own import split_files
+    from dlstm.lab.workflow import folders
     from dlstm.support.params import OwnSettings
 
     if score_range and not score_range[0] < score_range[1]:
@@ -106,7 +108,7 @@ def init_own(
                 shutil.copyfile(path, destination / names[split])
 
         own = {f"own.{key}": value for key, value in {**names, **options}.items()}
-        workspace.create(folder, workspace.own_params(len(splits["train"]), transformer) | own, add_inputs)
+        folders.create(folder, folders.own_params(len(splits["train"]), transformer) | own, add_inputs)
     labels = sorted({pair.entailment for pair in splits["train"] if pair.entailment})
     sizes = ", ".join(f"{len(pairs)} {split}" for split, pairs in splits.items())
     log.info(

@@ -20,15 +20,15 @@ from dlstm.cli.options import (
     SheetName,
     two_sentences,
 )
-from dlstm.support.progress import in_blocks
-from dlstm.tabular.limits import check_length
-from dlstm.tabular.output import opened, output_format, protect_cells
-from dlstm.tabular.pair_file import PairFile, open_pairs
-from dlstm.tabular.sheet import Layout
-from dlstm.tabular.writing import FORMATS, arrow_types, write_rows
+from dlstm.files.limits import check_length
+from dlstm.files.output import opened, output_format, protect_cells
+from dlstm.files.pair_file import PairFile, open_pairs
+from dlstm.files.sheet import Layout
+from dlstm.files.writing import FORMATS, arrow_types, write_rows
+from dlstm.support.messages import in_blocks
 
 if TYPE_CHECKING:
-    from dlstm.inference.engine import Engine
+    from dlstm.models.engine import Engine
 
 
 def score(

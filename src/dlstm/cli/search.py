@@ -7,10 +7,10 @@ from typer import Argument, Option
 
 from dlstm.cli.console import DECIMALS, load_engine, read_sentences, show_rows, warn_unreadable
 from dlstm.cli.options import Device, Json, ModelFolder, Output, SentenceFile
+from dlstm.files.limits import check_length
+from dlstm.files.output import output_format, protect_input
+from dlstm.files.writing import FORMATS
 from dlstm.support.errors import DlstmError
-from dlstm.tabular.limits import check_length
-from dlstm.tabular.output import output_format, protect_input
-from dlstm.tabular.writing import FORMATS
 
 
 def search(
@@ -29,7 +29,7 @@ def search(
       dlstm search "How do I reset my password?" --input questions.txt
       dlstm search --queries new.txt --input questions.txt --output hits.csv
     """
-    from dlstm.inference import neighbours
+    from dlstm.models import neighbours
 
     if bool(query and query.strip()) == bool(queries):
         raise DlstmError("Give either a query in quotes, or a file of them with --queries.")

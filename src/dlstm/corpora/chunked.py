@@ -3,11 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-
-from pydantic import TypeAdapter
-
-from dlstm.support.files import write_bytes
 
 Chunk = tuple[int, ...]
 
@@ -87,12 +82,6 @@ def of_2016(datasets: Iterable[str]) -> list[str]:
     return [dataset for dataset in datasets if dataset.startswith("2016")]
 
 
-_PAIRS = TypeAdapter(list[ChunkedPair])
-
-
-def write_chunked(path: Path, pairs: list[ChunkedPair]) -> None:
-    write_bytes(path, _PAIRS.dump_json(pairs))
-
-
-def read_chunked(path: Path) -> list[ChunkedPair]:
-    return _PAIRS.validate_json(path.read_bytes())
+def bare(token: str) -> str:
+    """Without the punctuation that answers-students leaves attached: `path.` is one token there."""
+    return re.sub(r"(?<=\w)[.,;:!?)\"]+$|^[(\"]+(?=\w)", "", token)

@@ -13,8 +13,9 @@ from typing import Any
 import pooch
 
 from dlstm.support.errors import CorpusUnavailableError
-from dlstm.support.files import atomic, read_json
+from dlstm.support.files import atomic
 from dlstm.support.params import Corpus
+from dlstm.support.records import read_json
 
 MANIFESTS, SAMPLE = Path(__file__).with_name("sources"), Path(__file__).with_name("sample")
 MIRROR_VARIABLE = "DLSTM_DATA_MIRROR"

@@ -4,12 +4,19 @@ import math
 from collections.abc import Mapping
 from pathlib import Path
 
-from dlstm.corpora.pairs import Pair, Splits, tidy, without_overlap
-from dlstm.corpora.semeval import SICK_RANGE, STS_RANGE, read_sts
-from dlstm.tabular.decoding import read_lines
+from dlstm.corpora.pairs import (
+    SICK_RANGE,
+    SPLITS,
+    Corpora,
+    Pair,
+    Splits,
+    tidy,
+    without_overlap,
+)
+from dlstm.corpora.semeval import STS_RANGE, read_sts
+from dlstm.text.decoding import read_lines
 
-Corpora = dict[str, dict[str, list[Pair]]]  # split, corpus
-SPLITS = ("train", "dev", "test")
+SCORED = ("stsb", "sick")
 
 
 def read_stsb(path: Path) -> list[Pair]:
@@ -35,7 +42,7 @@ def read_snli(path: Path) -> list[Pair]:
     ]
 
 
-def read_general(raw: Path, sick: Splits) -> tuple[Corpora, Mapping[str, object]]:
+def read_general(raw: Path, sick: Splits) -> tuple[Mapping[str, Corpora], Mapping[str, object]]:
     """No training or development pair is in any test set, nor a training pair in any development set."""
     corpora = {
         split: {
@@ -60,3 +67,11 @@ def read_general(raw: Path, sick: Splits) -> tuple[Corpora, Mapping[str, object]
 
 def _unquoted(field: str) -> str:
     return tidy(field[1:-1].replace('""', '"') if field.startswith('"') and field.endswith('"') else field)
+
+
+def scored(corpora: Corpora) -> list[Pair]:
+    return [pair for name in SCORED for pair in corpora[name]]
+
+
+def joined(train: Corpora, dev: Corpora) -> Corpora:
+    return {name: [*train[name], *dev[name]] for name in train}

@@ -1,19 +1,18 @@
-"""The sentence pair, and the Parquet file in which pairs travel between stages."""
+"""The sentence pair, its scores and its labels."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
 
-from dlstm.support import paths
 from dlstm.support.arrays import Array
-from dlstm.support.files import atomic, read_json, write_json
 
-SPLITS = ("pretrain", "train", "dev", "test")
+SPLITS = ("train", "dev", "test")
+Texts = Sequence[tuple[str, str]]
+ALL_SPLITS = ("pretrain", *SPLITS)
+LABELS = CONTRADICTION, ENTAILMENT, NEUTRAL = "CONTRADICTION", "ENTAILMENT", "NEUTRAL"
+SICK_RANGE = (1.0, 5.0)
 
 
 @dataclass(frozen=True)
@@ -26,15 +25,7 @@ class Pair:
 
 
 Splits = Mapping[str, Sequence[Pair]]
-SCHEMA = pa.schema(
-    {
-        "id": pa.string(),
-        "first": pa.string(),
-        "second": pa.string(),
-        "score": pa.float64(),
-        "entailment": pa.string(),
-    }
-)
+Corpora = Splits  # by the name of a corpus
 
 
 def tidy(sentence: str) -> str:
@@ -55,33 +46,25 @@ def distinct_sentences(pairs: Iterable[Pair]) -> list[str]:
     return list(dict.fromkeys(text for pair in pairs for text in (pair.first, pair.second)))
 
 
-def write_pairs(path: Path, pairs: Sequence[Pair]) -> None:
-    with atomic(path) as partial:
-        pq.write_table(pa.Table.from_pylist([asdict(pair) for pair in pairs], SCHEMA), partial)
-
-
-def read_pairs(path: Path) -> list[Pair]:
-    return [Pair(**row) for row in pq.ParquetFile(path).read().to_pylist()]
-
-
-def write_splits(splits: Splits, score_range: Sequence[float]) -> None:
-    for name in SPLITS:
-        write_pairs(paths.pairs(name), splits[name])
-    write_json(paths.SCORE_RANGE, list(score_range))
-
-
-def read_split(name: str) -> list[Pair]:
-    return read_pairs(paths.pairs(name))
-
-
-def read_score_range() -> tuple[float, float]:
-    low, high = read_json(paths.SCORE_RANGE)
-    return low, high
-
-
 def gold_scores(pairs: Iterable[Pair]) -> Array:
     return np.array([pair.score for pair in pairs])
 
 
 def gold_labels(pairs: Iterable[Pair]) -> Array:
     return np.array([pair.entailment for pair in pairs])
+
+
+def texts_of(pairs: Sequence[Pair]) -> list[tuple[str, str]]:
+    return [(pair.first, pair.second) for pair in pairs]
+
+
+def targets_of(pairs: Iterable[Pair], score_range: Sequence[float] = SICK_RANGE) -> Array:
+    """The gold scores within [0, 1]."""
+    low, high = score_range
+    return (gold_scores(pairs) - low) / (high - low)
+
+
+def stretched(targets: Array, score_range: Sequence[float] = SICK_RANGE) -> Array:
+    """From [0, 1] to the range of the gold scores."""
+    low, high = score_range
+    return low + (high - low) * targets

@@ -6,15 +6,13 @@ Both hold literal quotes, so lines are split at tabs with no CSV quoting.
 from collections.abc import Sequence
 from pathlib import Path
 
-from dlstm.corpora.pairs import Pair, Splits, tidy, without_overlap
+from dlstm.corpora.pairs import LABELS, SICK_RANGE, Pair, Splits, tidy, without_overlap
 from dlstm.support.errors import DlstmError
-from dlstm.tabular.decoding import read_lines
+from dlstm.text.decoding import read_lines
 
-SICK_RANGE = (1.0, 5.0)
 STS_RANGE = (0.0, 5.0)
 SICK_FILES = {"train": "SICK_train.txt", "dev": "SICK_trial.txt", "test": "SICK_test_annotated.txt"}
 SICK_COLUMNS = ["pair_ID", "sentence_A", "sentence_B", "relatedness_score", "entailment_judgment"]
-SICK_LABELS = ("CONTRADICTION", "ENTAILMENT", "NEUTRAL")
 
 
 def read_sick(path: Path) -> list[Pair]:
@@ -30,8 +28,8 @@ def read_sick(path: Path) -> list[Pair]:
         if len(fields) != len(SICK_COLUMNS) or not all(fields):
             raise DlstmError(f"{where}: expected {len(SICK_COLUMNS)} filled, tab-separated fields.")
         pair_id, first, second, score, label = fields
-        if label not in SICK_LABELS:
-            raise DlstmError(f"{where}: the label {label!r} is not one of {', '.join(SICK_LABELS)}.")
+        if label not in LABELS:
+            raise DlstmError(f"{where}: the label {label!r} is not one of {', '.join(LABELS)}.")
         pairs.append(Pair(pair_id, first, second, _score(score, SICK_RANGE, where), label))
     return pairs
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from dlstm.corpora.download import MANIFESTS, SAMPLE, Source, fetch_all
 from dlstm.corpora.pairs import Pair
 from dlstm.corpora.semeval import STS_RANGE, read_sts
-from dlstm.support.files import read_json
 from dlstm.support.params import Corpus
+from dlstm.support.records import read_json
 
 # A reader gets the first file of its entry. Any others lie where the entry puts them.
 READERS: dict[str, Callable[[Path], list[Pair]]] = {

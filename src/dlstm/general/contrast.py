@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from dlstm.general.words import BE, FILLERS, Word
+from dlstm.corpora.pairs import Texts
+from dlstm.general.words import Language, Word
+from dlstm.text.english import BE, FILLERS
 
 CONJUNCTIONS = ("and", "or")
 UNRELATED = 0.2  # two words' cosine
@@ -160,3 +162,16 @@ def _active(words: Sequence[Word]) -> Sequence[Word]:
                     *words[verb + 1 : by],
                 ]
     return words
+
+
+def contrasts(language: Language, texts: Texts) -> list[Contrast]:
+    found = []
+    for pair in texts:
+        typed = language.split(pair[0]), language.split(pair[1])
+        mended = language.mended(*typed)
+        meant = (word for old, new in zip(typed, mended, strict=True) for word in set(new).difference(old))
+        first, second = (list(map(language.word, words)) for words in mended)
+        found.append(
+            Contrast(first, second, any(language.word(word).is_name for word in meant), language.cosine)
+        )
+    return found

@@ -4,10 +4,12 @@ import random
 import string
 from collections.abc import Callable, Sequence
 
-from dlstm.corpora.pairs import Pair
+from dlstm.corpora.general import scored
+from dlstm.corpora.pairs import Corpora, Pair, distinct_sentences
 from dlstm.general.block import Block
 from dlstm.general.dictionary import PROPER
-from dlstm.general.words import BE, PREPOSITIONS, Language, Word
+from dlstm.general.words import Language, Word
+from dlstm.text.english import BE, PREPOSITIONS
 
 LONGEST = 14  # words; in a longer sentence, people mind one change less
 CHANGED, UNRELATED = 3.5, 1.3  # the most that such a pair should score, from 1 to 5
@@ -141,3 +143,7 @@ def _like_names(language: Language, names: Sequence[str]) -> list[tuple[str, str
         for other in (words[index] for index in indices)
         if word.text[:3] != other.text[:3] and not word.is_synonym_of(other)
     ]
+
+
+def edited_pairs(language: Language, train: Corpora, count: int, seed: int) -> list[Pair]:
+    return Editor(language, distinct_sentences(scored(train)), seed).pairs(count)

@@ -1,27 +1,25 @@
 """The score: a blend of the alignment network's, the LSTM's and the cosine of the mean word vectors."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from dlstm.corpora.pairs import Texts
 from dlstm.general import network
 from dlstm.general.block import Block
-from dlstm.general.contrast import Contrast
-from dlstm.general.lstm import Lstm
+from dlstm.general.network import NumpyLstm
 from dlstm.general.words import Language
 from dlstm.support.arrays import Array, load_tensors, save_tensors
 
-NETWORK, LSTM, LABELLER = "network.safetensors", "lstm.safetensors", "entailment"
-Texts = Sequence[tuple[str, str]]
+NETWORK, LSTM = "network.safetensors", "lstm.safetensors"
 
 
 @dataclass(frozen=True)
 class Relatedness:
     language: Language
     weights: dict[str, Array]  # of the alignment network
-    lstm: Lstm
+    lstm: NumpyLstm
     lstm_share: float
     cosine_share: float
 
@@ -44,17 +42,6 @@ class Relatedness:
     @classmethod
     def load(cls, folder: Path, language: Language) -> "Relatedness":
         weights, header = load_tensors(folder / NETWORK)
-        return cls(language, weights, Lstm.load(folder / LSTM), header["lstm_share"], header["cosine_share"])
-
-
-def contrasts(language: Language, texts: Texts) -> list[Contrast]:
-    found = []
-    for pair in texts:
-        typed = language.split(pair[0]), language.split(pair[1])
-        mended = language.mended(*typed)
-        meant = (word for old, new in zip(typed, mended, strict=True) for word in set(new).difference(old))
-        first, second = (list(map(language.word, words)) for words in mended)
-        found.append(
-            Contrast(first, second, any(language.word(word).is_name for word in meant), language.cosine)
+        return cls(
+            language, weights, NumpyLstm.load(folder / LSTM), header["lstm_share"], header["cosine_share"]
         )
-    return found

@@ -1,14 +1,20 @@
 """Training of the alignment network, with torch."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
 
+from dlstm.corpora.pairs import Pair, targets_of, texts_of
 from dlstm.general.block import Block, Side
+from dlstm.general.model import Relatedness
 from dlstm.general.network import relatedness, shapes
+from dlstm.general.words import Language
 from dlstm.support.arrays import Array
-from dlstm.support.params import AlignmentNetworkSettings
+from dlstm.support.params import (
+    AlignmentNetworkSettings,
+)
 
 CELLS = 8000  # in a batch: about 50 short pairs
 SHUFFLES = 2  # ways to cut the pairs into batches
@@ -74,3 +80,40 @@ def _batches(block: Block, pairs: Array, order: Array) -> list[tuple[Array, Sequ
 
 def _tensor(array: Array) -> torch.Tensor:
     return torch.from_numpy(array.astype(np.float32, copy=False))
+
+
+def refit(
+    model: Relatedness,
+    pairs: Sequence[Pair],
+    score_range: tuple[float, float],
+    settings: AlignmentNetworkSettings,
+    seed: int,
+) -> Relatedness:
+    block, indices = Block.of_pairs(model.language, texts_of(pairs))
+    targets = targets_of(pairs, score_range)
+    weights = train_network(
+        block,
+        indices,
+        np.empty((len(pairs), 0)),
+        np.column_stack([targets] * 2),
+        settings,
+        seed,
+        model.weights,
+    )
+    return replace(model, weights=weights)
+
+
+def fit_network(
+    language: Language,
+    real: Sequence[Pair],
+    edits: Sequence[Pair],
+    extras: Array | None,
+    settings: AlignmentNetworkSettings,
+    seed: int,
+) -> dict[str, Array]:
+    """An edited pair's score is only the most that it should get. `extras` has the real pairs' rows first."""
+    pairs = [*real, *edits]
+    targets = targets_of(pairs)
+    bounds = np.column_stack([targets * (np.arange(len(pairs)) < len(real)), targets])
+    extras = np.empty((len(pairs), 0)) if extras is None else extras
+    return train_network(*Block.of_pairs(language, texts_of(pairs)), extras, bounds, settings, seed)

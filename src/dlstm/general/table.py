@@ -1,5 +1,6 @@
 """WordLlama's table of sub-word vectors, at four bits for each number. A word is the sum of its pieces."""
 
+import functools
 import json
 import lzma
 from collections.abc import Sequence
@@ -12,7 +13,6 @@ from tokenizers import Tokenizer
 
 from dlstm.support.arrays import Array, load_tensors, save_tensors
 
-WORD_START = "▁"
 STEP = 0.335  # in standard deviations: the best even step for 16 levels of a normal distribution
 MIDDLE = 7.5
 
@@ -29,10 +29,10 @@ def unpacked_text(packed: Array) -> str:
 class SubwordTable:
     levels: Array  # (pieces, dimension / 2) uint8, two numbers in each
     steps: Array  # (pieces,) float32
-    tokenizer: Tokenizer
+    tokenizer: str  # as JSON
 
     @classmethod
-    def of(cls, vectors: Array, tokenizer: Tokenizer) -> "SubwordTable":
+    def of(cls, vectors: Array, tokenizer: str) -> "SubwordTable":
         vectors = vectors.astype(np.float32)
         steps = np.maximum(STEP * np.sqrt((vectors * vectors).mean(1)), np.float32(1e-9))
         levels = np.rint(vectors / steps[:, None] + MIDDLE).clip(0, 15).astype(np.uint8)
@@ -41,13 +41,21 @@ class SubwordTable:
 
     def pieces(self, word: str) -> tuple[list[int], bool]:
         """Of a lower-case word, and whether the table knows it better with capitals, as it does a name."""
-        split = self.tokenizer.model.tokenize
-        best = lower = split(WORD_START + word)
+        best = lower = self._split(word)
         if word.isalpha():
             for spelling in (word.capitalize(), word.upper()):
-                if len(best) > 1 and len(own := split(WORD_START + spelling)) < len(best):
-                    best = own
-        return [piece.id for piece in best], best is not lower
+                if len(best) > 1 and len(pieces := self._split(spelling)) < len(best):
+                    best = pieces
+        return best, best is not lower
+
+    def _split(self, word: str) -> list[int]:
+        return list(map(int, self._encoder.encode(word, add_special_tokens=False).ids))
+
+    @functools.cached_property
+    def _encoder(self) -> Any:
+        """Since tokenizers 1.0, a tokenizer only describes the steps, and its compiled form encodes."""
+        tokenizer: Any = Tokenizer.from_str(self.tokenizer)
+        return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
     def vectors(self, words: Sequence[Sequence[int]]) -> Array:
         """(words, dimension) float32, from each word's pieces."""
@@ -63,10 +71,10 @@ class SubwordTable:
         return np.asarray(sums)
 
     def save(self, path: Path) -> None:
-        tokenizer = packed_json(json.loads(self.tokenizer.to_str()))
+        tokenizer = packed_json(json.loads(self.tokenizer))
         save_tensors(path, {"levels": self.levels, "steps": self.steps, "tokenizer": tokenizer})
 
     @classmethod
     def load(cls, path: Path) -> "SubwordTable":
         arrays, _ = load_tensors(path)
-        return cls(arrays["levels"], arrays["steps"], Tokenizer.from_str(unpacked_text(arrays["tokenizer"])))
+        return cls(arrays["levels"], arrays["steps"], unpacked_text(arrays["tokenizer"]))

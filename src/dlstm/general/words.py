@@ -1,4 +1,4 @@
-"""Words as the model knows them: from the sub-word table and the dictionary."""
+"""Words as the model knows them, from the sub-word table and the dictionary, and whether they are English."""
 
 import functools
 import zlib
@@ -10,35 +10,22 @@ import numpy as np
 
 from dlstm.general.dictionary import PROPER, Dictionary
 from dlstm.general.table import SubwordTable
-from dlstm.text.english import is_negation
-from dlstm.text.normalise import plain_words, word_set
+from dlstm.text.english import FUNCTION_WORDS, NEGATIVE_ADVERBS, OTHER_NUMBERS, is_negation, word_set
+from dlstm.text.normalise import plain_words
 
 TABLE, DICTIONARY = "table.safetensors", "dictionary.safetensors"
 REMEMBERED_WORDS, REMEMBERED_SENTENCES = 100_000, 10_000
-
-BE = word_set("is are am was were be been being")
-FILLERS = BE | word_set("a the there some which that who do does did")  # they add nothing to a claim
-PREPOSITIONS = word_set(
-    "of in on at to from by with for into onto over under above below near through across along around about "
-    "behind beside between against among toward towards up down out off before after during inside outside"
-)
-FUNCTION_WORDS = (
-    FILLERS
-    | PREPOSITIONS
-    | word_set(
-        "and or but if as than then so because while when where why how what whom whose 's i me my you your he "
-        "him his she her it its we us our they them their this these those has have had will would can could "
-        "shall should may might must any each every all both such itself himself herself themselves someone "
-        "somebody something anyone anybody anything everyone everybody everything else until since although "
-        "unless whether upon one"
-    )
-)
 AUXILIARIES = {"are": "is", "am": "is", "were": "was", "has": "have", "does": "do"}
-NEGATIVE_ADVERBS = word_set("hardly barely scarcely rarely seldom nowhere")
-NUMBER_WORDS = word_set(
-    "hundred thousand million billion trillion dozen half twice once first second third fourth fifth sixth "
-    "seventh eighth ninth tenth"
+
+LAST_LATIN = "\u024f"
+# The commonest words of French, Spanish, Portuguese, Italian, German, Dutch and others in our alphabet.
+FOREIGN_WORDS = word_set(
+    "le la les un une des du de et est il elle je nous vous ne pas que qui dans sur avec pour au ce mon "
+    "el los las una es en y por para con del se su mi está muy yo não uma um os é "
+    "di che è non per gli della sono ho der die das ist und ein eine nicht ich sie mit auf dem den zu im "
+    "het een niet ik van op och är att inte jag på og ikke jest nie się bir ve bu yang tidak ini dan"
 )
+ALSO_FOREIGN = word_set("a i in on me as do an was will so")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -63,7 +50,7 @@ class Word:
         entry = dictionary.entry(text)
         negates, is_function = is_negation(text) or text in NEGATIVE_ADVERBS, text in FUNCTION_WORDS
         is_grammar = is_function or negates
-        is_number = not is_grammar and (not text.isalpha() or text in NUMBER_WORDS)
+        is_number = not is_grammar and (not text.isalpha() or text in OTHER_NUMBERS)
         padded, letters = f" {text} ".encode(), 0
         for start in range(len(padded) - 1):
             letters |= 1 << zlib.crc32(padded[start : start + 2]) % 64
@@ -145,3 +132,19 @@ def _is_one_edit(first: str, second: str) -> bool:
         return True
     one, two = first[same:], second[same:]
     return one[1:] in (two, two[1:]) or one == two[1:] or one[1::-1] + one[2:] == two
+
+
+def is_foreign(words: Sequence[Word]) -> bool:
+    letters = [word for word in words if word.text.isalpha()]
+    unknown = [word.text for word in letters if not word.is_known]
+    foreign = sum(word.text in FOREIGN_WORDS for word in letters)
+    if not unknown and not foreign:
+        return False
+    other_script = sum(len(text) for text in unknown if max(text) > LAST_LATIN)
+    if 2 * other_script > sum(len(word.text) for word in letters):
+        return True
+    english = sum(word.is_function and word.text not in ALSO_FOREIGN for word in letters)
+    odd = sum(word.text in FOREIGN_WORDS or not word.is_known for word in letters) / len(letters)
+    if foreign > 1:
+        return foreign > 2 * english and odd > 0.4
+    return len(letters) > 2 and not english and odd > (0.5 if foreign else 0.75)

@@ -1,6 +1,9 @@
 """What all training on a GPU shares: full precision, a check against the CPU, and steps as captured graphs."""
 
+import gc
 import logging
+import os
+import re
 import warnings
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
@@ -10,6 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from dlstm.support.arrays import Array
+from dlstm.support.device import FULL
 from dlstm.support.errors import DlstmError
 
 TOLERANCE = 1e-3  # relative, and far above the rounding of float32
@@ -17,6 +21,8 @@ TOLERANCE = 1e-3  # relative, and far above the rounding of float32
 TRIES = 3
 
 log = logging.getLogger(__name__)
+
+GRAPHS_VARIABLE = "DLSTM_CUDA_GRAPHS"
 
 
 @contextmanager
@@ -29,7 +35,7 @@ def training_on(device: str) -> Iterator[None]:
         with torch.backends.cudnn.flags(enabled=True, deterministic=True, allow_tf32=False):
             yield
     except RuntimeError as error:
-        if "out of memory" not in str(error) and "ALLOC_FAILED" not in str(error):
+        if not re.search(FULL, str(error)):
             raise
         raise DlstmError(
             f"The GPU ran out of memory ({str(error).partition('. ')[0]}). Lower this stage's batch_size in "
@@ -40,7 +46,7 @@ def training_on(device: str) -> Iterator[None]:
 def check_against_cpu(
     network: nn.Module, device: str, rows: Array, batch_size: int, loss: Callable[[Array, str], Tensor]
 ) -> None:
-    """Stop unless `loss(batch, device)` and its gradient are the CPU's. `network` ends up on `device`."""
+    """Stop unless `loss(batch, device)` and its gradient are the CPU's. `network` is on `device`, and returns there."""
     if device == "cpu":
         return
     for first in range(min(TRIES, len(rows))):
@@ -49,10 +55,7 @@ def check_against_cpu(
             expected, found = (
                 _with_gradient(network.to(place), loss(batch, place)) for place in ("cpu", device)
             )
-        errors = [
-            float((own - theirs).norm() / (theirs.norm() + 1e-6))
-            for own, theirs in zip(found, expected, strict=True)
-        ]
+        errors = list(map(_relative_error, found, expected))
         if all(error < TOLERANCE for error in errors):  # which NaN is not
             log.info("%s agrees with the CPU: the loss to %.0e, and its gradient to %.0e", device, *errors)
             return
@@ -61,6 +64,10 @@ def check_against_cpu(
         f"{errors[0]:.1e} and its gradient by {errors[1]:.1e}, where {TOLERANCE:g} is allowed. Nothing was trained. "
         "Try another GPU or another build of torch, or set `device: cpu` in params.yaml."
     )
+
+
+def _relative_error(found: Tensor, expected: Tensor) -> float:
+    return float((found - expected).norm() / (expected.norm() + 1e-6))
 
 
 def _with_gradient(network: nn.Module, loss: Tensor) -> tuple[Tensor, Tensor]:
@@ -88,35 +95,74 @@ class Graphs:
     """Runs a training step on CUDA as one graph, which spares Python the launch of each small operation.
 
     Each new shape of the tensors, and value of the other arguments, has a graph of its own. The step must
-    not read a value back, and whatever else it uses must stay in place. It returns nothing.
+    not read a value back, and whatever else it uses must stay in place. It returns nothing, and changes only
+    `total` and what `optimizer` holds.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, optimizer: torch.optim.Optimizer, total: Tensor) -> None:
+        self._optimizer, self._total = optimizer, total
         self._stream, self._memory = torch.cuda.Stream(), torch.cuda.graph_pool_handle()
         self._graphs: dict[Hashable, tuple[torch.cuda.CUDAGraph, list[Any]]] = {}
+        self._checked: set[Hashable] = set()
 
     def run(self, step: Callable[..., None], *arguments: Any) -> None:
         # `step` is not kept. In a cycle with its trainer, old graphs could be freed in mid-capture and spoil it.
-        key = tuple(own.shape if isinstance(own, Tensor) else own for own in arguments)
+        key = tuple(given.shape if isinstance(given, Tensor) else given for given in arguments)
         if key not in self._graphs:
-            kept = [own.clone() if isinstance(own, Tensor) else own for own in arguments]
-            self._graphs[key] = self._run_and_capture(step, kept), kept
+            inputs = [given.clone() if isinstance(given, Tensor) else given for given in arguments]
+            self._graphs[key] = self._run_and_capture(step, inputs), inputs
             return
-        graph, kept = self._graphs[key]
-        for own, given in zip(kept, arguments, strict=True):
-            if isinstance(own, Tensor):
-                own.copy_(given)
-        graph.replay()
+        graph, inputs = self._graphs[key]
+        for kept, given in zip(inputs, arguments, strict=True):
+            if isinstance(kept, Tensor):
+                kept.copy_(given)
+        if key in self._checked:
+            graph.replay()
+        else:
+            self._replay_and_check(graph, lambda: step(*arguments))
+            self._checked.add(key)
 
     def _run_and_capture(self, step: Callable[..., None], arguments: list[Any]) -> torch.cuda.CUDAGraph:
         """Capturing computes nothing. The plain run before it also lets torch make its lasting state."""
         self._stream.wait_stream(torch.cuda.current_stream())
-        with torch.cuda.stream(self._stream), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".*capturable=True")
+        with torch.cuda.stream(self._stream), _as_a_plain_step():
             step(*arguments)
+        gc.collect()  # an earlier trainer's graphs may wait in a cycle, and freeing one spoils a capture
         with torch.cuda.graph(graph := torch.cuda.CUDAGraph(), self._memory, self._stream):
             step(*arguments)
         return graph
+
+    def _replay_and_check(self, graph: torch.cuda.CUDAGraph, plain_step: Callable[[], None]) -> None:
+        """Stop unless the replay changes the loss and the weights as a plain step from the same state does."""
+        weights = [weight.detach() for group in self._optimizer.param_groups for weight in group["params"]]
+        moments = [
+            part
+            for state in self._optimizer.state.values()
+            for part in state.values()
+            if torch.is_tensor(part)
+        ]
+        state = [self._total, *weights, *moments]
+        before = [part.clone() for part in state]
+
+        def changes() -> tuple[Tensor, Tensor]:
+            loss, *moved = (
+                (now - then).ravel() for now, then in zip([self._total, *weights], before, strict=False)
+            )
+            return loss, torch.cat(moved)
+
+        with torch.random.fork_rng([self._total.device] if self._total.is_cuda else []), _as_a_plain_step():
+            plain_step()
+        expected = changes()
+        for part, earlier in zip(state, before, strict=True):
+            part.copy_(earlier)
+        graph.replay()
+        errors = list(map(_relative_error, changes(), expected))
+        if not all(error < TOLERANCE for error in errors):
+            raise DlstmError(
+                f"A replayed CUDA graph does not compute what a plain step does: the loss differs by a share of "
+                f"{errors[0]:.1e} and the weights' change by {errors[1]:.1e}, where {TOLERANCE:g} is allowed. "
+                f"Run again with {GRAPHS_VARIABLE}=0, which turns graphs off."
+            )
 
 
 def send(array: Array, device: str | torch.device) -> Tensor:
@@ -128,3 +174,18 @@ def padded_length(length: int) -> int:
     """Rounded up by less than a quarter, so that a few graphs serve all batches."""
     unit = 1 << max(length.bit_length() - 3, 0)
     return -(-length // unit) * unit
+
+
+def uses_graphs(device: str) -> bool:
+    if (setting := os.environ.get(GRAPHS_VARIABLE) or "1") not in ("0", "1"):
+        raise DlstmError(
+            f"{GRAPHS_VARIABLE} is {setting!r}. Set it to 0 for plain steps, or to 1 for graphs."
+        )
+    return device == "cuda" and setting == "1"
+
+
+@contextmanager
+def _as_a_plain_step() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*capturable=True")
+        yield

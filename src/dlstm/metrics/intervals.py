@@ -1,14 +1,15 @@
 """Intervals that cover both sources of chance: the draw of the test pairs, and the seeds."""
 
+import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypedDict, TypeVar
 
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from dlstm.metrics.scores import pearson
+from dlstm.metrics.scores import pearson, spearman
 from dlstm.support import exact
 from dlstm.support.arrays import Array
 from dlstm.support.params import CompareSettings
@@ -73,13 +74,11 @@ class Estimate:
 
 
 def resampled_means(values: Array, settings: CompareSettings) -> Array:
-    """(..., pairs) to (..., resamples). Every call with the same settings draws the same pairs."""
-    random, pairs = np.random.default_rng(settings.seed), values.shape[-1]
-    parts = []
-    for start in range(0, settings.resamples, RESAMPLES_AT_ONCE):
-        draws = range(min(RESAMPLES_AT_ONCE, settings.resamples - start))
-        counts = np.stack([np.bincount(random.integers(pairs, size=pairs), minlength=pairs) for _ in draws])
-        parts.append(exact.product(values.reshape(-1, pairs).astype(float), counts.T))
+    """(..., pairs) to (..., resamples)."""
+    pairs, parts = values.shape[-1], []
+    draws = _resamples(pairs, settings)
+    while counts := list(itertools.islice(draws, RESAMPLES_AT_ONCE)):
+        parts.append(exact.product(values.reshape(-1, pairs).astype(float), np.stack(counts).T))
     return np.asarray(np.concatenate(parts, axis=1).reshape(*values.shape[:-1], -1) / pairs)
 
 
@@ -108,3 +107,32 @@ def pearson_estimates(
 def compare_pearson(first: Array, second: Array, gold: Array, settings: CompareSettings) -> Comparison:
     one, other = pearson_estimates({1: first, 2: second}, gold, settings).values()
     return (one - other).against(settings.confidence)
+
+
+def spearman_estimate(predicted: Array, gold: Array, settings: CompareSettings) -> Estimate:
+    """Of (seeds, pairs). Each resample is ranked anew."""
+    gold_levels, *seeds = (np.unique(side, return_inverse=True)[1] for side in (gold, *predicted))
+
+    def centred_ranks(levels: Array, counts: Array) -> Array:
+        ties = np.bincount(levels, counts)
+        return np.asarray((ties.cumsum() - (ties + len(gold)) / 2)[levels])
+
+    def correlation(counts: Array) -> float:
+        ours, theirs = (
+            np.stack([centred_ranks(levels, counts) for levels in seeds]),
+            centred_ranks(gold_levels, counts),
+        )
+        scale = np.sqrt((counts * ours**2).sum(1) * (counts * theirs**2).sum())
+        return float(((counts * ours * theirs).sum(1) / np.maximum(scale, 1e-20)).mean())
+
+    return Estimate(
+        spearman(predicted, gold), np.array(list(map(correlation, _resamples(len(gold), settings))))
+    )
+
+
+def _resamples(pairs: int, settings: CompareSettings) -> Iterator[Array]:
+    """How often each resample has each pair. Every call with the same settings draws the same."""
+    random = np.random.default_rng(settings.seed)
+    return (
+        np.bincount(random.integers(pairs, size=pairs), minlength=pairs) for _ in range(settings.resamples)
+    )

@@ -38,9 +38,7 @@ def pearson(first: Array, second: Array) -> Array:
 
 
 def spearman(predicted: Array, gold: Array) -> Array:
-    from scipy.stats import rankdata  # most of a second to import, and training needs none of it
-
-    return pearson(rankdata(predicted, axis=-1), rankdata(gold, axis=-1))
+    return pearson(ranks(predicted), ranks(gold))
 
 
 def mse(predicted: Array, gold: Array) -> Array:
@@ -80,3 +78,11 @@ def stability(predicted: Array, gold: Array, count: int) -> Stability:
     changes = changes_without_worst(predicted, gold, count)
     metrics = {name: {part: spread(values) for part, values in own.items()} for name, own in changes.items()}
     return {"dropped": min(count, len(gold) // 2), "metrics": metrics}
+
+
+def ranks(values: Array) -> Array:
+    """From 1 along the last axis, with ties sharing their mean. SciPy's takes most of a second to import."""
+    if values.ndim > 1:
+        return np.stack([ranks(row) for row in values])
+    _, levels, ties = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray((ties.cumsum() - (ties - 1) / 2)[levels])

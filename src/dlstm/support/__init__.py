@@ -1,1 +1,1 @@
-"""What every other part needs: errors, files, paths, params and the stage runner."""
+"""What every other part needs: errors, params, arrays, exact arithmetic and safe writing."""

@@ -7,10 +7,12 @@ from pathlib import Path
 
 from dlstm.support.errors import DlstmError
 
-IN_USE = re.compile("out of memory|busy or unavailable|ALLOC_FAILED")
 DRIVER = Path("/dev/nvidiactl")
 
 log = logging.getLogger(__name__)
+FULL = "out of memory|ALLOC_FAILED"
+IN_USE = re.compile(f"{FULL}|busy or unavailable")
+OLD_DRIVER = re.compile("driver on your system is too old|driver version is insufficient")
 
 
 def choose_device(requested: str) -> str:
@@ -30,14 +32,18 @@ def choose_device(requested: str) -> str:
             f"The GPU is full or in use ({problem}). `nvidia-smi` shows by whom. Wait for it, name another in "
             "CUDA_VISIBLE_DEVICES, or choose the device `cpu`."
         )
-    if requested != "auto":
-        raise DlstmError(f"The device {requested!r} cannot be used: {problem}. Choose `auto` or `cpu`.")
-    if _was_given_a_gpu() or ("CUDA_VISIBLE_DEVICES" not in os.environ and DRIVER.exists()):
-        log.warning(
-            "This machine has a GPU that torch cannot use (%s). Using the CPU. For another build of torch, "
-            "see docs/install.md.",
-            problem,
+    advice = "For another build of torch, see docs/install.md."
+    if OLD_DRIVER.search(problem):
+        advice = (
+            "The NVIDIA driver is too old for this build of torch: CUDA 13 needs driver 580 or later. Update it, or "
+            "take a build for CUDA 12 with: DLSTM_TORCH=cu126 ./run setup"
         )
+    if requested != "auto":
+        raise DlstmError(
+            f"The device {requested!r} cannot be used: {problem}. Choose `auto` or `cpu`. {advice}"
+        )
+    if _was_given_a_gpu() or ("CUDA_VISIBLE_DEVICES" not in os.environ and DRIVER.exists()):
+        log.warning("This machine has a GPU that torch cannot use (%s). Using the CPU. %s", problem, advice)
     else:
         log.info("Using the CPU, since there is no GPU")
     return "cpu"
@@ -54,9 +60,9 @@ def _was_given_a_gpu() -> bool:
 
 
 def _why_unusable(device: str) -> str | None:
-    import torch
-
     try:
+        import torch
+
         # A real computation: a GPU can be visible and still too old or too new for this build.
         (torch.ones(1, device=device) + 1).item()
     except (RuntimeError, AssertionError, ImportError) as error:

@@ -11,6 +11,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    TypeAdapter,
     ValidationError,
     ValidatorFunctionWrapHandler,
     WrapValidator,
@@ -19,7 +20,6 @@ from pydantic import (
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from dlstm.support import paths
 from dlstm.support.errors import DlstmError
 from dlstm.support.param_errors import explain
 
@@ -388,22 +388,21 @@ class Params(Section):
         ists = {"datasets": ["2015-images", "2016-images"], "align_vectors": {}, "joint_vectors": {}}
         return {"ists": ists, "align": {}, "joint": {}, "curves": {}, "best": {}, **raw}
 
-    @model_validator(mode="after")
-    def _sections_agree(self) -> Self:
-        if "pretrained" in self.starts and not self.download.sts_years:
-            raise ValueError("`starts` lists pretrained, so download.sts_years needs a year, such as 2013")
-        if (self.corpus == "own") != (self.own.train is not None):
-            raise ValueError(
-                "`corpus: own` and own.train go together; `dlstm init DIR --data FILE` sets both up"
-            )
-        if self.curves.dataset not in self.ists.datasets:
-            raise ValueError(f"curves.dataset must be one of ists.datasets: {', '.join(self.ists.datasets)}")
-        if not any(dataset.startswith("2016") for dataset in self.ists.datasets):
-            raise ValueError("ists.datasets needs a set of 2016, such as 2016-images, for the `best` aligner")
-        return self
+
+def _checked(params: Params) -> Params:
+    """Across sections. It is no validator of the class, since those are in every key."""
+    if "pretrained" in params.starts and not params.download.sts_years:
+        raise ValueError("`starts` lists pretrained, so download.sts_years needs a year, such as 2013")
+    if (params.corpus == "own") != (params.own.train is not None):
+        raise ValueError("`corpus: own` and own.train go together; `dlstm init DIR --data FILE` sets both up")
+    if params.curves.dataset not in params.ists.datasets:
+        raise ValueError(f"curves.dataset must be one of ists.datasets: {', '.join(params.ists.datasets)}")
+    if not any(dataset.startswith("2016") for dataset in params.ists.datasets):
+        raise ValueError("ists.datasets needs a set of 2016, such as 2016-images, for the `best` aligner")
+    return params
 
 
-def load_params(path: Path = paths.PARAMS) -> Params:
+def load_params(path: Path = Path("params.yaml")) -> Params:
     try:
         # YAML 1.2, as DVC reads it: 1e-5 is a number. To PyYAML it is a string.
         raw = YAML(typ="safe").load(path.read_bytes())
@@ -414,6 +413,6 @@ def load_params(path: Path = paths.PARAMS) -> Params:
     except YAMLError as error:
         raise DlstmError(f"{path} is not valid YAML: {error}") from error
     try:
-        return Params.model_validate(raw)
+        return TypeAdapter(Annotated[Params, AfterValidator(_checked)]).validate_python(raw)
     except ValidationError as error:
         raise DlstmError(f"{path} is not valid:\n{explain(error, Params)}") from error

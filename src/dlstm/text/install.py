@@ -11,16 +11,14 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
-import pooch
-
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import atomic
 from dlstm.support.params import DEFAULT_SPACY_MODEL, ParserSettings, VectorSettings
+from dlstm.text.parsers import STANZA_PROCESSORS
 from dlstm.text.vectors import vector_file
 
 VERSION = "3.8.0"
 RELEASES = "https://github.com/explosion/spacy-models/releases/download"
-STANZA_PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
 
 log = logging.getLogger(__name__)
 
@@ -87,6 +85,8 @@ def _install_wheel(url: str, site_packages: Path, model: str) -> None:
             [sys.executable, "-m", "pip", "install", "--no-deps", url], stdout=sys.stderr, check=True
         )
         return
+    import pooch
+
     # uv's environments have no pip. A model's wheel has no scripts, so to unpack it is to install it.
     with tempfile.TemporaryDirectory() as scratch:
         wheel = Path(scratch, "model.whl")

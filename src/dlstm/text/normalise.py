@@ -4,19 +4,15 @@ import re
 import sys
 import unicodedata
 
+from dlstm.text.english import BEFORE_NOT, CLITICS, NUMBERS, word_set
+
 _APOSTROPHES = re.compile("(?<=\\w)[’‘`´′＇ʹ‛]|ʼ|(?<!\\S)’")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe0f\ufeff\ud800-\udfff]")
 _NEGATED = re.compile(
     r"\b(?:(\w+?) ?n't|(can)not|(ca|wo|do|does|did|is|are|was|were|has|have|had|could|should|would)nt)(?!\w)",
     re.IGNORECASE,
 )
-_STEMS = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _CLITIC = re.compile(r"\b(\w+) ?'(s|d|re|ve|ll|m)\b(?=\s*(\w*)\s*(\w*)|)", re.IGNORECASE)
-_CLITICS = {"re": "are", "ve": "have", "ll": "will", "m": "am"}
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
 
 
 _NEVER_POSSESSIVE = word_set("it he she that there here what who where when why how")
@@ -48,7 +44,7 @@ def spelled_out(text: str) -> str:
 
 def _with_not(match: re.Match[str]) -> str:
     verb = match[1] or match[2] or match[3]
-    return f"{_STEMS.get(verb.lower(), verb)} not"
+    return f"{BEFORE_NOT.get(verb.lower(), verb)} not"
 
 
 def _with_verb(match: re.Match[str]) -> str:
@@ -59,7 +55,7 @@ def _with_verb(match: re.Match[str]) -> str:
     if clitic == "d":
         full = "had" if is_participle or verb in _AFTER_HAVE or verb == "better" else "would"
     elif clitic != "s":
-        full = _CLITICS[clitic]
+        full = CLITICS[f"'{clitic}"]
     elif host == "let":
         full = "us"
     elif verb in _AFTER_HAVE or (is_participle and (then in _DETERMINERS or following in _ADVERBS - {"not"})):
@@ -80,15 +76,13 @@ _WORD = re.compile(
     re.VERBOSE,
 )
 _THOUSANDS = re.compile(r"-?\d{1,3}(?:,\d{3})+(?:\.\d+)?")
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SAME = {
-    **{word: str(n) for n, word in enumerate(f"{_SMALL} sixteen seventeen eighteen nineteen".split())},
-    **{word: str(10 * n) for n, word in enumerate(_TENS.split(), 2)},
+    # `one` is more often a pronoun or an article than a count.
+    **{word: str(value) for word, value in NUMBERS.items() if word != "one"},
     **{"%": "percent", "&": "and", "an": "a", "noone": "nobody"},
 }
-del _SAME["one"]  # more often a pronoun or an article than a count
-_UNITS = _SMALL.split()[1:10]
+_TENS = "|".join(word for word, value in NUMBERS.items() if value >= 20)
+_UNITS = "|".join(word for word, value in NUMBERS.items() if 0 < value < 10)
 # Each rewriting with a part of its pattern, which is far quicker to look for.
 _REWRITINGS = [
     ("one", re.compile(r"\bno[ -]one\b"), lambda _: "nobody"),
@@ -96,8 +90,8 @@ _REWRITINGS = [
     ("'s ", re.compile(r"'s(?= \w{2,}ing\b)"), lambda _: " is"),
     (
         "ty",
-        re.compile(rf"\b({'|'.join(_TENS.split())})[ -]({'|'.join(_UNITS)})\b"),
-        lambda match: f"{_SAME[match[1]][0]}{_UNITS.index(match[2]) + 1}",
+        re.compile(rf"\b({_TENS})[ -]({_UNITS})\b"),
+        lambda match: str(sum(map(NUMBERS.__getitem__, match.groups()))),
     ),
 ]
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 BATCH_SIZE = 256
+STANZA_PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
 
 
 class Parser(ABC):
@@ -77,7 +78,7 @@ class StanzaParser(Parser):
             self._pipeline = stanza.Pipeline(
                 "en",
                 package=package,
-                processors="tokenize,pos,lemma,depparse",
+                processors=",".join(STANZA_PROCESSORS),
                 tokenize_pretokenized=True,
                 download_method=None,  # otherwise each start fetches an index, and nodes may be offline
                 device=device,  # otherwise it takes any GPU that it sees

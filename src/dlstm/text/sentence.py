@@ -1,13 +1,6 @@
 """A parsed sentence in Universal Dependencies, and its subject/predicate/object mask."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from pathlib import Path
-
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from dlstm.support.files import atomic
+from dataclasses import dataclass
 
 ROOT = -1
 SUBJECTS = frozenset({"nsubj", "csubj"})
@@ -41,18 +34,6 @@ class Sentence:
     def mask(self) -> list[bool]:
         """The paper's v_d."""
         return [role is not None for role in self.roles]
-
-
-def write_parses(path: Path, parses: Mapping[str, Sentence]) -> None:
-    rows = [{"text": text, **vars(parse), "mask": parse.mask} for text, parse in parses.items()]
-    with atomic(path) as partial:
-        pq.write_table(pa.Table.from_pylist(rows), partial)
-
-
-def read_parses(path: Path) -> dict[str, Sentence]:
-    names = [field.name for field in fields(Sentence)]
-    rows = pq.ParquetFile(path).read(["text", *names]).to_pylist()
-    return {row["text"]: Sentence(*(row[name] for name in names)) for row in rows}
 
 
 # The sentences of Table 1 in Zhu et al. 2018, with the masks printed there.

@@ -1,15 +1,13 @@
 """CONTAMINATED: pre-train with test pairs planted among the STS pairs. This model is never exported."""
 
-from dlstm.corpora.pairs import read_score_range, read_split
-from dlstm.relatedness.ablations import planted_indices
-from dlstm.relatedness.checkpoint import Checkpoint
-from dlstm.relatedness.dataset import encode_pairs
-from dlstm.relatedness.training import pretrain, train
-from dlstm.support import paths
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.stored import read_parses, read_score_range, read_split
+from dlstm.siamese.ablations import planted_indices
+from dlstm.siamese.checkpoint import Checkpoint
+from dlstm.siamese.dataset import encode_pairs
+from dlstm.siamese.training import pretrain, train
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
-from dlstm.text.sentence import read_parses
-from dlstm.text.word_vectors import WordVectors
+from dlstm.text.vectors import WordVectors
 
 
 def main(params: Params) -> None:
@@ -25,7 +23,3 @@ def main(params: Params) -> None:
     )
     pretrained = pretrain(start, leaky, dev, params.pretrain, params.device)
     train(pretrained, data, dev, params.train, params.device).checkpoint.save(paths.CONTAMINATED)
-
-
-if __name__ == "__main__":
-    run_stage(main)

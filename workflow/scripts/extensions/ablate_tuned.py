@@ -1,11 +1,10 @@
 """Train `tuned` without one of its ingredients."""
 
-from dlstm.relatedness.ablations import WITHOUT
-from dlstm.relatedness.dataset import Dataset
-from dlstm.relatedness.tuned import train_tuned
-from dlstm.support import paths
+from dlstm.lab.workflow import paths
+from dlstm.siamese.ablations import WITHOUT
+from dlstm.siamese.dataset import Dataset
+from dlstm.siamese.tuned import train_tuned
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
 
 
 def main(params: Params, ingredient: str) -> None:
@@ -14,7 +13,3 @@ def main(params: Params, ingredient: str) -> None:
     train_tuned(data, dev, params.encoder, settings, params.seeds, params.device).save(
         paths.without(ingredient)
     )
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from dlstm.corpora.pairs import gold_scores, read_score_range, read_split
-from dlstm.relatedness.ablations import WITHOUT, planted_indices, with_mask
-from dlstm.relatedness.checkpoint import Checkpoint
-from dlstm.relatedness.dataset import Dataset
-from dlstm.relatedness.predictions import read_predictions
-from dlstm.relatedness.scoring import predict
-from dlstm.relatedness.sweep import Variant, read_choice
-from dlstm.relatedness.tuned import Tuned
-from dlstm.report.ablations import ablations, leak_ablations
-from dlstm.support import paths
-from dlstm.support.files import write_metrics
+from dlstm.corpora.pairs import gold_scores
+from dlstm.lab.report.ablations import ablations, leak_ablations
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.predictions import read_predictions
+from dlstm.lab.workflow.stored import read_score_range, read_split
+from dlstm.siamese.ablations import WITHOUT, planted_indices, with_mask
+from dlstm.siamese.checkpoint import Checkpoint
+from dlstm.siamese.dataset import Dataset
+from dlstm.siamese.scoring import predict
+from dlstm.siamese.sweep import Variant, read_choice
+from dlstm.siamese.tuned import Tuned
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import write_metrics
 
 
 def main(params: Params) -> None:
@@ -53,7 +53,3 @@ def main(params: Params) -> None:
         "Tuned, with one ingredient left out", without, tuned.predict(data, scale), gold, params.compare
     )
     write_metrics(paths.ABLATIONS, rows)
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -3,12 +3,12 @@
 import random
 from dataclasses import replace
 
-from dlstm.corpora.pairs import write_pairs
-from dlstm.general.corpora import SCORED, edited_pairs, read_corpora
+from dlstm.corpora.general import SCORED
+from dlstm.general.edits import edited_pairs
 from dlstm.general.words import Language
-from dlstm.support import paths
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.stored import read_corpora, write_pairs
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
 from dlstm.text.normalise import spelled_out
 
 
@@ -27,7 +27,3 @@ def main(params: Params) -> None:
                 for pair in pairs
             ]
             write_pairs(paths.accurate_pairs(split) / f"{name}.parquet", plain)
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -1,12 +1,12 @@
 """Ask the two transformers about each pair of a split. This is the slow part of `accurate`."""
 
-from dlstm.corpora.pairs import read_pairs
-from dlstm.relatedness.transformer.signals import NliModel, SentenceEncoder, signals
-from dlstm.support import paths
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.stored import read_pairs
 from dlstm.support.arrays import save_tensors
 from dlstm.support.device import choose_device
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.transformer.accurate import signals
+from dlstm.transformer.frozen import NliModel, SentenceEncoder
 
 
 def main(params: Params, split: str) -> None:
@@ -17,7 +17,3 @@ def main(params: Params, split: str) -> None:
         for file in sorted(paths.accurate_pairs(split).glob("*.parquet"))
     }
     save_tensors(paths.signals(split), found)
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -1,17 +1,16 @@
 """Score our three models and their peers on the test sets."""
 
-from dlstm.corpora.pairs import gold_scores
-from dlstm.general import accurate
-from dlstm.general.corpora import HIGH, LOW, read_corpora, texts_of
+from dlstm.corpora.pairs import gold_scores, stretched, texts_of
 from dlstm.general.model import Relatedness
 from dlstm.general.words import Language
-from dlstm.inference.engine import Engine
-from dlstm.inference.evaluation import Prediction, evaluate, predicted_by
-from dlstm.support import paths
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.stored import read_corpora
+from dlstm.models.engine import Engine
+from dlstm.models.evaluation import Prediction, evaluate, predicted_by
 from dlstm.support.arrays import load_tensors
-from dlstm.support.files import read_json, write_metrics
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import read_json, write_metrics
+from dlstm.transformer import accurate
 
 
 def main(params: Params) -> None:
@@ -24,14 +23,10 @@ def main(params: Params) -> None:
         texts = texts_of(pairs)
         found: dict[str, Prediction] = {name: predicted_by(engine, texts) for name, engine in engines.items()}
         scores, labels = accurate.judge(head, setup, texts, signals[corpus])
-        found["accurate"] = LOW + (HIGH - LOW) * scores, labels
+        found["accurate"] = stretched(scores), labels
         found |= {key.split("/")[0]: (own, []) for key, own in peers.items() if key.endswith(f"/{corpus}")}
         gold = gold_scores(pairs)
         results[corpus] = evaluate(found, texts, gold, [pair.entailment for pair in pairs], "minilm")
         for name in (*engines, "accurate") if corpus == "sick" else ():
             results[corpus][name]["mse"] = float(((found[name][0] - gold) ** 2).mean())
     write_metrics(paths.BENCHMARK, results)
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -4,13 +4,12 @@ from pathlib import Path
 
 import wordllama
 
-from dlstm.corpora.pairs import read_pairs
-from dlstm.relatedness.transformer.signals import SentenceEncoder
-from dlstm.support import paths
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.stored import read_pairs
 from dlstm.support.arrays import Array, save_tensors
 from dlstm.support.device import choose_device
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.transformer.frozen import SentenceEncoder
 
 
 def main(params: Params) -> None:
@@ -25,7 +24,3 @@ def main(params: Params) -> None:
         first, second = (table.embed(list(side), norm=True) for side in zip(*texts, strict=True))
         found |= {f"wordllama/{corpus}": (first * second).sum(1), f"minilm/{corpus}": encoder.cosines(texts)}
     save_tensors(paths.PEER_PREDICTIONS, found)
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -1,14 +1,14 @@
 """Score the fine-tuned NLI model on the test set."""
 
-from dlstm.corpora.pairs import gold_labels, gold_scores, read_score_range, read_split
+from dlstm.corpora.pairs import gold_labels, gold_scores
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.stored import read_score_range, read_split
+from dlstm.lab.workflow.transformer_runs import RECORD
 from dlstm.metrics.scores import accuracy, relatedness_scores, spread
-from dlstm.relatedness.transformer.cross_encoder import CrossEncoder
-from dlstm.relatedness.transformer.runs import RECORD
-from dlstm.support import paths
 from dlstm.support.device import choose_device
-from dlstm.support.files import read_json, write_metrics
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import read_json, write_metrics
+from dlstm.transformer.cross_encoder import CrossEncoder
 
 
 def main(params: Params) -> None:
@@ -17,7 +17,3 @@ def main(params: Params) -> None:
     scores = relatedness_scores(predicted[None], gold_scores(test))
     scores["entailment_accuracy"] = spread(accuracy(labels[None], gold_labels(test)))
     write_metrics(paths.CROSS_ENCODER_SCORES, {**read_json(paths.CROSS_ENCODER / RECORD), "test": scores})
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -1,14 +1,15 @@
 """Fine-tune the NLI model on the training pairs."""
 
-from dlstm.corpora.pairs import gold_labels, gold_scores, read_score_range, read_split
+from dlstm.corpora.pairs import gold_labels, gold_scores
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.stored import read_score_range, read_split
+from dlstm.lab.workflow.transformer_runs import RECORD
 from dlstm.metrics.scores import accuracy, pearson
-from dlstm.relatedness.transformer.cross_encoder import CrossEncoder
-from dlstm.relatedness.transformer.runs import RECORD
-from dlstm.support import paths
 from dlstm.support.device import choose_device
-from dlstm.support.files import atomic, write_metrics
+from dlstm.support.files import atomic
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import write_metrics
+from dlstm.transformer.cross_encoder import CrossEncoder
 
 
 def main(params: Params) -> None:
@@ -24,7 +25,3 @@ def main(params: Params) -> None:
     with atomic(paths.CROSS_ENCODER) as folder:
         model.save(folder)
         write_metrics(folder / RECORD, record)
-
-
-if __name__ == "__main__":
-    run_stage(main)

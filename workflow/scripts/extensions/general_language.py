@@ -10,10 +10,9 @@ from tokenizers import Tokenizer
 from dlstm.general.dictionary import Dictionary
 from dlstm.general.table import SubwordTable
 from dlstm.general.words import DICTIONARY, TABLE
-from dlstm.support import paths
+from dlstm.lab.workflow import paths
 from dlstm.support.files import atomic
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
 
 
 def main(params: Params) -> None:
@@ -22,12 +21,8 @@ def main(params: Params) -> None:
     tokenizer = Tokenizer.from_file(str(package / "tokenizers/l2_supercat_tokenizer_config.json"))
     files = sorted(paths.RAW_GENERAL.glob("wordnet/entries-*.yaml"))
     with atomic(paths.LANGUAGE) as folder:
-        SubwordTable.of(vectors, tokenizer).save(folder / TABLE)
+        SubwordTable.of(vectors, tokenizer.to_str()).save(folder / TABLE)
         # The base loader makes only text, so `no` and `null` stay words.
         Dictionary.of(yaml.load(file.read_bytes(), yaml.CBaseLoader) for file in files).save(
             folder / DICTIONARY
         )
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -1,11 +1,11 @@
 """Split the corpora, with every reported test pair taken out of what is learned from."""
 
-from dlstm.corpora.general import SPLITS, read_general
-from dlstm.corpora.pairs import read_split, write_pairs
-from dlstm.support import paths
-from dlstm.support.files import write_metrics
+from dlstm.corpora.general import read_general
+from dlstm.corpora.pairs import SPLITS
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.stored import read_split, write_pairs
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import write_metrics
 
 
 def main(params: Params) -> None:
@@ -14,7 +14,3 @@ def main(params: Params) -> None:
         for name, pairs in own.items():
             write_pairs(paths.general_pairs(split) / f"{name}.parquet", pairs)
     write_metrics(paths.GENERAL_COUNTS, counts)
-
-
-if __name__ == "__main__":
-    run_stage(main)

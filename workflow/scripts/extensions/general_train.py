@@ -1,38 +1,27 @@
-"""Train `general`, and write it as a model folder."""
+"""Train the networks of `general`."""
 
-import shutil
-
-from dlstm.general.corpora import SCORE_RANGE, read_corpora
-from dlstm.general.model import LABELLER
+from dlstm.general.edits import edited_pairs
 from dlstm.general.training import fit_general
 from dlstm.general.words import Language
-from dlstm.inference.folder import GeneralManifest, write_manifest
-from dlstm.support import paths
-from dlstm.support.files import atomic, write_metrics
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.stored import read_corpora, write_pairs
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
 
 
 def main(params: Params) -> None:
     train, dev = (read_corpora(paths.general_pairs(split)) for split in ("train", "dev"))
-    relatedness, labeller, figures = fit_general(Language(paths.LANGUAGE), train, dev, params.general)
-    corpus = "stsb and sick" if params.corpus == "sick" else params.corpus
-    with atomic(paths.GENERAL) as folder:
-        shutil.copytree(paths.LANGUAGE, folder)
-        relatedness.save(folder)
-        labeller.save(folder / LABELLER)
-        write_manifest(
-            folder,
-            GeneralManifest(
-                kind="general",
-                name="general",
-                corpus=corpus,
-                seed=params.general.seed,
-                score_range=SCORE_RANGE,
-            ),
-        )
-    write_metrics(paths.GENERAL_DEV, figures)
-
-
-if __name__ == "__main__":
-    run_stage(main)
+    language = Language(paths.LANGUAGE)
+    edits = edited_pairs(language, train, params.general.edits, params.general.seed)
+    trial, final = fit_general(
+        language,
+        train,
+        dev,
+        edits,
+        lstm=params.general.lstm,
+        network=params.general.network,
+        shares=(params.general.lstm_share, params.general.cosine_share),
+        seed=params.general.seed,
+    )
+    write_pairs(paths.GENERAL_EDITS, edits)
+    trial.save(paths.GENERAL_TRIAL)
+    final.save(paths.GENERAL_NETWORKS)

@@ -4,13 +4,12 @@ import numpy as np
 
 from dlstm.corpora.pairs import gold_scores
 from dlstm.corpora.test_corpora import read_test_corpora
-from dlstm.inference.engine import Engine
-from dlstm.relatedness.transformer.network import MaskedEncoder
-from dlstm.report.ablations import OTHER_TEXT, ablations
-from dlstm.support import paths
-from dlstm.support.files import write_metrics
+from dlstm.lab.report.ablations import OTHER_TEXT, ablations
+from dlstm.lab.workflow import paths
+from dlstm.models.engine import Engine
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import write_metrics
+from dlstm.transformer.masked import MaskedEncoder
 
 
 def main(params: Params) -> None:
@@ -27,7 +26,3 @@ def main(params: Params) -> None:
             OTHER_TEXT, {name: ours}, encoder.cosines(pairs)[None], gold_scores(pairs), params.compare
         )
     write_metrics(paths.OTHER_TEXT, {row["change"]: row for row in rows})
-
-
-if __name__ == "__main__":
-    run_stage(main)

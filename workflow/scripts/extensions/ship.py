@@ -2,14 +2,14 @@
 
 import shutil
 
-from dlstm.inference.export import with_test_scores
-from dlstm.inference.folder import ACCURATE, CARD, GENERAL, SICK, read_manifest, write_manifest
-from dlstm.report.shipped_cards import general_card, when_not_to_use
-from dlstm.support import paths
+from dlstm.lab.report.cards import general_card, when_not_to_use
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.export import with_test_scores
+from dlstm.models.folder import ACCURATE, CARD, GENERAL, SICK, read_manifest, write_manifest
 from dlstm.support.errors import DlstmError
-from dlstm.support.files import atomic, read_json, write_text
+from dlstm.support.files import atomic, write_text
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import read_json
 
 MAX_BYTES = 15_000_000
 
@@ -29,7 +29,3 @@ def main(params: Params) -> None:
             raise DlstmError(
                 f"The models are over 15 MB together, too large to ship. Use {paths.EXPORT} with --model."
             )
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -1,9 +1,8 @@
 """Fetch the encoder, so that the training stages need no network."""
 
-from dlstm.relatedness.transformer.pretrained import download_encoder
-from dlstm.support import paths
+from dlstm.lab.workflow import paths
 from dlstm.support.params import Params, at_revision
-from dlstm.support.stage import run_stage
+from dlstm.transformer.pretrained import download_encoder
 
 
 def main(params: Params) -> None:
@@ -12,7 +11,3 @@ def main(params: Params) -> None:
         at_revision(params.transformer.encoder, params.transformer.revision),
         needs_offsets=True,
     )
-
-
-if __name__ == "__main__":
-    run_stage(main)

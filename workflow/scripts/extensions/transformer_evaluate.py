@@ -2,50 +2,52 @@
 
 import numpy as np
 
-from dlstm.corpora.pairs import read_score_range, read_split
+from dlstm.corpora.pairs import gold_labels, gold_scores, stretched
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.predictions import write_predictions
+from dlstm.lab.workflow.stored import read_parses, read_score_range, read_split
+from dlstm.lab.workflow.transformer_runs import NETWORK
+from dlstm.learning.stacker import Stacker
 from dlstm.metrics.intervals import compare_pearson
 from dlstm.metrics.scores import accuracy, means, relatedness_scores, spread
-from dlstm.relatedness.predictions import write_predictions
-from dlstm.relatedness.transformer.network import MaskedEncoder
-from dlstm.relatedness.transformer.runs import NETWORK
-from dlstm.relatedness.transformer.training import Examples, FineTuned
-from dlstm.support import paths
-from dlstm.support.files import read_json, write_metrics
+from dlstm.models.folder import HEAD
+from dlstm.siamese.entailment import parsed_differences
+from dlstm.support.arrays import Array
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
-from dlstm.text.sentence import read_parses
-from dlstm.text.word_vectors import WordVectors
+from dlstm.support.records import read_json, write_metrics
+from dlstm.text.vectors import WordVectors
+from dlstm.transformer.labels import vote
+from dlstm.transformer.masked import MaskedEncoder
 
 
 def main(params: Params) -> None:
-    choice, seeds, (low, high) = (
-        read_json(paths.TRANSFORMER_CHOICE),
-        params.transformer.seeds,
-        read_score_range(),
+    choice, seeds, scale = read_json(paths.TRANSFORMER_CHOICE), params.transformer.seeds, read_score_range()
+    test, parses = read_split("test"), read_parses(paths.PARSES)
+    differences, gold = (
+        parsed_differences(test, parses, WordVectors.load(paths.WORD_VECTORS)),
+        gold_scores(test),
     )
-    test = Examples.of(read_split("test"), read_parses(paths.PARSES), WordVectors.load(paths.WORD_VECTORS))
+
+    def predict(alpha: float, seed: int) -> tuple[Array, list[str]]:
+        verdicts = MaskedEncoder.load(paths.transformer_run(alpha, seed) / NETWORK).verdicts(test, parses)
+        head = Stacker.load(paths.transformer_head(alpha, seed) / HEAD)
+        return stretched(verdicts.relatedness, scale), vote(head, differences, verdicts)
+
     scores, predicted = {}, {}
     for name, alpha in {
         "transformer": choice["alpha"],
         "transformer_alpha0": min(params.transformer.alphas),
     }.items():
-        models = (FineTuned.load(paths.transformer_run(alpha, seed) / NETWORK) for seed in seeds)
-        outputs = [model.predict(test, (low, high)) for model in models]
+        outputs = [predict(alpha, seed) for seed in seeds]
         predicted[name], labels = (np.stack(part) for part in zip(*outputs, strict=True))
-        scores[name] = relatedness_scores(predicted[name], test.scores)
-        scores[name]["entailment_accuracy"] = spread(accuracy(labels, np.array(test.labels)))
+        scores[name] = relatedness_scores(predicted[name], gold)
+        scores[name]["entailment_accuracy"] = spread(accuracy(labels, gold_labels(test)))
     untuned = MaskedEncoder(paths.PRETRAINED_TRANSFORMER, 0, params.transformer.training.pooling)
-    scores["untuned_encoder"] = relatedness_scores(
-        low + (high - low) * untuned.cosines(test.pairs)[None], test.scores
-    )
+    scores["untuned_encoder"] = relatedness_scores(stretched(untuned.cosines(test), scale)[None], gold)
 
-    write_predictions(paths.TRANSFORMER_PREDICTIONS, predicted, seeds, test.pairs)
+    write_predictions(paths.TRANSFORMER_PREDICTIONS, predicted, seeds, test)
     write_metrics(paths.EXTENSION_HEADLINE, {params.corpus: means(scores)})
     mask_effect = compare_pearson(
-        predicted["transformer"], predicted["transformer_alpha0"], test.scores, params.compare
+        predicted["transformer"], predicted["transformer_alpha0"], gold, params.compare
     )
     write_metrics(paths.TRANSFORMER_SCORES, {**choice, "test": scores, "mask_effect": mask_effect})
-
-
-if __name__ == "__main__":
-    run_stage(main)

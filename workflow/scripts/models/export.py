@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from dlstm.corpora.pairs import read_score_range, read_split
-from dlstm.inference.export import add_aligner, add_network, borrow_aligner, describe, seal
-from dlstm.inference.folder import CARD, SHIPPED, SICK, TextSetup
-from dlstm.relatedness.tuned import Tuned
-from dlstm.report.card import model_card
-from dlstm.support import paths
-from dlstm.support.files import atomic, read_json, write_text
+from dlstm.lab.report.cards import model_card
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.export import add_aligner, add_network, borrow_aligner, describe, seal
+from dlstm.lab.workflow.stored import read_score_range, read_split
+from dlstm.models.folder import CARD, SHIPPED, SICK, TextSetup
+from dlstm.siamese.tuned import Tuned
+from dlstm.support.files import atomic, write_text
 from dlstm.support.params import Params, VectorSettings
-from dlstm.support.stage import run_stage
-from dlstm.text.word_vectors import WordVectors
+from dlstm.support.records import read_json
+from dlstm.text.vectors import WordVectors
 
 
 def main(params: Params) -> None:
@@ -42,7 +42,3 @@ def main(params: Params) -> None:
         write_text(
             folder / CARD, model_card(sealed, alignment, provenance["versions"], tuned.run.checkpoint.device)
         )
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -1,12 +1,10 @@
 """Record the versions, devices and data that made the results. The report and the model card quote this."""
 
+from dlstm.alignment.best.model import BestAligner
 from dlstm.alignment.joint.model import CELLS, JointModel
-from dlstm.alignment.learned.model import BestAligner
-from dlstm.support import paths
-from dlstm.support.files import checksums, read_json, write_json
-from dlstm.support.keys import recorded_versions
+from dlstm.lab.workflow import paths
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import checksums, read_json, recorded_versions, write_json
 
 
 def main(params: Params) -> None:
@@ -15,7 +13,7 @@ def main(params: Params) -> None:
         "train": {run["device"] for run in runs},
         "tuned_train": {read_json(paths.TUNED_SCORES)["device"]},
     }
-    keys, data = [paths.DLSTM_KEYS], [paths.RAW_RELATEDNESS]
+    keys, data = [paths.SIAMESE_KEYS, paths.ENCODER_KEYS / f"{params.encoder}.txt"], [paths.RAW_RELATEDNESS]
     if params.corpus == "own":
         keys.append(paths.OWN_KEYS)
         data += [
@@ -24,7 +22,7 @@ def main(params: Params) -> None:
             if (file := paths.SOURCES / f"own.{split}").is_symlink()
         ]
     else:
-        keys, data = [*keys, paths.IUBC_KEYS], [*data, paths.RAW_ISTS]
+        keys, data = [*keys, paths.ALIGNMENT_KEYS], [*data, paths.RAW_ISTS]
         devices |= {
             "ists_train": {
                 JointModel.load(paths.joint(name, run)).device
@@ -40,7 +38,3 @@ def main(params: Params) -> None:
         "data": checksums(data),
     }
     write_json(paths.PROVENANCE, provenance)
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -1,12 +1,11 @@
 """Write the tables and the figure that say which model to use."""
 
-from dlstm.report.answer import answer_tables, prediction_figure
-from dlstm.report.plotting import write_figures
-from dlstm.report.table import write_tables
-from dlstm.support import paths
-from dlstm.support.files import read_json
+from dlstm.lab.report.answer import answer_tables, prediction_figure
+from dlstm.lab.report.plotting import write_figures
+from dlstm.lab.report.table import write_tables
+from dlstm.lab.workflow import paths
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import read_json
 
 
 def main(params: Params) -> None:
@@ -18,7 +17,3 @@ def main(params: Params) -> None:
     )
     figures = {"predicted_against_gold": prediction_figure(selection["chosen"], errors)}
     write_figures(paths.ANSWER_FIGURES, figures, params.figures.dpi, is_sample=False)
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -1,13 +1,13 @@
 """Write the `tuned` D-LSTM as a model folder."""
 
-from dlstm.corpora.pairs import read_score_range
-from dlstm.inference.export import add_network, borrow_aligner, describe
-from dlstm.inference.folder import SHIPPED, SICK, TextSetup, write_manifest
-from dlstm.relatedness.tuned import Tuned
-from dlstm.support import paths
-from dlstm.support.files import atomic, read_json
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.export import add_network, borrow_aligner, describe
+from dlstm.lab.workflow.stored import read_score_range
+from dlstm.models.folder import SHIPPED, SICK, TextSetup, write_manifest
+from dlstm.siamese.tuned import Tuned
+from dlstm.support.files import atomic
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import read_json
 
 
 def main(params: Params) -> None:
@@ -23,7 +23,3 @@ def main(params: Params) -> None:
         add_network(folder, checkpoint, text, paths.TUNED_HEADS)
         borrow_aligner(folder, SHIPPED / SICK)  # scored pairs cannot teach an aligner
         write_manifest(folder, describe(tuned, "own", read_score_range(), text))
-
-
-if __name__ == "__main__":
-    run_stage(main)

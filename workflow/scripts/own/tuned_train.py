@@ -1,11 +1,10 @@
 """Train the `tuned` D-LSTM with each α, and keep the best on development data."""
 
-from dlstm.relatedness.dataset import Dataset
-from dlstm.relatedness.tuned import train_tuned
-from dlstm.support import paths
-from dlstm.support.files import write_metrics
+from dlstm.lab.workflow import paths
+from dlstm.siamese.dataset import Dataset
+from dlstm.siamese.tuned import train_tuned
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import write_metrics
 
 
 def main(params: Params) -> None:
@@ -25,7 +24,3 @@ def main(params: Params) -> None:
     best = max(scores, key=scores.__getitem__)
     runs[best].save(paths.TUNED)
     write_metrics(paths.TUNED_CHOICE, {"alpha": best, "dev_pearson": scores})
-
-
-if __name__ == "__main__":
-    run_stage(main)

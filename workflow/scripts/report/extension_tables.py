@@ -1,13 +1,12 @@
 """Write the extensions' tables and figure."""
 
-from dlstm.report.ablations import ablation_figure, ablation_table, transformer_table
-from dlstm.report.benchmark import benchmark_table
-from dlstm.report.plotting import write_figures
-from dlstm.report.table import write_tables
-from dlstm.support import paths
-from dlstm.support.files import read_json
+from dlstm.lab.report.ablations import ablation_figure, ablation_table, transformer_table
+from dlstm.lab.report.benchmark import benchmark_table
+from dlstm.lab.report.plotting import write_figures
+from dlstm.lab.report.table import write_tables
+from dlstm.lab.workflow import paths
 from dlstm.support.params import Params, at_revision
-from dlstm.support.stage import run_stage
+from dlstm.support.records import read_json
 
 
 def main(params: Params) -> None:
@@ -26,7 +25,3 @@ def main(params: Params) -> None:
     write_tables(paths.EXTENSION_TABLES, tables, is_sample)
     figures = {"ablations": ablation_figure(rows, params.compare.confidence)}
     write_figures(paths.EXTENSION_FIGURES, figures, params.figures.dpi, is_sample)
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -2,13 +2,12 @@
 
 import pandas as pd
 
-from dlstm.relatedness.sweep import read_choice, variants
-from dlstm.report.dlstm_figures import alpha_curves, alpha_sweep, pretraining_curves
-from dlstm.report.plotting import write_figures
-from dlstm.support import paths
-from dlstm.support.files import read_json
+from dlstm.lab.report.dlstm_figures import alpha_curves, alpha_sweep, pretraining_curves
+from dlstm.lab.report.plotting import write_figures
+from dlstm.lab.workflow import paths
+from dlstm.siamese.sweep import read_choice, variants
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import read_json
 
 
 def main(params: Params) -> None:
@@ -22,7 +21,3 @@ def main(params: Params) -> None:
         "fig5_alpha": alpha_sweep(pearsons, chosen, is_sick=params.corpus == "sick"),
     }
     write_figures(paths.FIGURES, figures, params.figures.dpi, is_sample=params.corpus == "sample")
-
-
-if __name__ == "__main__":
-    run_stage(main)

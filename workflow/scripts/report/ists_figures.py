@@ -1,11 +1,10 @@
 """Draw the iUBC paper's Fig 2, and the confusion of labels."""
 
-from dlstm.report.iubc_figures import confusion, cross_validation
-from dlstm.report.plotting import write_figures
-from dlstm.support import paths
-from dlstm.support.files import read_json
+from dlstm.lab.report.iubc_figures import confusion, cross_validation
+from dlstm.lab.report.plotting import write_figures
+from dlstm.lab.workflow import paths
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import read_json
 
 
 def main(params: Params) -> None:
@@ -14,7 +13,3 @@ def main(params: Params) -> None:
         "confusion": confusion(read_json(paths.ISTS_CONFUSION)),
     }
     write_figures(paths.ISTS_FIGURES, figures, params.figures.dpi, is_sample=params.corpus == "sample")
-
-
-if __name__ == "__main__":
-    run_stage(main)

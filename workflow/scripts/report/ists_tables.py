@@ -1,11 +1,10 @@
 """Write the iUBC paper's tables."""
 
-from dlstm.report.iubc_tables import chunk_table, score_tables
-from dlstm.report.table import write_tables
-from dlstm.support import paths
-from dlstm.support.files import read_json
+from dlstm.lab.report.iubc_tables import chunk_table, score_tables
+from dlstm.lab.report.table import write_tables
+from dlstm.lab.workflow import paths
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import read_json
 
 
 def main(params: Params) -> None:
@@ -13,7 +12,3 @@ def main(params: Params) -> None:
     tables = score_tables(read_json(paths.ISTS_SCORES), with_published=not is_sample)
     tables["chunking"] = chunk_table(read_json(paths.ISTS_CHUNKING))
     write_tables(paths.ISTS_TABLES, tables, is_sample)
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -1,11 +1,11 @@
 """Write the page with everything on it."""
 
-from dlstm.report.answer import verdict
-from dlstm.report.page import Part, report_page
-from dlstm.support import paths
-from dlstm.support.files import read_json, write_text
+from dlstm.lab.report.answer import verdict
+from dlstm.lab.report.page import Part, report_page
+from dlstm.lab.workflow import paths
+from dlstm.support.files import write_text
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import read_json
 
 
 def main(params: Params) -> None:
@@ -31,7 +31,3 @@ def main(params: Params) -> None:
         paths.REPORT,
         report_page(params.corpus, claims, params.compare.confidence, parts, *records, text, answer),
     )
-
-
-if __name__ == "__main__":
-    run_stage(main)

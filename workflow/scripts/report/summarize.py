@@ -1,11 +1,10 @@
 """Gather the headline figures, as means over seeds."""
 
+from dlstm.lab.report.headline import ists_by_system, read_model_scores
+from dlstm.lab.workflow import paths
 from dlstm.metrics.scores import means
-from dlstm.report.headline import ists_by_system, read_model_scores
-from dlstm.support import paths
-from dlstm.support.files import read_json, write_metrics
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import read_json, write_metrics
 
 
 def main(params: Params) -> None:
@@ -13,7 +12,3 @@ def main(params: Params) -> None:
     if params.corpus != "own":
         headline["ists"] = ists_by_system(read_json(paths.ISTS_SCORES))
     write_metrics(paths.HEADLINE, means(headline))
-
-
-if __name__ == "__main__":
-    run_stage(main)

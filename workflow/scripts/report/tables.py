@@ -1,13 +1,12 @@
 """Write the D-LSTM paper's tables."""
 
-from dlstm.relatedness.sweep import read_choice, variants
-from dlstm.report.dlstm_tables import SweepTables, masks, significance
-from dlstm.report.headline import read_model_scores
-from dlstm.report.table import write_tables
-from dlstm.support import paths
-from dlstm.support.files import read_json
+from dlstm.lab.report.dlstm_tables import SweepTables, masks, significance
+from dlstm.lab.report.headline import read_model_scores
+from dlstm.lab.report.table import write_tables
+from dlstm.lab.workflow import paths
+from dlstm.siamese.sweep import read_choice, variants
 from dlstm.support.params import Params
-from dlstm.support.stage import run_stage
+from dlstm.support.records import read_json
 from dlstm.text.sentence import Sentence
 
 
@@ -36,7 +35,3 @@ def main(params: Params) -> None:
         "significance": significance(read_json(paths.SIGNIFICANCE), params.compare.confidence),
     }
     write_tables(paths.TABLES, tables, is_sample=params.corpus == "sample")
-
-
-if __name__ == "__main__":
-    run_stage(main)

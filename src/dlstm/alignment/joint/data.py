@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from dlstm.alignment.words import bare
-from dlstm.corpora.chunked import ChunkedPair
+from dlstm.corpora.chunked import ChunkedPair, bare
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
-from dlstm.text.word_vectors import WordVectors
+
+if TYPE_CHECKING:
+    from dlstm.text.vectors import WordVectors
 
 LABELS = ("EQUI", "SPE1", "SPE2", "SIMI", "REL")  # OPPO is not learnt
 NOT_LEARNT = -1
@@ -28,7 +29,7 @@ class Segments:
     owners: Array  # (links,) the number of each link's sentence pair
 
     @classmethod
-    def build(cls, pairs: Sequence[ChunkedPair], vectors: WordVectors) -> "Segments":
+    def build(cls, pairs: Sequence[ChunkedPair], vectors: "WordVectors") -> "Segments":
         links = [(number, link) for number, pair in enumerate(pairs) for link in pair.aligned]
         segments = [list(map(bare, words)) for number, link in links for words in pairs[number].words(link)]
         rows = {

@@ -16,7 +16,7 @@ from dlstm.support import exact
 from dlstm.support.arrays import Array, load_tensors, save_tensors
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import JointSettings
-from dlstm.text.word_vectors import WordVectors
+from dlstm.text.vectors import WordVectors
 
 CELLS: dict[str, Cell] = {"run1": "rnn", "run2": "lstm", "run3": "lstm"}
 PREDICTION_BATCH = 512
@@ -43,21 +43,24 @@ class JointModel:
     seeds: Sequence[int]
     device: str = "cpu"  # where it is or was trained. Once stored, it predicts on the CPU
     stored: Weights | None = None
-    compiles: bool = True  # the kernel is exact and fast, but its first use costs seconds
+
+    @property
+    def weights(self) -> Weights:
+        """Those that were stored, or else those that training starts from."""
+        return self.stored or stacked(
+            [initial_weights(self.cell, self.input_size, self.settings, seed) for seed in self.seeds]
+        )
 
     @functools.cached_property
     def backend(self) -> Backend:
-        weights = self.stored or stacked(
-            [initial_weights(self.cell, self.input_size, self.settings, seed) for seed in self.seeds]
-        )
         device = "cpu" if self.stored else self.device
-        if self.compiles and device == "cpu":
+        if device == "cpu":
             from dlstm.alignment.joint.kernel import KernelBackend
 
-            return KernelBackend(self.cell, weights, self.settings)
+            return KernelBackend(self.cell, self.weights, self.settings)
         from dlstm.alignment.joint.torch_backend import TorchBackend
 
-        return TorchBackend(self.cell, weights, self.settings, device)
+        return TorchBackend(self.cell, self.weights, self.settings, device)
 
     def epochs(self, data: Segments, rows: Sequence[Array] | None = None) -> Iterator[int]:
         """Train, pausing after each epoch. `rows` gives each model its own links; by default all."""

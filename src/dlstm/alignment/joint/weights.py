@@ -1,12 +1,16 @@
 """The joint model's weights, under the names that its torch module gives them."""
 
-from typing import Literal
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from dlstm.alignment.joint.data import LABELS
 from dlstm.support.arrays import Array
-from dlstm.support.params import JointSettings
+
+if TYPE_CHECKING:
+    from dlstm.support.params import JointSettings
 
 Cell = Literal["rnn", "lstm"]
 Weights = dict[str, Array]

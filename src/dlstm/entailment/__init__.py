@@ -1,1 +1,0 @@
-"""Whether one sentence follows from another: the paper's SVM, and the learned head."""

@@ -1,0 +1,127 @@
+"""Parquet and xlsx."""
+
+import itertools
+import json
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from dlstm.files.limits import MAX_CELL, XLSX_ROWS, check_expansion, long_cell
+from dlstm.files.names import is_header
+from dlstm.files.sheet import Formula, Layout, Row, Sheet
+from dlstm.support.errors import DlstmError
+
+
+@contextmanager
+def _damage_explained(name: str, kind: str) -> Iterator[None]:
+    try:
+        yield
+    except DlstmError:
+        raise
+    except Exception as error:  # on damaged bytes these libraries raise errors of a dozen kinds
+        raise DlstmError(
+            f"{name} cannot be read as {kind} file ({error}). Save it again, or as CSV."
+        ) from error
+
+
+def read_parquet(path: Path, name: str) -> Sheet:
+    import pyarrow.parquet as pq
+
+    def rows() -> Iterator[Row]:
+        numbers = itertools.count(1)
+        with _damage_explained(name, "a Parquet"), pq.ParquetFile(path) as file:
+            for batch in file.iter_batches(256):
+                for cells in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+                    yield Row(next(numbers), list(cells))
+
+    with _damage_explained(name, "a Parquet"), pq.ParquetFile(path) as file:
+        schema, groups = file.schema_arrow, map(file.metadata.row_group, range(file.num_row_groups))
+        check_expansion(sum(group.total_byte_size for group in groups), path, name)
+        # Hugging Face stores a class as a number, and the classes' names beside the schema.
+        features = (
+            json.loads((schema.metadata or {}).get(b"huggingface", "{}")).get("info", {}).get("features")
+        )
+        classes = {
+            column: list(map(str, feature["names"]))
+            for column, feature in (features or {}).items()
+            if isinstance(feature, dict) and feature.get("_type") == "ClassLabel" and feature.get("names")
+        }
+    beyond_rows = "the names of its classes" if classes else ""
+    return Sheet(name, rows, schema.names, schema, "row", classes=classes, beyond_rows=beyond_rows)
+
+
+def read_xlsx(path: Path, name: str, layout: Layout) -> Sheet:
+    """The sheet is read once and held, since parsing it is slow."""
+    import openpyxl
+
+    with (
+        _damage_explained(name, "an xlsx"),
+        warnings.catch_warnings(action="ignore"),
+        path.open("rb") as stream,
+    ):
+        parts = _checked_parts(path, name)
+        with (
+            closing(openpyxl.load_workbook(stream, read_only=True, data_only=True)) as values,
+            closing(openpyxl.load_workbook(stream, read_only=True)) as formulas,
+        ):
+            titles = [sheet.title for sheet in values.worksheets]
+            heads = {title: list(itertools.islice(_rows(values[title]), 100)) for title in titles}
+            filled = [title for title in titles if heads[title]]
+            headed = [title for title in filled if any(is_header(row.cells, layout) for row in heads[title])]
+            chosen = [layout.sheet] if layout.sheet else headed or filled or titles[:1]
+            if len(chosen) != 1 or chosen[0] not in titles:
+                raise DlstmError(
+                    f"{name} has the sheets {', '.join(titles)}. Name the one with the pairs with --sheet."
+                )
+            rows = list(_rows(formulas[chosen[0]]))
+            if has_formulas := any(isinstance(cell, Formula) for row in rows for cell in row.cells):
+                computed = {row.line: row.cells for row in _rows(values[chosen[0]])}
+                for row in rows:
+                    for column, value in enumerate(computed.get(row.line, [])):
+                        row.cells[column] = row.cells[column] if value is None else value
+            beyond_rows = {
+                "its other sheets": set(filled) - set(chosen) or formulas.chartsheets,
+                "its formulas": has_formulas,
+                "its comments, links or drawings": any("worksheets/_rels/" in part for part in parts),
+            }
+    return Sheet(
+        name, lambda: iter(rows), unit="row", beyond_rows=" and ".join(filter(beyond_rows.get, beyond_rows))
+    )
+
+
+def _checked_parts(path: Path, name: str) -> list[str]:
+    """The archive's members, measured before a parser holds any of them."""
+    with zipfile.ZipFile(path) as archive:
+        check_expansion(sum(member.file_size for member in archive.infolist()), path, name)
+        for part in filter(re.compile(r".*\.xml").fullmatch, archive.namelist()):
+            with archive.open(part) as stream:
+                while (
+                    len(block := stream.read(4 * MAX_CELL)) == 4 * MAX_CELL
+                ):  # a character has 4 bytes at most
+                    if b"<" not in block:
+                        raise long_cell(name)
+        return archive.namelist()
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    """The rows that have cells, each up to its last."""
+    from openpyxl.utils.escape import unescape
+
+    def value(cell: Any) -> Any:
+        if cell.data_type == "f":
+            return Formula(getattr(cell.value, "text", cell.value))  # an array formula is an object
+        return unescape(cell.value) if isinstance(cell.value, str) else cell.value
+
+    sheet.reset_dimensions()  # some programs record a wrong size, which would cut rows off
+    for number, row in enumerate(sheet.rows, 1):
+        if number > XLSX_ROWS:
+            raise ValueError(f"it has more than {XLSX_ROWS:,} rows")
+        cells = list(map(value, row))
+        while cells and cells[-1] is None:
+            cells.pop()
+        if cells:
+            yield Row(number, cells)

@@ -1,0 +1,103 @@
+"""JSON Lines, and the tables that programs write as one JSON value."""
+
+import itertools
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from dlstm.files.limits import MAX_JSON, check_width
+from dlstm.files.names import BOTH_IN_ONE, normal, sentence_names
+from dlstm.files.sheet import Layout, Row, Sheet
+from dlstm.support.errors import DlstmError
+from dlstm.text.decoding import TextFile
+
+EXAMPLE = '{"sentence1": "…", "sentence2": "…"}'
+
+
+def read_json(text: TextFile, layout: Layout) -> Sheet:
+    name = text.name
+    filled = filter(str.strip, text.lines(MAX_JSON))
+    first = next(filled, "[]")
+    if next(filled, None) is None:
+        return _from_value(_decode(first, name), name, layout)
+    try:
+        json.loads(first)
+    except (ValueError, RecursionError):  # the value goes on below
+        parts, size = [], 0
+        for line in text.lines(MAX_JSON):
+            parts.append(line)
+            if (size := size + len(line)) > MAX_JSON:
+                raise DlstmError(
+                    f"{name} is one JSON value of over {MAX_JSON:,} characters, which is the limit. "
+                    "Save it as JSON Lines, with one object per line."
+                ) from None
+        return _from_value(_decode("".join(parts), name), name, layout)
+
+    def records() -> Iterable[tuple[int, Any]]:
+        for number, line in enumerate(text.lines(), 1):
+            if line.strip():
+                yield number, _decode(line, f"{name}, line {number}")
+
+    return _from_records(records, name, "line")
+
+
+def _decode(text: str, where: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise DlstmError(
+            f"{where} is not valid JSON: {error}. Write a list of objects like {EXAMPLE}, or one on each line."
+        ) from error
+
+
+def _from_value(value: Any, name: str, layout: Layout) -> Sheet:
+    """A list of rows, alone or inside an object; an object of columns or of rows; or a single pair."""
+    if not isinstance(value, dict):
+        return _from_records(
+            lambda: enumerate(value if isinstance(value, list) else [value], 1), name, "item"
+        )
+    parts = list(value.values())
+    tables = [part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict | list)]
+    are_columns = bool(sentence_names(list(value), layout) or BOTH_IN_ONE & set(map(normal, value)))
+    if len(tables) == 1 and not are_columns:
+        sheet = _from_value(tables[0], name, layout)
+        if not sheet.columns and isinstance(names := value.get("columns"), list):  # pandas' orient="split"
+            sheet = replace(sheet, columns=list(map(str, names)))
+    elif parts and all(isinstance(part, dict) for part in parts):
+        keys = list(dict.fromkeys(itertools.chain(*parts)))
+        if are_columns or all(map(str.isdecimal, keys)):  # pandas' default
+            parts = [{column: cells.get(key) for column, cells in value.items()} for key in keys]
+        sheet = _from_value(parts, name, layout)
+    elif len(tables) > 1 and not are_columns:
+        raise DlstmError(
+            f"{name} holds {len(tables)} lists of rows. Save the one with the pairs as a file of its own."
+        )
+    elif len(parts) > 1 and all(isinstance(part, list) for part in parts) and not name.endswith(".jsonl"):
+        if len(set(map(len, parts))) > 1:
+            raise DlstmError(f"{name}: its lists differ in length. Give each column a value for every pair.")
+        rows = [dict(zip(value, cells, strict=True)) for cells in zip(*parts, strict=True)]
+        return _from_value(rows, name, layout)
+    else:
+        return _from_records(lambda: [(1, value)], name, "line")
+    return replace(sheet, beyond_rows="the keys around its rows")
+
+
+def _from_records(records: Callable[[], Iterable[tuple[int, Any]]], name: str, unit: str) -> Sheet:
+    columns: dict[str, None] = {}  # of all records, since a later one may have more keys
+    kinds = set()
+    for number, record in records():
+        kinds.add(type(record))
+        if kinds not in ({dict}, {list}):
+            raise DlstmError(f"{name}, {unit} {number}: expected an object, like {EXAMPLE}.")
+        if isinstance(record, dict):
+            columns.update(dict.fromkeys(record))
+            check_width(len(columns), f"{name}, {unit} {number}")
+    if kinds == {list}:
+        return Sheet(name, lambda: itertools.starmap(Row, records()), unit=unit)
+    return Sheet(
+        name,
+        lambda: (Row(number, list(map(record.get, columns))) for number, record in records()),
+        list(columns),
+        unit=unit,
+    )

@@ -1,0 +1,149 @@
+"""A user's own pairs: all of a file's, or as training, development and test splits."""
+
+import logging
+import random
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import fields, replace
+from pathlib import Path
+
+from dlstm.corpora.pairs import SPLITS, Pair, pair_key, without_overlap
+from dlstm.files.gold_columns import NO_COLUMN
+from dlstm.files.labelled import Entry, Labelled, describe_stray_score, scorer_of_labels
+from dlstm.files.opening import read_sheet, rereadable, sts_set, with_scores
+from dlstm.files.pair_file import PairFile
+from dlstm.files.sheet import Layout
+from dlstm.support.errors import DlstmError
+from dlstm.support.messages import summed_up
+from dlstm.support.params import OwnSettings
+
+Own = tuple[dict[str, list[Pair]], tuple[float, float], dict[str, int]]
+MIN_PAIRS = 3  # in each split; a correlation needs that many
+
+log = logging.getLogger(__name__)
+
+
+def read_labelled(path: Path, layout: Layout) -> list[Pair]:
+    """All of a file's pairs, with the scores as written and the labels where it has them.
+
+    Labels alone give scores from 0 to 1. A row without a pair or a score is left out, with a warning.
+    """
+    with with_scores(path) as (file, name), summed_up():
+        layout = replace(layout, split=NO_COLUMN)
+        labelled = Labelled.read([("test", PairFile(read_sheet(file, name, layout), layout))])
+        read = list(labelled.pairs(needs_labels=False))
+    pairs = [pair for _, pair in read]
+    if not pairs:
+        raise DlstmError(f"{name} has no pair with a score or a label. Give a file that has them.")
+    if not labelled.has_scores:
+        pairs = list(map(scorer_of_labels(read, pairs), pairs))
+    elif stray := describe_stray_score(read):
+        if not layout.score:
+            raise DlstmError(f"{stray}. If it is right, name its column with --score.")
+        log.warning("%s", stray)
+    if len(pairs) > 1 and len({pair.score for pair in pairs}) == 1:
+        raise DlstmError(f"{name}: every score is {pairs[0].score:g}. Give a file whose scores differ.")
+    return pairs
+
+
+def read_own(settings: OwnSettings) -> Own:
+    """The splits, the range of the scores, and counts worth reporting."""
+    paths = {split: Path(path) for split in SPLITS if (path := getattr(settings, split))}
+    for split, path in paths.items():
+        if sts_set(path):  # the workflow would not notice a change to the other file
+            raise DlstmError(
+                f"own.{split} names {path}, one of an STS set's two files. "
+                f"Join them with: dlstm init NEW_FOLDER --data {path}"
+            )
+    with ExitStack() as cleanup:
+        return split_files(
+            {split: cleanup.enter_context(rereadable(path)) for split, path in paths.items()}, settings
+        )
+
+
+@summed_up()
+def split_files(files: Mapping[str, tuple[Path, str]], settings: OwnSettings) -> Own:
+    """As `read_own`, from each split's plain file and its name for messages."""
+    layout = Layout(**{field.name: getattr(settings, field.name) for field in fields(Layout)})
+    labelled = Labelled.read(
+        (split, PairFile(read_sheet(*file, layout), layout)) for split, file in files.items()
+    )
+    read = list(labelled.pairs(needs_labels=True))
+    splits = {split: [pair for entry, pair in read if entry.split == split] for split in SPLITS}
+    for split in sorted({"train"} | {entry.split for entry in labelled.entries}, reverse=True):
+        _refuse_if_uniform(split, splits[split], labelled.has_scores, files.get(split, files["train"])[1])
+    if labelled.has_scores:
+        _check_range(read, settings.score_range)
+
+    wanted = {"test": settings.test_share, "dev": settings.dev_share}
+    _split_off(splits, {name: share for name, share in wanted.items() if not splits[name]}, settings.seed)
+    for name, pairs in splits.items():
+        if len(pairs) < MIN_PAIRS:
+            raise DlstmError(
+                f"The {name} split has {len(pairs)} pairs and needs at least {MIN_PAIRS}. Give more pairs."
+            )
+    if not labelled.has_scores:
+        scored = scorer_of_labels(read, splits["train"])
+        splits = {name: list(map(scored, pairs)) for name, pairs in splits.items()}
+        if settings.score_range not in (None, [0, 1]):
+            raise DlstmError("Labels alone give scores from 0 to 1. Leave out --score-range.")
+    if len({pair.entailment for pair in splits["train"]} - {None}) == 1:
+        log.warning("Every training pair has the same entailment label, so the labels are not used")
+        splits = {name: [replace(pair, entailment=None) for pair in pairs] for name, pairs in splits.items()}
+    shared = len(splits["train"]) - len(without_overlap(splits["train"], splits["dev"] + splits["test"]))
+    if shared:
+        log.warning(
+            "%d training pairs also occur in your development or test split, which flatters the scores",
+            shared,
+        )
+    scores = [pair.score for pairs in splits.values() for pair in pairs]
+    low, high = settings.score_range or (min(scores), max(scores))
+    return splits, (low, high), {"incomplete_rows": labelled.left_out, "train_pairs_also_held_out": shared}
+
+
+def _refuse_if_uniform(split: str, pairs: Sequence[Pair], has_scores: bool, name: str) -> None:
+    """A published test file often has -1 for every score."""
+    values, role = (
+        {f"{pair.score:g}" if has_scores else pair.entailment for pair in pairs},
+        "score" if has_scores else "label",
+    )
+    if len(values) > 1:
+        return
+    found = f"every {split} {role} is {values.pop()}" if values else f"no {split} pair is left with a {role}"
+    if split == "train":
+        raise DlstmError(
+            f"{name}: {found}. Give training pairs with at least two different {role}s. "
+            "If a column puts them in another split, say --split none."
+        )
+    raise DlstmError(
+        f"{name}: {found}, so nothing can be measured on them. Leave out --{split}, or these rows, "
+        "and a share of the training pairs takes their place."
+    )
+
+
+def _check_range(read: Sequence[tuple[Entry, Pair]], score_range: Sequence[float] | None) -> None:
+    if score_range:
+        for entry, pair in read:
+            if not score_range[0] <= pair.score <= score_range[1]:
+                raise DlstmError(
+                    f"{entry.where}: the score {entry.score} is outside the score range {score_range}. "
+                    "Mend one of them."
+                )
+    elif stray := describe_stray_score(read):
+        scores = [pair.score for _, pair in read]
+        raise DlstmError(f"{stray}. If it is right, say --score-range {min(scores):.15g} {max(scores):.15g}.")
+
+
+def _split_off(splits: dict[str, list[Pair]], shares: dict[str, float], seed: int) -> None:
+    """Move shares of the training pairs to other splits. Duplicates of a pair move together."""
+    groups = defaultdict(list)
+    for pair in splits["train"]:
+        groups[pair_key(pair.first, pair.second)].append(pair)
+    keys = sorted(groups, key=sorted)
+    random.Random(seed).shuffle(keys)
+    total = len(splits["train"])
+    for name, share in shares.items():
+        while keys and len(splits[name]) < max(share * total, MIN_PAIRS):
+            splits[name] += groups.pop(keys.pop())
+    splits["train"] = [pair for pair in splits["train"] if pair_key(pair.first, pair.second) in groups]

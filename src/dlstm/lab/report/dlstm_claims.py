@@ -1,0 +1,188 @@
+"""The claims of Zhu et al. 2018, each as differences that it says are above 0."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dlstm.corpora.pairs import Pair, gold_labels, gold_scores
+from dlstm.lab.report import dlstm_published as published
+from dlstm.lab.report.verdicts import Claim, above_zero, as_a_whole, claim
+from dlstm.metrics.intervals import Comparison, Estimate, mean_estimate, pearson_estimates
+from dlstm.metrics.scores import changes_without_worst, ranks
+from dlstm.siamese.sweep import Start, Variant, parabola
+from dlstm.support.arrays import Array
+from dlstm.support.params import CompareSettings
+
+START_NAMES = {"pretrained": "Pre-trained", "scratch": "Not pre-trained"}
+PEAK = (0.45, 0.65)  # the α that round to 0.5 and 0.6
+
+EARLY_EPOCHS = 10
+
+
+@dataclass(frozen=True)
+class SweepFindings:
+    chosen: Mapping[str, Variant]
+    pearson: Mapping[Variant, Estimate]
+    tuned: Estimate  # its Pearson
+    spearman: Estimate  # of the chosen D-LSTM
+    accuracy: Mapping[str, Estimate]  # of each chosen model's SVM; empty without labels
+    early: Mapping[Variant, Estimate]  # development Pearson over the first epochs
+    instability: Estimate  # how much more MSE moves than Pearson, without the worst predictions
+
+    @classmethod
+    def of(
+        cls,
+        test: Sequence[Pair],
+        predictions: Mapping[str, Array],
+        labels: Mapping[str, Array],
+        curves: Mapping[Variant, Array],
+        chosen: Mapping[str, Variant],
+        settings: CompareSettings,
+    ) -> "SweepFindings":
+        """`predictions` has each variant's name, and `tuned`."""
+        gold, dlstm = gold_scores(test), predictions[chosen["dlstm"].name]
+        pearson = pearson_estimates(predictions, gold, settings)
+        changes = changes_without_worst(dlstm, gold, settings.drop_worst)
+        return cls(
+            chosen,
+            {variant: pearson[variant.name] for variant in curves},
+            pearson["tuned"],
+            pearson_estimates({"ranks": ranks(dlstm)}, ranks(gold), settings)["ranks"],
+            {
+                model: mean_estimate(own == gold_labels(test), settings)
+                for model, own in labels.items()
+                if test[0].entailment
+            },
+            {variant: Estimate.over(curve[:, :EARLY_EPOCHS].mean(1)) for variant, curve in curves.items()},
+            Estimate.over(np.abs(changes["mse"]["change"]) - np.abs(changes["pearson"]["change"])),
+        )
+
+    @property
+    def alphas(self) -> list[float]:
+        return sorted({variant.alpha for variant in self.pearson})
+
+    @property
+    def starts(self) -> list[Start]:
+        return sorted({variant.start for variant in self.pearson})
+
+    def mask_effect(self, scores: Mapping[Variant, Estimate], start: Start) -> Estimate:
+        """For each seed, the mean over every α above 0, less α = 0. No choice of α plays a part."""
+        return (
+            Estimate.mean(scores[Variant(alpha, start)] for alpha in self.alphas[1:])
+            - scores[Variant(0, start)]
+        )
+
+    def gain_at(self, alpha: float) -> Estimate:
+        """Over α = 0, as a mean over the starts."""
+        return Estimate.mean(
+            self.pearson[Variant(alpha, start)] - self.pearson[Variant(0, start)] for start in self.starts
+        )
+
+    def pretraining_effect(self, alphas: Sequence[float]) -> Estimate:
+        return Estimate.mean(
+            self.pearson[Variant(alpha, "pretrained")] - self.pearson[Variant(alpha, "scratch")]
+            for alpha in alphas
+        )
+
+    def slope(self, start: Start, at: float) -> Estimate:
+        """Of a parabola through Pearson against α. For a parabola, this central difference is exact."""
+        weights = parabola(self.alphas, at + 0.5) - parabola(self.alphas, at - 0.5)
+        terms = (
+            self.pearson[Variant(alpha, start)] * own for alpha, own in zip(self.alphas, weights, strict=True)
+        )
+        return Estimate.mean(terms) * len(weights)
+
+    def comparisons(self, confidence: float) -> dict[str, Comparison]:
+        """Those over the whole sweep, then those of the chosen models."""
+        dlstm, has_both = self.chosen["dlstm"], len(self.starts) == 2
+        found = {f"mask_over_sweep_{start}": self.mask_effect(self.pearson, start) for start in self.starts}
+        if has_both:
+            found["pretraining_over_sweep"] = self.pretraining_effect(self.alphas)
+        for start in self.starts:
+            found[f"dlstm_vs_malstm_{start}"] = (
+                self.pearson[Variant(dlstm.alpha, start)] - self.pearson[Variant(0, start)]
+            )
+        for model, variant in self.chosen.items() if has_both else ():
+            found[f"pretrained_vs_scratch_{model}"] = self.pretraining_effect([variant.alpha])
+        found["tuned_vs_dlstm"] = self.tuned - self.pearson[dlstm]
+        return {name: estimate.against(confidence) for name, estimate in found.items()}
+
+
+def dlstm_claims(found: SweepFindings, confidence: float, is_sick: bool) -> list[Claim]:
+    def tested(statement: str, measure: str, estimates: Mapping[str, Estimate]) -> Claim:
+        return claim(statement, measure, above_zero(estimates, confidence))
+
+    def rise_and_fall(before: float, after: float) -> dict[str, Estimate]:
+        alphas = found.alphas
+        if "pretrained" not in found.starts or len(alphas) < 3 or after > alphas[-1]:
+            return {}
+        return {
+            f"Rise at α = {before:g}": found.slope("pretrained", before),
+            f"Fall at α = {after:g}": found.slope("pretrained", after) * -1,
+        }
+
+    accuracy, slope = found.accuracy, "Slope of a parabola through test Pearson against α"
+    claims = [
+        tested(
+            "The mask helps: D-LSTM scores relatedness better than MaLSTM.",
+            "Test Pearson: mean of every α above 0, less α = 0",
+            {START_NAMES[start]: found.mask_effect(found.pearson, start) for start in found.starts},
+        ),
+        tested(
+            "Pre-training on STS helps.",
+            "Test Pearson: pre-trained less not",
+            {"Mean of every α": found.pretraining_effect(found.alphas)} if len(found.starts) == 2 else {},
+        ),
+        tested(
+            "Every α above 0 beats MaLSTM.",
+            "Gain in test Pearson, as a mean over the starts",
+            {f"α = {alpha}": found.gain_at(alpha) for alpha in found.alphas[1:]},
+        ),
+        tested(
+            "With pre-training, Pearson rises and then falls with α.",
+            slope,
+            rise_and_fall(0, found.alphas[-1]),
+        ),
+        as_a_whole(
+            tested("With pre-training, Pearson peaks at α = 0.5 to 0.6.", slope, rise_and_fall(*PEAK))
+        ),
+        tested(
+            "D-LSTM learns faster than MaLSTM.",
+            f"Development Pearson in the first {EARLY_EPOCHS} epochs: mean of every α above 0, less α = 0",
+            {START_NAMES[start]: found.mask_effect(found.early, start) for start in found.starts},
+        ),
+        tested(
+            "MSE is less stable than Pearson when the worst predictions are dropped.",
+            "Relative change in MSE, less that in Pearson",
+            {"Chosen D-LSTM": found.instability},
+        ),
+        tested(
+            "D-LSTM's features classify entailment better than MaLSTM's.",
+            "Gain in test accuracy",
+            {"Chosen models": accuracy["dlstm"] - accuracy["malstm"]} if accuracy else {},
+        ),
+    ]
+    return claims + _against_semeval(found, confidence) if is_sick else claims
+
+
+def _against_semeval(found: SweepFindings, confidence: float) -> list[Claim]:
+    pearson, spearman, _ = np.max(list(published.SEMEVAL_RELATEDNESS.values()), axis=0).tolist()
+    accuracy = max(published.OTHER_ENTAILMENT.values()) / 100
+    return [
+        claim(
+            "D-LSTM beats the best SemEval 2014 systems on Pearson and Spearman.",
+            "The chosen D-LSTM, less the best published figure",
+            {
+                f"Pearson, published {pearson:.4f}": found.pearson[found.chosen["dlstm"]].against(
+                    confidence, pearson, 0.00005
+                ),
+                f"Spearman, published {spearman:.4f}": found.spearman.against(confidence, spearman, 0.00005),
+            },
+        ),
+        claim(
+            "An SVM on D-LSTM's features beats the best SemEval 2014 entailment system.",
+            "Test accuracy, less the best published figure",
+            {f"Published {accuracy:.3f}": found.accuracy["dlstm"].against(confidence, accuracy, 0.0005)},
+        ),
+    ]

@@ -1,0 +1,1 @@
+"""The bridge to DVC and Snakemake, keys, paths, workflow folders, export and shipping."""

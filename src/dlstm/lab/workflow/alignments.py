@@ -1,0 +1,85 @@
+"""Score folders of predictions. A file is named SYSTEM.SCENARIO.SEED.wa."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from dlstm.corpora.chunked import ChunkedPair
+from dlstm.corpora.wa import format_wa, read_wa
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.stored import read_chunked
+from dlstm.metrics.intervals import Estimate, resampled_means
+from dlstm.metrics.ists import METRICS, Scorer, f1_scores
+from dlstm.metrics.scores import Spread, spread
+from dlstm.support.files import write_text
+from dlstm.support.params import CompareSettings
+
+RELATIONS = ("EQUI", "SPE1", "SPE2", "SIMI", "REL", "OPPO")
+SCENARIOS = ("gold", "system")  # whose chunks
+CONTROL = "control"  # the links of `best`, labelled without lexical features
+
+
+def write_prediction(
+    folder: Path, system: str, scenario: str, seed: int, pairs: Iterable[ChunkedPair]
+) -> None:
+    write_text(folder / f"{system}.{scenario}.{seed}.wa", format_wa(pairs))
+
+
+@dataclass(frozen=True)
+class SystemOutputs:
+    """One test set, and what every system made of it."""
+
+    gold: list[ChunkedPair]
+    systems: dict[str, dict[str, list[list[ChunkedPair]]]]  # system, scenario, seed
+
+    @classmethod
+    def read(cls, dataset: str) -> "SystemOutputs":
+        systems: dict[str, dict[str, list[list[ChunkedPair]]]] = {}
+        for folder in (paths.ISTS_PREDICTIONS, paths.BEST_PREDICTIONS):
+            for file in sorted(folder.glob(f"{dataset}/*.wa")):
+                system, scenario, _ = file.stem.split(".")
+                systems.setdefault(system, {}).setdefault(scenario, []).append(read_wa(file))
+        return cls(read_chunked(paths.ists_pairs("test", dataset)), systems)
+
+    def scores(self) -> dict[str, dict[str, dict[str, Spread]]]:
+        """System, scenario, metric."""
+        scorer = Scorer(self.gold)
+
+        def over(seeds: list[list[ChunkedPair]]) -> dict[str, Spread]:
+            scores = list(map(scorer.score, seeds))
+            return {metric: spread(own[metric] for own in scores) for metric in METRICS}
+
+        return {
+            system: {scenario: over(seeds) for scenario, seeds in scenarios.items()}
+            for system, scenarios in self.systems.items()
+            if system != CONTROL
+        }
+
+    def estimates(self, settings: CompareSettings) -> dict[tuple[str, str, str], Estimate]:
+        """By system, scenario and metric."""
+        scorer, found = Scorer(self.gold), {}
+        for system, scenarios in self.systems.items():
+            for scenario, seeds in scenarios.items():
+                tallies = np.array(list(map(scorer.tallies, seeds))).transpose(
+                    2, 0, 1
+                )  # (kinds, seeds, pairs)
+                runs, resampled = f1_scores(tallies.sum(-1)), f1_scores(resampled_means(tallies, settings))
+                for metric in METRICS:
+                    found[system, scenario, metric] = Estimate(runs[metric], resampled[metric].mean(0))
+        return found
+
+
+def confusion_matrix(system: str, datasets: Sequence[SystemOutputs]) -> dict[str, dict[str, float]]:
+    """Gold, then predicted relation of the gold-chunk links that the system got exactly right, per seed."""
+    counts = {gold: dict.fromkeys(RELATIONS, 0.0) for gold in RELATIONS}
+    for outputs in datasets:
+        seeds = outputs.systems[system]["gold"]
+        for pairs in seeds:
+            for truth, pair in zip(outputs.gold, pairs, strict=True):
+                expected = {link.sides: link.relation for link in truth.aligned}
+                for link in pair.aligned:
+                    if expected.get(link.sides) in counts:
+                        counts[expected[link.sides]][link.relation] += 1 / len(seeds)
+    return counts

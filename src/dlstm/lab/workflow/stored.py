@@ -1,0 +1,67 @@
+"""The Parquet and JSON files in which pairs and parses travel between stages."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, fields
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pydantic import TypeAdapter
+
+from dlstm.corpora.chunked import ChunkedPair
+from dlstm.corpora.pairs import ALL_SPLITS, Pair, Splits
+from dlstm.lab.workflow import paths
+from dlstm.support.files import atomic, write_bytes
+from dlstm.support.records import read_json, write_json
+from dlstm.text.sentence import Sentence
+
+
+def write_pairs(path: Path, pairs: Sequence[Pair]) -> None:
+    schema = pa.schema(
+        {field.name: pa.float64() if field.name == "score" else pa.string() for field in fields(Pair)}
+    )
+    with atomic(path) as partial:
+        pq.write_table(pa.Table.from_pylist([asdict(pair) for pair in pairs], schema), partial)
+
+
+def read_pairs(path: Path) -> list[Pair]:
+    return [Pair(**row) for row in pq.ParquetFile(path).read().to_pylist()]
+
+
+def write_splits(splits: Splits, score_range: Sequence[float]) -> None:
+    for name in ALL_SPLITS:
+        write_pairs(paths.pairs(name), splits[name])
+    write_json(paths.SCORE_RANGE, list(score_range))
+
+
+def read_split(name: str) -> list[Pair]:
+    return read_pairs(paths.pairs(name))
+
+
+def read_score_range() -> tuple[float, float]:
+    low, high = read_json(paths.SCORE_RANGE)
+    return low, high
+
+
+def write_parses(path: Path, parses: Mapping[str, Sentence]) -> None:
+    rows = [{"text": text, **vars(parse), "mask": parse.mask} for text, parse in parses.items()]
+    with atomic(path) as partial:
+        pq.write_table(pa.Table.from_pylist(rows), partial)
+
+
+def read_parses(path: Path) -> dict[str, Sentence]:
+    names = [field.name for field in fields(Sentence)]
+    rows = pq.ParquetFile(path).read(["text", *names]).to_pylist()
+    return {row["text"]: Sentence(*(row[name] for name in names)) for row in rows}
+
+
+def write_chunked(path: Path, pairs: list[ChunkedPair]) -> None:
+    write_bytes(path, TypeAdapter(list[ChunkedPair]).dump_json(pairs))
+
+
+def read_chunked(path: Path) -> list[ChunkedPair]:
+    return TypeAdapter(list[ChunkedPair]).validate_json(path.read_bytes())
+
+
+def read_corpora(folder: Path) -> dict[str, list[Pair]]:
+    return {file.stem: read_pairs(file) for file in sorted(folder.glob("*.parquet"))}

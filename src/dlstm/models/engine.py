@@ -1,0 +1,187 @@
+"""A loaded model folder: what both the command line and `dlstm.Model` call. Callers check the sentences."""
+
+import functools
+import hashlib
+import itertools
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+import numpy as np
+
+from dlstm.corpora.chunked import ChunkedPair, split_brackets
+from dlstm.corpora.pairs import Texts, stretched
+from dlstm.models.folder import ALIGNER, GENERAL, SHIPPED, SICK, AnyManifest, Manifest, locate, unchanged
+from dlstm.models.scorer import Scorer, batches
+from dlstm.models.trust import Trust
+from dlstm.support.arrays import Array
+from dlstm.support.device import choose_device
+from dlstm.support.errors import needing_packages
+from dlstm.support.messages import in_blocks
+
+if TYPE_CHECKING:
+    from dlstm.models.explainer import Explainer
+
+BLOCK = 2048
+SCORED_CHARACTERS, EXPLAINED_CHARACTERS = 400_000, 8000  # at a time: some 80,000 and 1,600 tokens
+
+Text = TypeVar("Text", str, tuple[str, str])
+RoledWords = list[tuple[str, str | None]]
+
+log = logging.getLogger(__name__)
+
+
+class Judgement(NamedTuple):
+    relatedness: float
+    entailment: str | None
+    unreadable: list[str]  # the sentences that the model cannot read
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """All that is known of one pair. With an empty sentence it has no relatedness."""
+
+    sentences: tuple[str, str]
+    relatedness: float | None
+    entailment: str | None
+    score_range: tuple[float, float]
+    pair: ChunkedPair
+    words: tuple[RoledWords, RoledWords]
+
+
+class Engine:
+    def __init__(
+        self, model: str | os.PathLike[str] | None = None, device: str = "cpu", *, trusted: bool = False
+    ) -> None:
+        """`trusted` is for a workflow's own folders, which name only what its params.yaml did."""
+        self.folder = locate(model)
+        self._trust = Trust(self.folder, trusted)
+        self.manifest = self._trust.manifest(self.folder)
+        self._device = choose_device(device)
+        with needing_packages(f"The model {model or GENERAL}"), unchanged(self.folder, self.manifest):
+            self.scorer = _scorer(self.folder, self.manifest, self._device, self._trust)
+            if (self.folder / ALIGNER).is_dir() and isinstance(self.manifest, Manifest):
+                self._explainer = self._load_explainer(self.folder)  # now, since the folder may change
+        self.dimension, self.has_entailment = self.scorer.dimension, self.scorer.has_entailment
+        self.block = min(BLOCK, self.scorer.cheap_pairs)  # pairs for one step of a progress bar
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.manifest.model_dump_json().encode()).hexdigest()
+
+    def judge(self, texts: Texts, with_entailment: bool = True) -> list[Judgement]:
+        judgements: list[Judgement] = []
+        for batch in _batches(texts, self.block, len(texts), "Scoring"):
+            raw, labels = self.scorer.judge(batch, with_entailment)
+            unknown = set(self.unreadable([text for pair in batch for text in pair]))
+            unreadable = ([text for text in pair if text in unknown] for pair in batch)
+            judgements += map(
+                Judgement, self._scaled(raw).tolist(), labels or itertools.repeat(None), unreadable
+            )
+        return judgements
+
+    def scores(self, texts: Iterable[tuple[str, str]], count: int) -> Array:
+        parts = (
+            self.scorer.judge(batch, False)[0] for batch in _batches(texts, self.block, count, "Scoring")
+        )
+        return self._scaled(np.concatenate([[], *parts]))
+
+    def encode(self, texts: Sequence[str]) -> Array:
+        """(sentences, dimension) float32."""
+        parts = map(self.scorer.encode, _batches(texts, BLOCK, len(texts), "Encoding"))
+        return np.concatenate([np.empty((0, self.dimension)), *parts], dtype=np.float32)
+
+    def points(self, texts: Sequence[str]) -> Array:
+        parts = map(self.scorer.points, _batches(texts, BLOCK, len(texts), "Encoding"))
+        return np.concatenate(list(parts), dtype=np.float32)
+
+    def unreadable(self, texts: Sequence[str]) -> list[str]:
+        return [
+            text
+            for batch in batches(dict.fromkeys(texts), _characters, SCORED_CHARACTERS)
+            for text, is_read in zip(batch, self.scorer.can_read(batch), strict=True)
+            if not is_read
+        ]
+
+    def warner(self) -> Callable[[str, Iterable[str]], None]:
+        """For one job: a function that is told where each unreadable sentence stands, if anywhere."""
+        has_warned = False
+
+        def warn(where: str, sentences: Iterable[str]) -> None:
+            nonlocal has_warned
+            for sentence in sentences:
+                if isinstance(self.manifest, Manifest):
+                    opening = f"{where}: no" if where else "No"
+                    log.warning("%s word of %.60r has a vector, so its score means little", opening, sentence)
+                elif not has_warned:
+                    log.warning(
+                        "%s%.60r does not look like English. The model knows only English, so its scores for "
+                        "such text mean little",
+                        where and f"{where}: ",
+                        sentence,
+                    )
+                has_warned = True
+
+        return warn
+
+    def analyse(self, texts: Texts, chunked: bool = False) -> Iterator[tuple[Analysis, list[str]]]:
+        """Each pair's analysis, and its unreadable sentences. A sentence may be empty."""
+        with needing_packages("Explaining"):
+            parser = (self.scorer.reader or self._explainer.reader).parser
+        for batch in batches(texts, _characters, EXPLAINED_CHARACTERS):
+            bare = [(plain(first, chunked), plain(second, chunked)) for first, second in batch]
+            parses = parser.parse((text for pair in bare for text in pair), tagged=False)
+            judgements = iter(self.judge([pair for pair in bare if all(pair)]))
+            for own, aligned in zip(bare, self._explainer.align(batch, chunked), strict=True):
+                score, label, unreadable = next(judgements) if all(own) else (None, None, [])
+                one, two = (list(zip(parses[text].tokens, parses[text].roles, strict=True)) for text in own)
+                yield Analysis(own, score, label, self.manifest.score_range, aligned, (one, two)), unreadable
+
+    def _scaled(self, raw: Array) -> Array:
+        return stretched(raw, self.manifest.score_range)
+
+    @functools.cached_property
+    def _explainer(self) -> "Explainer":
+        """For a model that has no aligner of its own."""
+        return self._load_explainer(SHIPPED / SICK)
+
+    def _load_explainer(self, folder: Path) -> "Explainer":
+        from dlstm.models.explainer import Explainer
+
+        return Explainer(folder / ALIGNER, self._device, self._trust)
+
+
+def plain(text: str, chunked: bool) -> str:
+    return " ".join(split_brackets(text)[0]) if chunked else text.strip()
+
+
+def _characters(text: str | tuple[str, str]) -> int:
+    return (
+        len(text) if isinstance(text, str) else len(text[0]) + len(text[1])
+    ) + 40  # for what any text takes, however short
+
+
+def _batches(texts: Iterable[Text], block: int, count: int, description: str) -> Iterator[list[Text]]:
+    for own in in_blocks(texts, block, count, description):
+        yield from batches(own, _characters, SCORED_CHARACTERS)
+
+
+def _scorer(folder: Path, manifest: AnyManifest, device: str, trust: Trust) -> Scorer:
+    """Each kind imports only what it needs: `general` neither torch nor spaCy."""
+    if isinstance(manifest, Manifest):
+        from dlstm.models.siamese_scorer import SiameseScorer
+        from dlstm.models.transformer_scorer import TransformerScorer
+
+        return (TransformerScorer if manifest.kind == "transformer" else SiameseScorer)(
+            folder, manifest, device, trust
+        )
+    if manifest.kind == "accurate":
+        from dlstm.models.accurate_scorer import AccurateScorer
+
+        return AccurateScorer(folder, device, trust)
+    from dlstm.models.general_scorer import GeneralScorer
+
+    return GeneralScorer(folder)

@@ -1,0 +1,88 @@
+"""Apply a model folder's aligner to new sentences."""
+
+import functools
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from dlstm.alignment.best.model import BestAligner
+from dlstm.alignment.joint.torch_backend import TorchBackend
+from dlstm.alignment.words import parse_given_tokens
+from dlstm.corpora.chunked import ChunkedPair, split_brackets
+from dlstm.models.corrections import Corrector
+from dlstm.models.folder import TextSetup
+from dlstm.models.reader import Reader, StoredVectors
+from dlstm.models.trust import Trust
+from dlstm.support.records import read_json
+from dlstm.text.english import BEFORE_NOT, CLITICS
+from dlstm.text.normalise import plain_apostrophes
+
+TEXT_SETUP = "text.json"
+
+
+class Explainer:
+    def __init__(self, folder: Path, device: str, trust: Trust) -> None:
+        self._aligner = BestAligner.load(folder)
+        joint = self._aligner.labeller.joint
+        joint.backend = TorchBackend(
+            joint.cell, joint.weights, joint.settings, "cpu"
+        )  # the kernel takes seconds to compile
+        self._reading = TextSetup(**read_json(folder / TEXT_SETUP)), StoredVectors(folder), device, trust
+
+    @functools.cached_property
+    def reader(self) -> Reader:
+        """Its parser may be another than the model's, and only explaining needs it."""
+        return Reader(*self._reading)
+
+    @functools.cached_property
+    def _corrector(self) -> Corrector:
+        return Corrector()
+
+    def align(self, texts: Sequence[tuple[str, str]], chunked: bool) -> list[ChunkedPair]:
+        """A pair with an empty sentence gets no links but NOALI."""
+        pairs = []
+        for pair in texts:
+            if chunked:
+                (first, first_chunks), (second, second_chunks) = map(split_brackets, pair)
+            else:
+                first, second = map(self._tokenize, pair)
+                first_chunks, second_chunks = (
+                    [tuple(range(len(tokens)))] if tokens else [] for tokens in (first, second)
+                )
+            pairs.append(ChunkedPair("1", (first, second), (first_chunks, second_chunks), []))
+        whole = [replace(pair, tokens=_plain_tokens(pair)) for pair in pairs if all(pair.tokens)]
+        parses = parse_given_tokens(self.reader.parser, whole)
+        words = {token for parse in parses.values() for token in parse.tokens}
+        vectors = self.reader.vectors(words)
+        predicted = self._aligner.predict(whole, parses, vectors, own_chunks=not chunked) if whole else []
+        aligned = map(self._corrector.corrected, predicted)
+        return [
+            replace(next(aligned), tokens=pair.tokens) if all(pair.tokens) else pair.with_links([])
+            for pair in pairs
+        ]
+
+    def _tokenize(self, text: str) -> list[str]:
+        """As in the aligner's training data, a hyphenated word is one token."""
+        tokens: list[str] = []
+        for word in text.split():
+            ends = list(itertools.accumulate(map(len, self.reader.parser.tokenize(plain_apostrophes(word)))))
+            parts = [word[start:end] for start, end in itertools.pairwise([0, *ends])]
+            for index, part in enumerate(parts):
+                if index and "-" in parts[max(index - 1, 1) : min(index + 1, len(parts) - 1)]:
+                    tokens[-1] += part
+                else:
+                    tokens.append(part)
+        return tokens
+
+
+def _plain_tokens(pair: ChunkedPair) -> tuple[list[str], list[str]]:
+    """Token for token, as the aligner knows them best."""
+    first, second = (
+        [
+            (BEFORE_NOT if following == "n't" else CLITICS).get(token.lower(), token)
+            for token, following in itertools.pairwise([*map(plain_apostrophes, tokens), ""])
+        ]
+        for tokens in pair.tokens
+    )
+    return first, second

@@ -1,0 +1,168 @@
+"""A model folder's manifest, model.json: what the model is, and a checksum for each of its files."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError, model_validator
+
+from dlstm.learning.stacker import Stacker
+from dlstm.support.errors import DlstmError
+from dlstm.support.params import ParserSettings, VectorSettings
+from dlstm.support.records import read_json, sha256, write_json
+from dlstm.transformer import ENCODER
+
+FORMAT_VERSION = 2  # it added the kinds `general` and `accurate`; the other kinds are still written as 1
+MANIFEST = "model.json"
+ALIGNER, HEAD = "aligner", "entailment"
+# What loading may read. Other files, such as a user's notes or the hidden ones of macOS, are left alone.
+PARTS = re.compile(
+    rf"({ALIGNER}|{ENCODER}|{HEAD}|vectors)(/[^./][^/]*)+|[^./][^/]*\.safetensors|accurate\.json",
+    re.IGNORECASE,
+)
+CARD = "README.md"  # users may edit or delete it
+SHIPPED = Path(__file__).parents[1] / "shipped"
+NAMES = GENERAL, SICK, ACCURATE = "general", "sick", "accurate"
+PREPROCESSING = (
+    "blanks collapsed; spaCy tokens; a word is looked up as written, then in lower case, then capitalised; "
+    "unknown words are zero"
+)
+
+
+class TextSetup(BaseModel):
+    """How a part of the model reads text."""
+
+    parser: ParserSettings
+    parser_version: str
+    vectors: VectorSettings
+    dimension: int
+    preprocessing: str = PREPROCESSING  # for people to read
+    tries_capitals: bool = True  # for a word that has no vector as it is, or in lower case
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_an_earlier_release(cls, stored: Any) -> Any:
+        """Those said it only in words."""
+        if isinstance(stored, dict) and "preprocessing" in stored:
+            return {"tries_capitals": "capitalised" in str(stored["preprocessing"]), **stored}
+        return stored
+
+
+class Manifest(BaseModel):
+    format_version: int = 1
+    kind: Literal["dlstm", "transformer"]
+    name: str
+    corpus: str
+    seed: int
+    alpha: float
+    encoder: str = "lstm"
+    score_range: tuple[float, float]
+    calibration: tuple[list[float], list[float]] = ([0, 1], [0, 1])
+    text: TextSetup
+    test_scores: dict[str, float] = {}
+    files: dict[str, str] = {}
+
+
+class GeneralManifest(BaseModel):
+    """Of the models that need no parser."""
+
+    format_version: int = FORMAT_VERSION
+    kind: Literal["general", "accurate"]
+    name: str
+    corpus: str
+    seed: int
+    score_range: tuple[float, float]
+    test_scores: dict[str, float] = {}
+    files: dict[str, str] = {}
+
+
+AnyManifest = Manifest | GeneralManifest
+
+
+def locate(model: str | os.PathLike[str] | None) -> Path:
+    """The folder of a model that is given by its folder or its name. An existing folder wins."""
+    if model is None:
+        return SHIPPED / GENERAL
+    if (folder := Path(model).expanduser()).is_dir():
+        if not (folder / MANIFEST).is_file():
+            raise DlstmError(
+                f"{folder} is not a model folder: it has no {MANIFEST}. A workflow writes one to models/export."
+            )
+        return folder.absolute()  # a copy of the model may load it again, from another working directory
+    if str(model) in NAMES:
+        return SHIPPED / model
+    raise DlstmError(
+        f"{model} is not a model folder, nor one of the names {', '.join(NAMES)}. "
+        "A workflow writes a folder to models/export."
+    )
+
+
+def write_manifest(folder: Path, manifest: AnyManifest) -> None:
+    paths = sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file() and path not in (folder / MANIFEST, folder / CARD)
+    )
+    content = manifest.model_copy(
+        update={"files": {path.relative_to(folder).as_posix(): sha256(path) for path in paths}}
+    ).model_dump(mode="json")
+    write_json(folder / MANIFEST, {**content, "checksum": _checksum(content)})
+
+
+def read_manifest(folder: Path) -> AnyManifest:
+    """The manifest, once it and every file that it lists are seen to be whole, and it lists every part."""
+    try:
+        content = read_json(folder / MANIFEST)
+        if (version := content["format_version"]) > FORMAT_VERSION:
+            raise DlstmError(
+                f"The model in {folder} has format {version}, and this dlstm reads up to "
+                f"{FORMAT_VERSION}. Upgrade dlstm."
+            )
+        if content.pop("checksum") != _checksum(content):
+            raise ValueError("it does not match its checksum")
+        manifest = (GeneralManifest if content["kind"] in NAMES else Manifest).model_validate(content)
+    except (OSError, ValueError, KeyError, TypeError, ValidationError) as error:
+        raise damaged(folder, f"{MANIFEST} cannot be read: {error}") from error
+    for name, expected in manifest.files.items():
+        if (path := Path(name)).anchor or ".." in path.parts or path.as_posix() != name:
+            raise damaged(folder, f"{MANIFEST} lists {name}, which is not a plain path inside the folder")
+        if not (folder / name).is_file():
+            raise damaged(folder, f"{name} is missing")
+        if sha256(folder / name) != expected:
+            raise damaged(folder, f"{name} does not match its checksum")
+    for path in folder.rglob("*"):
+        name = path.relative_to(folder).as_posix()
+        if PARTS.fullmatch(name) and name not in manifest.files and not path.is_dir():
+            raise damaged(folder, f"{MANIFEST} does not list {name}")
+    return manifest
+
+
+@contextmanager
+def unchanged(folder: Path, manifest: AnyManifest) -> Iterator[None]:
+    """Around the reading of a model's parts, which an export at the same time would mix with its own."""
+    try:
+        yield
+    finally:
+        if (
+            not (folder / MANIFEST).is_file()
+            or read_json(folder / MANIFEST).get("files", {}) != manifest.files
+        ):
+            raise DlstmError(f"The model in {folder} changed while it was being loaded. Load it again.")
+
+
+def _checksum(content: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def damaged(folder: Path, problem: str) -> DlstmError:
+    return DlstmError(f"The model in {folder} is damaged: {problem}. Copy or export it again.")
+
+
+def load_head(folder: Path) -> Stacker | None:
+    """The entailment head in this folder, if its training pairs had labels."""
+    return Stacker.load(folder / HEAD) if (folder / HEAD).is_dir() else None

@@ -1,0 +1,89 @@
+"""What the models that parse have in common: each sentence is encoded alone, and remembered."""
+
+from abc import ABC, abstractmethod
+from collections import OrderedDict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from dlstm.corpora.pairs import Texts
+from dlstm.learning.stacker import Differences
+from dlstm.models.folder import Manifest, load_head
+from dlstm.models.reader import Reader, StoredVectors
+from dlstm.models.scorer import batches
+from dlstm.models.trust import Trust
+from dlstm.siamese.entailment import differences_of
+from dlstm.support.arrays import Array
+from dlstm.text.normalise import spelled_out
+from dlstm.text.sentence import Sentence
+
+REMEMBERED_NUMBERS = 20_000_000  # in the vectors of recent sentences: 400,000 sentences for `sick`
+PARSED_CHARACTERS = 50_000  # at a time: some 10,000 tokens
+
+
+class Encoded(NamedTuple):
+    tokens: tuple[str, ...]
+    vector: Array
+    has_known_word: bool
+
+
+class ParsedScorer(ABC):
+    dimension: int
+    cheap_pairs = 200_000
+
+    def __init__(self, folder: Path, manifest: Manifest, device: str, trust: Trust) -> None:
+        self.reader, self._calibration = (
+            Reader(manifest.text, StoredVectors(folder), device, trust),
+            manifest.calibration,
+        )
+        self._head = load_head(folder)
+        self.has_entailment = self._head is not None
+        self._recent: OrderedDict[str, Encoded] = OrderedDict()
+
+    @abstractmethod
+    def _encode(self, parses: Sequence[Sentence]) -> list[Encoded]: ...
+
+    @abstractmethod
+    def _judge(
+        self, pairs: Sequence[tuple[Encoded, Encoded]], with_entailment: bool
+    ) -> tuple[Array, list[str] | None]: ...
+
+    def judge(self, texts: Texts, with_entailment: bool) -> tuple[Array, list[str] | None]:
+        encoded = self._encoded([text for pair in texts for text in pair])
+        raw, labels = self._judge(list(zip(encoded[::2], encoded[1::2], strict=True)), with_entailment)
+        return np.interp(raw, *self._calibration), labels
+
+    def encode(self, texts: Sequence[str]) -> Array:
+        return np.array([sentence.vector for sentence in self._encoded(texts)])
+
+    def points(self, texts: Sequence[str]) -> Array:
+        return self.encode(texts)
+
+    def can_read(self, texts: Sequence[str]) -> list[bool]:
+        return [sentence.has_known_word for sentence in self._encoded(texts)]
+
+    def forget(self) -> None:
+        self._recent.clear()
+
+    def _encoded(self, texts: Sequence[str]) -> list[Encoded]:
+        recent = self._recent
+        for new in batches(
+            dict.fromkeys(text for text in texts if text not in recent), len, PARSED_CHARACTERS
+        ):
+            plain = [spelled_out(text).strip() or text for text in new]
+            parses = self.reader.parser.parse(plain, tagged=False)
+            recent.update(zip(new, self._encode([parses[text] for text in plain]), strict=True))
+        for text in texts:
+            recent.move_to_end(text)
+        encoded = [recent[text] for text in texts]
+        while len(recent) > REMEMBERED_NUMBERS // max(self.dimension, 50):
+            recent.popitem(last=False)
+        return encoded
+
+    def _differences(self, pairs: Sequence[tuple[Encoded, Encoded]]) -> Differences:
+        vectors = self.reader.vectors(
+            token for pair in pairs for sentence in pair for token in sentence.tokens
+        )
+        return differences_of([(first.tokens, second.tokens) for first, second in pairs], vectors)

@@ -1,1 +1,0 @@
-"""The idea of the D-LSTM on a Hugging Face encoder. Needs the `extensions` extra."""

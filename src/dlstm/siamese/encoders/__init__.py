@@ -1,0 +1,90 @@
+"""The encoders that `encoder` in params.yaml can name. Each is a file here with one subclass of `Encoder`."""
+
+from __future__ import annotations
+
+import importlib
+import inspect
+import pkgutil
+from typing import TYPE_CHECKING
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from dlstm.support.arrays import Array
+from dlstm.support.errors import DlstmError
+
+if TYPE_CHECKING:
+    from dlstm.support.params import NetworkSettings
+
+
+class Encoder(nn.Module):
+    """Reads word vectors. Subclasses are made as `Subclass(input_size, hidden_size)`."""
+
+    # Whether `forward` never reads a tensor's values in Python, as `.item()`, `.cpu()` and packing do.
+    # A GPU then runs each training step as one captured graph.
+    is_capturable = False
+
+    def forward(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        """Each word's state, (sentences, time, dimension), and the sentence's, (sentences, dimension).
+
+        `vectors` is (sentences, time, input), padded at the end.
+        """
+        raise NotImplementedError
+
+    def initialize(self, settings: NetworkSettings) -> None:
+        """Called under a seed and without gradients. By default, torch's own initial weights stay."""
+
+    def to_array(self) -> Array:
+        return torch.cat([part.float().ravel() for part in self.state_dict().values()]).cpu().numpy()
+
+    def load_array(self, weights: Array) -> None:
+        state = self.state_dict()
+        parts = torch.tensor(weights).split([own.numel() for own in state.values()])
+        self.load_state_dict(
+            {name: part.view_as(state[name]) for name, part in zip(state, parts, strict=True)}
+        )
+
+
+def last_states(states: Tensor, lengths: Tensor) -> Tensor:
+    return torch.take_along_dim(states, (lengths - 1)[:, None, None], dim=1).squeeze(1)
+
+
+def initialize_gates(layer: nn.RNNBase, settings: NetworkSettings) -> None:
+    """As the paper does. The gate that keeps the old state is the second, in an LSTM and in a GRU."""
+    for name, parameter in layer.named_parameters():
+        parameter.normal_(0, settings.init_std)
+        if name.startswith("bias_ih"):
+            parameter[layer.hidden_size : 2 * layer.hidden_size] = settings.forget_bias
+
+
+def encoder_class(name: str) -> type[Encoder]:
+    if name not in encoder_names():
+        raise DlstmError(
+            f"There is no encoder {name!r}. Choose one of {', '.join(encoder_names())}, or add a file of that name "
+            "to src/dlstm/siamese/encoders."
+        )
+    module = importlib.import_module(f"{__name__}.{name}")
+    classes = [
+        found
+        for _, found in inspect.getmembers(module, inspect.isclass)
+        if found.__module__ == module.__name__
+    ]
+    if len(encoders := [found for found in classes if issubclass(found, Encoder)]) != 1:
+        raise DlstmError(
+            f"{module.__file__} defines {len(encoders)} subclasses of Encoder. Give it exactly one."
+        )
+    return encoders[0]
+
+
+@torch.no_grad()
+def initial_weights(name: str, input_size: int, settings: NetworkSettings, seed: int) -> Array:
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        encoder = encoder_class(name)(input_size, settings.hidden_size)
+        encoder.initialize(settings)
+    return np.asarray(encoder.to_array())
+
+
+def encoder_names() -> list[str]:
+    return sorted(module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_"))

@@ -1,0 +1,93 @@
+"""The training loop: every seed of one α, with the epoch chosen on development data."""
+
+import logging
+from dataclasses import replace
+from typing import Protocol
+
+import numpy as np
+
+from dlstm.metrics.scores import pearson
+from dlstm.siamese.checkpoint import LSTM, Checkpoint, Run
+from dlstm.siamese.dataset import Dataset, Schedule, draw_schedule
+from dlstm.siamese.kernel import KernelTrainer
+from dlstm.siamese.scoring import predict
+from dlstm.support.arrays import Array
+from dlstm.support.device import small_network_device
+from dlstm.support.errors import DlstmError
+from dlstm.support.params import Device, TrainingSettings
+
+log = logging.getLogger(__name__)
+
+
+class Trainer(Protocol):
+    """Of one seed's model."""
+
+    @property
+    def weights(self) -> Array: ...
+
+    def run_epoch(self, schedule: Schedule) -> float:
+        """Returns the mean loss."""
+
+
+def train(
+    start: Checkpoint,
+    data: Dataset,
+    dev: Dataset,
+    settings: TrainingSettings,
+    device: Device,
+    keep_best: bool = True,
+) -> Run:
+    """Train each seed's model further. Keep its best epoch on `dev`, or else the last."""
+    start = replace(start, device=small_network_device(device))
+    weights, epochs, losses, scores = zip(
+        *(_train_one(start.only(index), data, dev, settings, keep_best) for index in range(len(start.seeds))),
+        strict=True,
+    )
+    return Run(
+        replace(start, weights=np.stack(weights), epochs=list(epochs)), np.array(losses), np.array(scores)
+    )
+
+
+def pretrain(
+    start: Checkpoint, data: Dataset, dev: Dataset, settings: TrainingSettings, device: Device
+) -> Checkpoint:
+    """The last epoch is kept. There are no pairs only where `starts` does not list pretrained."""
+    return train(start, data, dev, settings, device, keep_best=False).checkpoint if len(data.pairs) else start
+
+
+def make_trainer(start: Checkpoint, data: Dataset, settings: TrainingSettings) -> Trainer:
+    if (start.encoder, start.device) == (LSTM, "cpu"):
+        return KernelTrainer(start, data, settings)
+    from dlstm.siamese.torch_trainer import TorchTrainer
+
+    return TorchTrainer(start, data, settings, start.device)
+
+
+@np.errstate(over="ignore", invalid="ignore")  # reported below, in plain words
+def _train_one(
+    start: Checkpoint, data: Dataset, dev: Dataset, settings: TrainingSettings, keep_best: bool
+) -> tuple[Array, int, list[float], list[float]]:
+    (seed,), trainer = start.seeds, make_trainer(start, data, settings)
+    random = np.random.default_rng([seed, 1])  # not the stream of the initial weights
+    losses, scores = [], []
+    kept = average = start.weights[0]
+    for epoch in range(1, settings.epochs + 1):
+        losses.append(trainer.run_epoch(draw_schedule(random, data, settings)))
+        memory = min(settings.averaging, (epoch - 1) / epoch)  # a plain mean until it is long enough
+        average = memory * average + (1 - memory) * trainer.weights
+        (predicted,) = predict(replace(start, weights=average[None]), dev)
+        if not all(np.isfinite(values).all() for values in (losses[-1], average, predicted)):
+            raise DlstmError(
+                f"Training diverged (NaN) in epoch {epoch}, with alpha {start.alpha} and seed {seed}. Lower "
+                f"learning_rate (now {settings.learning_rate:g}) or clip_norm "
+                f"(now {settings.clip_norm:g}) in params.yaml."
+            )
+        scores.append(float(pearson(predicted, dev.targets)))
+        if not keep_best or np.argmax(scores) == epoch - 1:
+            kept, kept_epoch = average, epoch
+        if epoch % 10 == 0 or epoch == settings.epochs:
+            log.info(
+                "seed %d, epoch %d/%d: loss %.4f, dev Pearson %.4f",
+                *(seed, epoch, settings.epochs, losses[-1], scores[-1]),
+            )
+    return kept, kept_epoch, losses, scores

@@ -1,0 +1,100 @@
+"""The `tuned` D-LSTM: the same network with a better recipe, calibration, and entailment heads."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+
+from dlstm.corpora.pairs import Pair, stretched
+from dlstm.learning.stacker import Differences, Stacker
+from dlstm.siamese.checkpoint import Checkpoint, Run
+from dlstm.siamese.dataset import Dataset, distances, encode_pairs
+from dlstm.siamese.entailment import parsed_differences
+from dlstm.siamese.scoring import encode_both, predict
+from dlstm.siamese.training import train
+from dlstm.support.arrays import Array
+from dlstm.support.files import atomic
+from dlstm.support.params import Device, HeadSettings, TunedSettings
+from dlstm.support.records import read_json, write_json
+from dlstm.text.sentence import Sentence
+from dlstm.text.vectors import WordVectors
+
+
+@dataclass(frozen=True)
+class Tuned:
+    run: Run
+    calibrations: list[list[list[float]]]  # for each seed, [xs, ys] within [0, 1]
+
+    def predict(self, data: Dataset, score_range: tuple[float, float]) -> Array:
+        """(seeds, pairs)."""
+        seeds = zip(predict(self.run.checkpoint, data), self.calibrations, strict=True)
+        return stretched(np.stack([np.interp(raw, xs, ys) for raw, (xs, ys) in seeds]), score_range)
+
+    def save(self, folder: Path) -> None:
+        with atomic(folder) as partial:
+            self.run.save(partial)
+            write_json(partial / "calibrations.json", self.calibrations)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Tuned":
+        return cls(Run.load(folder), read_json(folder / "calibrations.json"))
+
+
+def train_tuned(
+    data: Dataset, dev: Dataset, encoder: str, settings: TunedSettings, seeds: Sequence[int], device: Device
+) -> Tuned:
+    scale, inputs = np.float32(settings.vector_scale), data.sentences.vectors.shape[1]
+    scaled = [
+        replace(each, sentences=each.sentences._replace(vectors=each.sentences.vectors * scale))
+        for each in (data, dev)
+    ]
+    start = Checkpoint.initial(encoder, inputs, settings.network, settings.alpha, seeds)
+    run = train(start, scaled[0], scaled[1], settings.training, device)
+    run = replace(run, checkpoint=run.checkpoint.for_plain_vectors(settings.vector_scale))
+    predictions = predict(run.checkpoint, dev)
+    return Tuned(run, [calibration(own, dev.targets, settings.calibration_bins) for own in predictions])
+
+
+def calibration(predicted: Array, targets: Array, bins: int) -> list[list[float]]:
+    """Knots [xs, ys] of a rising curve from (0, 0) to (1, 1), through the means of equally full bins."""
+    parts = np.array_split(np.argsort(predicted, kind="stable"), min(bins, len(targets))) if bins else []
+    xs = [float(predicted[part].mean()) for part in parts]
+    ys = isotonic_regression([targets[part].mean() for part in parts]).x.tolist() if parts else []
+    inner = {x: y for x, y in zip(xs, ys, strict=True) if 0 < x < 1}
+    return [[0.0, *inner, 1.0], [0.0, *inner.values(), 1.0]]
+
+
+class Heads:
+    """A folder with one head for each seed, or none if the pairs have no labels."""
+
+    def __init__(
+        self, folder: Path, checkpoint: Checkpoint, parses: Mapping[str, Sentence], vectors: WordVectors
+    ) -> None:
+        self._folder, self._checkpoint, self._parses, self._vectors = folder, checkpoint, parses, vectors
+
+    def fit(self, pairs: Sequence[Pair], settings: HeadSettings) -> None:
+        labels = [pair.entailment for pair in pairs if pair.entailment]
+        with atomic(self._folder) as partial:
+            write_json(partial / "labels.json", sorted(set(labels)))
+            if labels:
+                differences, by_seed = self._inputs(pairs)
+                for seed, evidence in by_seed.items():
+                    Stacker.fit(differences, evidence, labels, settings, seed).save(partial / str(seed))
+
+    def predict(self, pairs: Sequence[Pair]) -> Array:
+        """(seeds, pairs)."""
+        differences, by_seed = self._inputs(pairs)
+        heads = {seed: Stacker.load(self._folder / str(seed)) for seed in by_seed}
+        return np.array(
+            [head.likeliest(head.probabilities(differences, by_seed[seed])) for seed, head in heads.items()]
+        )
+
+    def _inputs(self, pairs: Sequence[Pair]) -> tuple[Differences, dict[int, Array]]:
+        """The pairs' differences, and each seed's distances."""
+        encoded = encode_both(
+            self._checkpoint, encode_pairs(pairs, self._parses, self._vectors.by_word, (0, 1))
+        )
+        by_seed = dict(zip(self._checkpoint.seeds, distances(encoded), strict=True))
+        return parsed_differences(pairs, self._parses, self._vectors), by_seed

@@ -1,0 +1,19 @@
+"""Chunk the sentences for the system-chunks scenario."""
+
+from dataclasses import replace
+
+from dlstm.alignment.chunking import chunk
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.stored import read_chunked, read_parses, write_chunked
+from dlstm.support.params import Params
+
+
+def main(params: Params) -> None:
+    parses = read_parses(paths.ISTS_PARSES)
+    for dataset in params.ists.datasets:
+        for split in ("train", "inputs"):
+            pairs = [
+                replace(pair, chunks=(chunk(parses[pair.texts[0]]), chunk(parses[pair.texts[1]])), links=[])
+                for pair in read_chunked(paths.ists_pairs(split, dataset))
+            ]
+            write_chunked(paths.chunked(split, dataset), pairs)

@@ -1,0 +1,18 @@
+"""Cross-validate the joint model, epoch by epoch."""
+
+from dlstm.alignment.joint.data import Segments
+from dlstm.alignment.joint.weights import Cell
+from dlstm.alignment.paper import learning_curves
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.stored import read_chunked
+from dlstm.support.device import small_network_device
+from dlstm.support.params import Params
+from dlstm.support.records import write_metrics
+from dlstm.text.vectors import WordVectors
+
+
+def main(params: Params, cell: Cell) -> None:
+    vectors, device = WordVectors.load(paths.JOINT_VECTORS), small_network_device(params.device)
+    data = Segments.build(read_chunked(paths.ists_pairs("train", params.curves.dataset)), vectors)
+    curves = learning_curves(cell, data, params.joint, params.curves, params.seeds[0], device)
+    write_metrics(paths.fold_curves(cell), {**curves, "device": device})

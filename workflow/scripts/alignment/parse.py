@@ -1,0 +1,15 @@
+"""Parse each distinct sentence once, keeping the task's tokens."""
+
+from dlstm.alignment.words import parse_given_tokens
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.stored import read_chunked, write_parses
+from dlstm.support.params import Params
+from dlstm.text.parsers import load_parser
+
+
+def main(params: Params) -> None:
+    files = sorted(
+        paths.ists_pairs(split, name) for split in ("train", "inputs") for name in params.ists.datasets
+    )
+    pairs = [pair for file in files for pair in read_chunked(file)]
+    write_parses(paths.ISTS_PARSES, parse_given_tokens(load_parser(params.parse, params.device), pairs))

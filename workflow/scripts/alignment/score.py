@@ -1,0 +1,27 @@
+"""Score every system's .wa files, and the chunkers, against the gold test sets."""
+
+import numpy as np
+
+from dlstm.corpora.chunked import of_2016
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.alignments import SystemOutputs, confusion_matrix
+from dlstm.lab.workflow.stored import read_chunked
+from dlstm.metrics.ists import chunk_f1
+from dlstm.support.params import Params
+from dlstm.support.records import write_metrics
+
+
+def main(params: Params) -> None:
+    outputs = {str(dataset): SystemOutputs.read(dataset) for dataset in params.ists.datasets}
+    write_metrics(paths.ISTS_SCORES, {dataset: own.scores() for dataset, own in outputs.items()})
+    recent = [outputs[dataset] for dataset in of_2016(outputs)]
+    write_metrics(
+        paths.ISTS_CONFUSION, {system: confusion_matrix(system, recent) for system in ("run2", "best")}
+    )
+    chunking = {}
+    for dataset, own in outputs.items():
+        chunking[dataset] = {"rules": chunk_f1(own.gold, read_chunked(paths.chunked("inputs", dataset)))}
+        if "best" in own.systems:
+            learned = (read_chunked(paths.best_chunks(dataset, seed)) for seed in params.seeds)
+            chunking[dataset]["best"] = float(np.mean([chunk_f1(own.gold, pairs) for pairs in learned]))
+    write_metrics(paths.ISTS_CHUNKING, chunking)

@@ -1,0 +1,18 @@
+"""Choose α on the development set."""
+
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.predictions import curve, write_csv
+from dlstm.siamese.sweep import choose, load_sweep
+from dlstm.support.params import Params
+from dlstm.support.records import write_metrics
+
+
+def main(params: Params) -> None:
+    sweep = load_sweep(paths.SWEEP, params.alphas, params.starts)
+    choices = {}
+    for model, variant in choose({variant: run.best_dev_pearson for variant, run in sweep.items()}).items():
+        run = sweep[variant]
+        run.checkpoint.save(paths.chosen(model))
+        choices[model] = {**variant._asdict(), "dev_pearson": run.best_dev_pearson}
+        write_csv(paths.CURVE_PLOTS / f"{model}.csv", curve(run.dev_pearson)[["epoch", "dev_pearson"]])
+    write_metrics(paths.CHOICE, choices)

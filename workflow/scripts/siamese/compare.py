@@ -1,0 +1,26 @@
+"""Test the D-LSTM paper's claims, with intervals over test pairs and seeds."""
+
+from dlstm.corpora.pairs import gold_scores
+from dlstm.lab.report.dlstm_claims import SweepFindings, dlstm_claims
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.predictions import read_predictions
+from dlstm.lab.workflow.stored import read_split
+from dlstm.metrics.scores import stability
+from dlstm.siamese.sweep import load_sweep, read_choice
+from dlstm.support.params import Params
+from dlstm.support.records import write_metrics
+
+
+def main(params: Params) -> None:
+    pairs, chosen = read_split("test"), read_choice(paths.CHOICE)
+    sweep = load_sweep(paths.SWEEP, params.alphas, params.starts)
+    predictions = read_predictions(paths.SWEEP_PREDICTIONS) | read_predictions(paths.TUNED_RELATEDNESS)
+    labels = {model: read_predictions(paths.entailment_predictions(model))[model] for model in chosen}
+    curves = {variant: run.dev_pearson for variant, run in sweep.items()}
+    findings = SweepFindings.of(pairs, predictions, labels, curves, chosen, params.compare)
+    write_metrics(paths.SIGNIFICANCE, findings.comparisons(params.compare.confidence))
+    write_metrics(
+        paths.CLAIMS, dlstm_claims(findings, params.compare.confidence, is_sick=params.corpus == "sick")
+    )
+    dlstm = predictions[chosen["dlstm"].name]
+    write_metrics(paths.WITHOUT_WORST, stability(dlstm, gold_scores(pairs), params.compare.drop_worst))

@@ -1,0 +1,41 @@
+"""Score every run of the sweep on the test set."""
+
+from typing import Any
+
+import pandas as pd
+
+from dlstm.corpora.pairs import gold_scores
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.predictions import curve, write_csv, write_predictions
+from dlstm.lab.workflow.stored import read_score_range, read_split
+from dlstm.metrics.scores import relatedness_scores
+from dlstm.siamese.dataset import Dataset
+from dlstm.siamese.scoring import predict
+from dlstm.siamese.sweep import load_sweep
+from dlstm.support.params import Params
+from dlstm.support.records import write_metrics
+
+
+def main(params: Params) -> None:
+    sweep = load_sweep(paths.SWEEP, params.alphas, params.starts)
+    data, pairs = Dataset.load(paths.encoded("test")), read_split("test")
+    predictions = {
+        variant.name: predict(run.checkpoint, data, read_score_range()) for variant, run in sweep.items()
+    }
+    write_predictions(paths.SWEEP_PREDICTIONS, predictions, params.seeds, pairs)
+
+    scores: dict[str, dict[str, Any]] = {
+        variant.name: {
+            **relatedness_scores(predictions[variant.name], gold_scores(pairs)),
+            "dev_pearson": run.best_dev_pearson,
+            "epochs": run.checkpoint.epochs,
+            "device": run.checkpoint.device,
+        }
+        for variant, run in sweep.items()
+    }
+    write_metrics(paths.SWEEP_SCORES, scores)
+    curves = {variant.name: curve(run.dev_pearson) for variant, run in sweep.items()}
+    write_csv(paths.SWEEP_CURVES, pd.concat(curves, names=["run"]).reset_index("run"))
+    for start in params.starts:
+        points = [(own.alpha, scores[own.name]["pearson"]["mean"]) for own in sweep if own.start == start]
+        write_csv(paths.ALPHA_PLOTS / f"{start}.csv", pd.DataFrame(points, columns=["alpha", "test_pearson"]))

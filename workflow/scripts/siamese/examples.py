@@ -1,0 +1,20 @@
+"""Keep the parses and predictions that Tables 1 and 4 show, so that they can be drawn without the corpus."""
+
+from dlstm.lab.report.dlstm_tables import example_pairs
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.predictions import read_predictions
+from dlstm.lab.workflow.stored import read_parses, read_split
+from dlstm.siamese.sweep import read_choice
+from dlstm.support.params import Params
+from dlstm.support.records import write_metrics
+from dlstm.text.sentence import PUBLISHED_MASKS
+
+
+def main(params: Params) -> None:
+    predictions, parses = read_predictions(paths.SWEEP_PREDICTIONS), read_parses(paths.PARSES)
+    chosen = {model: predictions[variant.name] for model, variant in read_choice(paths.CHOICE).items()}
+    examples = {
+        "parses": {text: vars(parses[text]) for text in PUBLISHED_MASKS},
+        "pairs": example_pairs(read_split("test"), chosen, is_sick=params.corpus == "sick"),
+    }
+    write_metrics(paths.PAPER_EXAMPLES, examples)

@@ -1,0 +1,13 @@
+"""Draw each seed's starting weights."""
+
+from dlstm.lab.workflow import paths
+from dlstm.siamese.checkpoint import Checkpoint
+from dlstm.siamese.dataset import Dataset
+from dlstm.support.params import Params
+
+
+def main(params: Params) -> None:
+    input_size = Dataset.load(paths.encoded("train")).sentences.vectors.shape[1]
+    for alpha in params.alphas:
+        start = Checkpoint.initial(params.encoder, input_size, params.initialize, alpha, params.seeds)
+        start.save(paths.start("scratch", alpha))

@@ -1,0 +1,23 @@
+"""Read the corpora into four splits, with no development or test pair among those for pre-training."""
+
+from dlstm.corpora.pairs import SICK_RANGE
+from dlstm.corpora.semeval import SICK_FILES, pretraining_pairs, read_sick
+from dlstm.files.own import read_own
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.stored import write_splits
+from dlstm.support.params import Params
+from dlstm.support.records import write_metrics
+
+
+def main(params: Params) -> None:
+    if params.corpus == "own":
+        splits, score_range, counts = read_own(params.own)
+    else:
+        splits = {
+            split: read_sick(paths.RAW_RELATEDNESS / "sick" / name) for split, name in SICK_FILES.items()
+        }
+        score_range, counts = SICK_RANGE, {}
+    splits["pretrain"], left_out = pretraining_pairs(paths.RAW_RELATEDNESS / "sts", splits, score_range)
+    write_splits(splits, score_range)
+    sizes = {split: len(pairs) for split, pairs in splits.items()}
+    write_metrics(paths.PAIR_COUNTS, {"pairs": sizes, "pretrain": left_out, **counts})

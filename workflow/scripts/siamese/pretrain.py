@@ -1,0 +1,13 @@
+"""Pre-train one α on STS, for a fixed number of epochs."""
+
+from dlstm.lab.workflow import paths
+from dlstm.siamese.checkpoint import Checkpoint
+from dlstm.siamese.dataset import Dataset
+from dlstm.siamese.training import pretrain
+from dlstm.support.params import Params
+
+
+def main(params: Params, alpha: str) -> None:
+    data, dev = (Dataset.load(paths.encoded(split)) for split in ("pretrain", "dev"))
+    start = Checkpoint.load(paths.start("scratch", alpha))
+    pretrain(start, data, dev, params.pretrain, params.device).save(paths.start("pretrained", alpha))
