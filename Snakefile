@@ -18,7 +18,7 @@ if workflow.remote_exec:  # inside a cluster job, which never opens DVC
     keep_configuration_in_job()
     plan = Plan.load()
 else:
-    from dlstm.lab.workflow.session import open_session
+    from dlstm.lab.workflow.start import open_session
 
     session = open_session()
     plan = session.plan
@@ -31,6 +31,9 @@ else:
         localrule: True
         message:
             "all"
+
+    onsuccess:
+        session.save_snapshot()
 
     onerror:
         session.on_error()

@@ -135,3 +135,32 @@ def test_the_launcher_holds_blas_and_torch_to_the_stages_share(tmp_path, share):
     )
     project = Toy(tmp_path, {**ENVIRONMENT, "DLSTM_THREADS": share, "OMP_NUM_THREADS": "7"})
     assert project.run(f"sh {ROOT}/workflow/launch probe").split() == [share]
+
+
+def test_a_run_with_nothing_to_do_opens_no_dvc_and_misses_no_change(tmp_path):
+    toy = Toy(tmp_path).create()
+    toy.run("snakemake --cores 2")
+    imports = toy.run("python -X importtime -m snakemake --cores 2")
+    assert "Nothing to be done" in imports and "dvc.repo" not in imports
+
+    def edit_unseen():
+        status = (tmp_path / "models/a").stat()
+        (tmp_path / "models/a").write_text("?" * status.st_size)
+        os.utime(tmp_path / "models/a", ns=(status.st_atime_ns, status.st_mtime_ns))
+
+    changes = {
+        "fit@a": lambda: toy.edit("rate_a: 2", "rate_a: 5"),
+        "gather": lambda: toy.edit("models/a models/b", "models/b models/a", "dvc.yaml"),
+        "prepare": lambda: (tmp_path / "input.txt").write_text("y\n"),
+        "fit@b": lambda: shutil.rmtree(tmp_path / ".dvc/cache"),
+    }
+    for stage, change in changes.items():
+        change()
+        assert stage in toy.stages_run_by("snakemake --cores 2")
+    edit_unseen()
+    assert "Damaged: models/a" in toy.run("snakemake --cores 2")
+
+
+@pytest.mark.parametrize("option", ["--config seeds=3", "--configfile params.yaml"])
+def test_settings_on_snakemakes_command_line_are_refused(tmp_path, option):
+    assert "`variants`" in Toy(tmp_path).create().run(f"snakemake --cores 2 {option}", succeeds=False)

@@ -1,7 +1,6 @@
 """From a chunk-by-chunk matrix to links: Hungarian matching, then satellites."""
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from dlstm.corpora.chunked import ChunkedPair, Link
 from dlstm.support.arrays import Array
@@ -10,6 +9,8 @@ Group = tuple[list[int], list[int]]  # the chunks of one link, by their numbers 
 
 
 def main_nodes(strength: Array, threshold: float) -> list[Group]:
+    from scipy.optimize import linear_sum_assignment  # most of a second, which labelling stages can spare
+
     gain = np.maximum(strength - threshold, 0)
     return [
         ([row], [column])

@@ -9,7 +9,6 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -31,17 +30,9 @@ from dvc_objects.errors import ObjectFormatError
 from scmrepo.exceptions import SCMError
 
 from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.ticket import RWLOCK, Task, param_values, values_at
+from dlstm.lab.workflow.ticket import RWLOCK, Node, Task, param_values, values_at
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import atomic, remove
-
-
-@dataclass(frozen=True)
-class Node:
-    task: Task
-    upstream: list[str]
-    meta: dict[str, Any]
-    folder: str  # of its dvc.yaml: `.`, or that of a set of opt-in stages
 
 
 @contextmanager
@@ -97,6 +88,25 @@ class DvcProject:
             return bool(stage.changed()) and not stage.frozen
         except FileNotFoundError:  # a link to a file that is gone
             return True
+
+    @property
+    def definitions(self) -> list[str]:
+        """The files that say what the stages are. DVC reads them once, when it is opened."""
+        dags = {os.path.relpath(stage.path) for stage in self._stages.values()}
+        return [*dags, str(paths.PARAMS), ".dvcignore", ".dvc/config", ".dvc/config.local"]
+
+    @property
+    def locks(self) -> list[str]:
+        return list(
+            {os.path.relpath(Path(stage.path).with_suffix(".lock")) for stage in self._stages.values()}
+        )
+
+    @property
+    def cache(self) -> str:
+        return str(self._repo.cache.local.path)
+
+    def runs_every_time(self, name: str) -> bool:
+        return bool(self._stages[name].always_changed or self._stages[name].is_callback)
 
     def close(self) -> None:
         self._repo.lock.unlock()

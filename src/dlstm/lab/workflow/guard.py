@@ -3,20 +3,18 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.experiment import prepare_copy
-from dlstm.lab.workflow.ticket import RWLOCK, STATE, files_in, param_values, sole_writer
+from dlstm.lab.workflow.ticket import RWLOCK, STATE, Stamps, param_values, sole_writer, stamps
 from dlstm.support.errors import DlstmError
 from dlstm.support.records import read_json, write_json
 
 CHECKED = STATE / "checked.json"  # the stamps of the files that were checked, or that a stage wrote
 OUTPUTS = [paths.DATA, paths.MODELS, paths.RESULTS, paths.EXTENSIONS / paths.DATA, paths.EXTENSION_MODELS]
 NEVER_RESTORED = tuple(map(str, [paths.SOURCE, paths.WORKFLOW, paths.PINS, paths.SOURCES, paths.ENVIRONMENT]))
-
-Stamps = dict[str, list[int]]
 
 
 @contextmanager
@@ -29,9 +27,9 @@ def guarded(address: str) -> Iterator[None]:
     prepare_copy()
     with sole_writer(name):
         checked = _check_restored_files([*map(str, OUTPUTS), *inputs])
-        before, params = _stamps(inputs), param_values(paths.PARAMS, [])[0]
+        before, params = stamps(inputs), param_values(paths.PARAMS, [])[0]
         yield
-        after = _stamps(inputs)
+        after = stamps(inputs)
         edited = [file for file in sorted(before | after) if before.get(file) != after.get(file)]
         if param_values(paths.PARAMS, [])[0] != params:
             from dlstm.lab.workflow.dvc_project import edited_params
@@ -41,11 +39,11 @@ def guarded(address: str) -> Iterator[None]:
             raise DlstmError(
                 f"{', '.join(edited)} changed while {name} ran, so its outputs are not recorded. Run again."
             )
-        write_json(CHECKED, checked | _stamps(outputs))
+        write_json(CHECKED, checked | stamps(outputs))
 
 
 def _check_restored_files(places: list[str]) -> Stamps:
-    checked, found = read_json(CHECKED) if CHECKED.exists() else {}, _stamps(places)
+    checked, found = read_json(CHECKED) if CHECKED.exists() else {}, stamps(places)
     new = [
         file
         for file, stamp in found.items()
@@ -56,9 +54,3 @@ def _check_restored_files(places: list[str]) -> Stamps:
     if new and (status := subprocess.call(command)):
         sys.exit(status)
     return checked | found
-
-
-def _stamps(places: Iterable[str]) -> Stamps:
-    """Unlike a hash, a stamp needs no reading, and shows an edit that was undone."""
-    statuses = {str(file): file.stat() for file in files_in(places)}
-    return {file: [own.st_ino, own.st_size, own.st_ctime_ns] for file, own in statuses.items()}

@@ -1,8 +1,8 @@
 """One run of Snakemake: plan the stale stages, then skip, restore or run and record each."""
 
 import atexit
-import shutil
 import sys
+import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
@@ -16,10 +16,10 @@ from snakemake_interface_common.exceptions import WorkflowError
 
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.dvc_project import DvcProject
-from dlstm.lab.workflow.plan import MARKERS, Plan, Step
-from dlstm.lab.workflow.request import Request, named_groups, stages_of, with_upstream
+from dlstm.lab.workflow.plan import MARKERS, Plan, Request, Step, named_groups, stages_of, with_upstream
 from dlstm.lab.workflow.resources import job_resources, opens_gpu
 from dlstm.lab.workflow.slurm import correct_executor
+from dlstm.lab.workflow.snapshot import Snapshot
 from dlstm.lab.workflow.ticket import (
     STATE,
     StageFailedError,
@@ -50,6 +50,9 @@ def _as_workflow_error() -> Iterator[None]:
 class Session:
     def __init__(self, request: Request) -> None:
         self.request = request
+        if paths.SCRIPTS.is_dir():  # the stages that params.yaml is written for
+            load_params()
+        opened_at = time.time_ns()
         self._dvc_thread = ThreadPoolExecutor(1)
         self._project = self._call(DvcProject, logger.warning)
         self._nodes = self._project.nodes
@@ -58,17 +61,27 @@ class Session:
         self._lacks_a_corpus = False
 
         self._targets = {name: stages_of(name, self._nodes) for name in [*request.targets, *request.forced]}
-        wanted = with_upstream((stage for stages in self._targets.values() for stage in stages), self._nodes)
+        self._wanted = wanted = with_upstream(
+            (stage for stages in self._targets.values() for stage in stages), self._nodes
+        )
         self._forced = set(
             wanted if request.force_all else (s for name in request.forced for s in self._targets[name])
         )
+        self._snapshot, self._following = self._take_snapshot(), threading.Lock()
+        # DVC read the definitions before the snapshot was taken.
+        self._unsettled = {
+            file for file in self._project.definitions if self._snapshot.files.get(file, [0])[-1] > opened_at
+        }
         stale = self._settle_keys(wanted)
         self.plan = self._make_plan(wanted, stale | self._discard_damage(wanted))
+        self._unsettled.update(step.name for step in self.plan.steps)
         if not request.look_only:
             remove(MARKERS)
             remove(STATE / "tickets")  # voids the jobs that a killed run left in the queue
             self.plan.save()
             atexit.register(self._project.write_locks)
+        if not self.plan.steps:
+            self.save_snapshot()
         if request.submits and request.executor == "slurm":
             correct_executor(self._has_receipt, request.latency)
 
@@ -101,6 +114,7 @@ class Session:
         with sole_writer(stage):
             if not forced and not self._call(self._project.is_stale, stage):
                 logger.info(f"{stage}: its inputs came out unchanged, nothing to do")
+                self._unsettled.discard(stage)
                 return
             task = self._nodes[stage].task
             ticket = Ticket(task, task.fingerprint())
@@ -148,6 +162,28 @@ class Session:
         if self._lacks_a_corpus:
             sys.exit(CorpusUnavailableError.exit_status)
 
+    def save_snapshot(self) -> None:
+        """If nothing is left to do, as there may be after `--until`."""
+        if self._unsettled or any(map(self._project.runs_every_time, self._wanted)):
+            return
+        self._project.write_locks()
+        self._snapshot.follow(self._project.locks)
+        self._snapshot.save()
+
+    def _take_snapshot(self) -> Snapshot:
+        tasks, project = [self._nodes[name].task for name in self._wanted], self._project
+        places = (place for task in tasks for place in (*task.deps, *task.params, *task.outs))
+        return Snapshot.take(
+            self.request.targets,
+            [*project.definitions, *project.locks, str(paths.PYTHON), *places],
+            project.cache,
+        )
+
+    def _settled(self, stage: str) -> None:
+        with self._following:
+            self._snapshot.follow(self._nodes[stage].task.outs)
+            self._unsettled.discard(stage)
+
     def _has_receipt(self, stage: str) -> bool:
         return comes_true(self._pending[stage].is_fulfilled, seconds=0)
 
@@ -164,10 +200,11 @@ class Session:
             before, ticket = task.contents(), Ticket(replace(task, outs=[]), task.fingerprint())
             ticket.receipt.unlink(missing_ok=True)
             ticket.execute(threads=1)
-            self._record(ticket)
-            self._project.write_locks()
             self._forced.discard(name)
+            self._settled(name)
             if name in stale or task.contents() != before:
+                self._record(ticket)
+                self._project.write_locks()
                 stale = self._stale()
         return stale
 
@@ -212,6 +249,7 @@ class Session:
 
     def _record(self, ticket: Ticket) -> None:
         self._call(self._project.record, ticket.task.name, ticket.refuse_if_inputs_changed)
+        self._settled(ticket.task.name)
         ticket.receipt.unlink(missing_ok=True)
         if time.monotonic() - self._written_at > SECONDS_BETWEEN_LOCK_WRITES:
             self._written_at = time.monotonic()
@@ -219,20 +257,3 @@ class Session:
 
     def _call(self, function: Callable[..., T], *arguments: Any) -> T:
         return self._dvc_thread.submit(function, *arguments).result()
-
-
-def open_session() -> Session:
-    """Exits with a plain message if the run cannot start."""
-    try:
-        request = Request.from_command_line()
-        if request.submits and request.executor == "slurm" and not shutil.which("sbatch"):
-            raise DlstmError(
-                "sbatch was not found, so this host cannot submit to Slurm. "
-                "Use a login node, or leave out `--profile slurm`."
-            )
-        if paths.SCRIPTS.is_dir():  # the stages that params.yaml is written for
-            load_params()
-        return Session(request)
-    except DlstmError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)

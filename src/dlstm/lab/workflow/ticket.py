@@ -5,6 +5,7 @@ receipt, and only outputs that match a receipt are recorded.
 """
 
 import fcntl
+import functools
 import hashlib
 import os
 import subprocess
@@ -28,6 +29,8 @@ STATE = Path(".snakemake/dvc")
 RWLOCK = Path(".dvc/tmp/rwlock")  # where DVC lists what the stage that it runs reads and writes
 LARGE_BYTES = 64 * 2**20  # a larger input, such as a vector file, is known by its size and time
 LOG_TAIL_LINES = 20
+
+Stamps = dict[str, list[int]]
 
 
 def log_path(stage: str) -> Path:
@@ -192,10 +195,9 @@ def _stamp(path: Path) -> list[int]:
 
 def param_values(file: Path, keys: list[str]) -> list[Any]:
     try:
-        everything = YAML(typ="safe").load(file.read_bytes())
+        return values_at(_parsed(file.read_bytes()), keys)
     except (OSError, YAMLError) as error:
         raise DlstmError(f"Cannot read {file}: {error}") from error
-    return values_at(everything, keys)
 
 
 def values_at(everything: Any, keys: list[str]) -> list[Any]:
@@ -219,6 +221,25 @@ def _run_as_job(stage: str, threads: int, latency: int) -> None:
             "or the file system is slow: then raise `latency-wait` in slurm/config.yaml."
         )
     Ticket.load(stage).execute(threads)
+
+
+@dataclass(frozen=True)
+class Node:
+    task: Task
+    upstream: list[str]
+    meta: dict[str, Any]
+    folder: str  # of its dvc.yaml: `.`, or that of a set of opt-in stages
+
+
+def stamps(places: Iterable[str]) -> Stamps:
+    """Of each file in these places. Unlike a hash, a stamp needs no reading, and shows an edit that was undone."""
+    statuses = {str(file): file.stat() for file in files_in(places)}
+    return {file: [status.st_ino, status.st_size, status.st_ctime_ns] for file, status in statuses.items()}
+
+
+@functools.lru_cache(4)
+def _parsed(content: bytes) -> Any:
+    return YAML(typ="safe").load(content)
 
 
 if __name__ == "__main__":
