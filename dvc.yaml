@@ -13,6 +13,8 @@ stages:
       - results/metrics/entailment-malstm.json
       - results/metrics/entailment-dlstm.json
       - results/metrics/tuned.json
+      - results/metrics/dev.json
+      - results/metrics/ists-dev.json
       - results/metrics/ists.json
     params: [corpus]
     metrics:
@@ -25,7 +27,7 @@ stages:
       - workflow/scripts
       - workflow/launch
       - constraints.txt
-    params: [encoder, device, own.train, own.dev, own.test, parse, embeddings, ists.align_vectors, ists.joint_vectors]
+    params: [encoder, encoders, variants, peers, device, own.train, own.dev, own.test, parse, embeddings, ists.align_vectors, ists.joint_vectors]
     outs:
       - workflow/keys: {cache: false}
       - data/environment/link/intact: {cache: false, persist: true}  # an upgrade of a library breaks the link
@@ -33,6 +35,7 @@ stages:
       - data/sources/own.train: {cache: false}
       - data/sources/own.dev: {cache: false}
       - data/sources/own.test: {cache: false}
+      - data/sources/peers: {cache: false}
       - data/sources/parse: {cache: false}
       - data/sources/embeddings: {cache: false}
       - data/sources/ists.align_vectors: {cache: false}
@@ -115,7 +118,7 @@ stages:
       - data/encoded/train.safetensors
       - data/encoded/dev.safetensors
       - models/relatedness/${item.start}/${item.alpha}.safetensors
-    params: [device, train]
+    params: [device, train, metric]
     outs:
       - models/relatedness/sweep/${item.alpha}-${item.start}
     meta: &training
@@ -187,7 +190,7 @@ stages:
       - workflow/keys/encoders/${encoder}.txt
       - data/encoded/train.safetensors
       - data/encoded/dev.safetensors
-    params: [seeds, device, encoder, tuned]
+    params: [seeds, device, encoder, tuned, metric]
     outs: [models/tuned/network]
     meta: *training
 
@@ -220,6 +223,21 @@ stages:
     plots:
       - results/plots/exported.csv: {cache: false, x: epoch, y: dev_pearson}
 
+  evaluate_dev:
+    cmd: sh workflow/launch siamese/evaluate_dev
+    deps:
+      - workflow/keys/siamese/evaluate_dev.txt
+      - workflow/keys/encoders/${encoder}.txt
+      - data/pairs/dev.parquet
+      - data/pairs/score_range.json
+      - data/encoded/dev.safetensors
+      - models/relatedness/malstm.safetensors
+      - models/relatedness/dlstm.safetensors
+      - models/tuned/network
+    outs: [data/dev_predictions.parquet]
+    metrics:
+      - results/metrics/dev.json: {cache: false}
+
   compare:
     cmd: sh workflow/launch siamese/compare
     deps:
@@ -228,12 +246,11 @@ stages:
       - data/predictions
       - models/relatedness/sweep
       - results/metrics/choice.json
-    params: [corpus, alphas, starts, compare]
+    params: [corpus, alphas, starts, compare, encoder]
     outs:
+      - results/metrics/significance.json: {cache: false}
       - results/metrics/without-worst.json: {cache: false}
       - results/metrics/claims.json: {cache: false}
-    metrics:
-      - results/metrics/significance.json: {cache: false}
 
   examples:
     cmd: sh workflow/launch siamese/examples
@@ -247,6 +264,57 @@ stages:
     outs:
       - results/metrics/examples.json: {cache: false}
 
+  # ---- Your variants and peers
+
+  variant_recipes:
+    cmd: sh workflow/launch siamese/variant_recipes
+    deps: [workflow/keys/siamese/variant_recipes.txt, workflow/keys/encoders, models/relatedness/dlstm.safetensors, models/tuned/network]
+    params: [variants, encoder, encoders, metric, starts, initialize, pretrain, train, tuned]
+    outs: [models/variants/recipes]
+
+  variant:
+    foreach: ${variants}
+    do:
+      cmd: sh workflow/launch siamese/variant ${key}
+      deps:
+        - workflow/keys/siamese/variant.txt
+        - models/variants/recipes/${key}.json
+        - data/encoded/pretrain.safetensors
+        - data/encoded/train.safetensors
+        - data/encoded/dev.safetensors
+      params: [seeds, device]
+      outs:
+        - models/variants/runs/${key}
+      meta: *training
+
+  variants:
+    cmd: sh workflow/launch siamese/variants
+    deps: [workflow/keys/siamese/variants.txt, data/pairs, data/encoded, data/dev_predictions.parquet, models/variants]
+    params: [variants, metric, compare]
+    metrics:
+      - results/metrics/variants.json: {cache: false}
+
+  peers:
+    cmd: sh workflow/launch models/peers
+    deps: [workflow/keys/models/peers.txt, data/pairs/dev.parquet, data/pairs/test.parquet, data/sources/peers]
+    params: [peers, device]
+    outs: [data/peers.safetensors]
+    meta: {gpu: large, exact: false}
+
+  peer_scores:
+    cmd: sh workflow/launch models/peer_scores
+    deps:
+      - workflow/keys/models/peer_scores.txt
+      - data/pairs
+      - data/predictions
+      - data/dev_predictions.parquet
+      - data/peers.safetensors
+      - results/metrics/choice.json
+    params: [metric, compare]
+    outs:
+      - results/metrics/peers.json: {cache: false}
+    meta: {exact: false}
+
   # ---- Lopez-Gazpio et al. 2016: iUBC. Its code and scripts are named `alignment`
 
   ists_download:
@@ -257,9 +325,9 @@ stages:
 
   ists_prepare:
     cmd: sh workflow/launch alignment/prepare
-    deps: [workflow/keys/alignment/prepare.txt, data/raw/ists]
-    params: [ists.datasets]
-    outs: [data/ists/train, data/ists/inputs, data/ists/test]
+    deps: [workflow/keys/alignment/prepare.txt, data/raw/ists, data/sources/own.train, data/sources/own.dev, data/sources/own.test]
+    params: [ists.datasets, own]
+    outs: [data/ists/train, data/ists/inputs, data/ists/test, data/ists/fit, data/ists/dev]
 
   ists_parse:
     cmd: sh workflow/launch alignment/parse
@@ -364,11 +432,41 @@ stages:
     params: [ists.datasets, seeds]
     outs: [data/ists/best_predictions]
 
+  ists_dev:
+    cmd: sh workflow/launch alignment/dev
+    deps:
+      - workflow/keys/alignment/dev.txt
+      - data/ists/fit
+      - data/ists/dev
+      - data/ists/chunked
+      - data/ists/parses.parquet
+      - data/ists/align_vectors.safetensors
+      - data/ists/joint_vectors.safetensors
+    params: [ists.datasets, seeds, device, align, joint]
+    outs: [data/ists/dev_predictions]
+    meta: *training
+
+  ists_best_dev:
+    cmd: sh workflow/launch alignment/best_dev
+    deps: [workflow/keys/alignment/best_dev.txt, data/ists/fit, data/ists/dev, data/ists/parses.parquet, data/ists/joint_vectors.safetensors]
+    params: [ists.datasets, seeds, device, best]
+    outs: [data/ists/best_dev_predictions]
+    meta: *training
+
   ists_score:
     cmd: sh workflow/launch alignment/score
-    deps: [workflow/keys/alignment/score.txt, data/ists/test, data/ists/chunked, data/ists/predictions, data/ists/best_predictions]
+    deps:
+      - workflow/keys/alignment/score.txt
+      - data/ists/dev
+      - data/ists/dev_predictions
+      - data/ists/best_dev_predictions
+      - data/ists/test
+      - data/ists/chunked
+      - data/ists/predictions
+      - data/ists/best_predictions
     params: [ists.datasets, seeds]
     outs:
+      - results/metrics/ists-dev.json: {cache: false}
       - results/metrics/ists.json: {cache: false}
       - results/metrics/ists-confusion.json: {cache: false}
     metrics:
@@ -435,6 +533,25 @@ stages:
       - results/exported.json: {cache: false}
     meta: *inexact
 
+  export_paper:
+    foreach: [malstm, dlstm]
+    do:
+      cmd: sh workflow/launch models/export_paper ${item}
+      deps:
+        - workflow/keys/models/export_paper.txt
+        - workflow/keys/encoders/${encoder}.txt
+        - data/pairs
+        - data/predictions
+        - data/sources/parse
+        - data/sources/embeddings
+        - models/relatedness/sweep
+        - models/entailment/${item}.safetensors
+        - results/metrics/choice.json
+        - results/metrics/parse.json
+      params: [corpus, parse, embeddings]
+      outs:
+        - models/${item}
+
   # ---- Tables, figures and the report. They read only what is committed, so `./run figures` needs no data.
 
   tables:
@@ -449,17 +566,26 @@ stages:
       - results/metrics/significance.json
       - results/metrics/without-worst.json
       - results/metrics/examples.json
-    params: [corpus, alphas, starts, compare.confidence]
+    params: [corpus, alphas, starts, compare.confidence, encoder, seeds]
     outs:
       - results/tables/dlstm: {cache: false}
 
   figures:
     cmd: sh workflow/launch report/figures
     deps: [workflow/keys/report/figures.txt, results/metrics/sweep.json, results/metrics/sweep-curves.csv, results/metrics/choice.json]
-    params: [corpus, alphas, starts, figures]
+    params: [corpus, alphas, starts, figures, encoder]
     outs:
       - results/figures/dlstm: {cache: false}
     meta: *inexact
+
+  experiments:
+    cmd: sh workflow/launch report/experiments
+    deps: [workflow/keys/report/experiments.txt, results/metrics/variants.json, results/metrics/peers.json]
+    params: [corpus, encoder, seeds, metric, compare.confidence, figures.dpi]
+    outs:
+      - results/tables/experiments: {cache: false}
+      - results/figures/experiments: {cache: false}
+    meta: {exact: false}
 
   ists_tables:
     cmd: sh workflow/launch report/ists_tables
@@ -482,6 +608,9 @@ stages:
       - workflow/keys/report/report.txt
       - src/dlstm/lab/report/templates
       - src/dlstm/models/templates
+      - results/metrics.json
+      - results/metrics/significance.json
+      - results/metrics/variants.json
       - results/metrics/claims.json
       - results/metrics/ists-claims.json
       - results/provenance.json

@@ -1,13 +1,22 @@
 # Every setting of the workflow. Change one, run again, and compare with `dvc metrics diff`.
 # The file is checked before any work starts: an unknown key or a value out of range stops the run.
 
-corpus: sick  # sick, or what `dlstm init` sets: sample or own
+corpus: sick  # sick, or what `dlstm init` sets: sample, own or own_alignments
 
 # The weight of the subject/predicate/object component, from 0 to 1. 0 is the MaLSTM baseline and must stay.
 alphas: [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]
 starts: [pretrained, scratch]  # each α is trained from each of these
 seeds: [1, 2, 3]
-encoder: lstm  # or gru, bilstm, or one that you add: docs/extending.md
+encoder: lstm  # or gru, bilstm, tree, or one that you add: docs/experiments.md
+encoders:  # the settings that an encoder has of its own
+  tree: {label_size: 0}  # above 0, each word also brings a learned vector for its dependency label
+metric: pearson  # or spearman: what chooses epochs, α and models, and ranks the variants
+
+# Each variant is one stage, and is compared with its base on the development pairs: docs/experiments.md
+#   wide: {initialize: {hidden_size: 100}}
+#   slow: {base: tuned, tuned: {training: {learning_rate: 1e-3}}}
+variants: {}
+peers: []  # further rows in the tables, such as hf:sentence-transformers/all-MiniLM-L6-v2
 # Only the CPU gives the same bytes everywhere. So with auto, the small networks take a GPU only in a
 # cluster job that was given one, and the transformer wherever there is one.
 device: auto  # auto, cpu or cuda
@@ -18,7 +27,7 @@ download:
   retries: 2  # further rounds over a file's URLs
 
 own:  # your own pairs; `dlstm init DIR --data FILE` fills this in
-  train: null  # files, in inputs/ or anywhere else
+  train: null  # a file or a list of files, in inputs/ or anywhere else
   dev: null  # null takes dev_share of the training pairs, unless a split column marks some
   test: null
   first: null  # columns, by name or by number in quotes; null finds them by their usual names
@@ -182,7 +191,7 @@ transformer:  # opt-in, like every section after it
 
 ablations:
   planted_pairs: 500  # test pairs in the contaminated run's pre-training data
-  encoders: [lstm, gru, bilstm]  # the others are compared with the first
+  encoders: [lstm, gru, bilstm, tree]  # the others are compared with the first
   encoder_epochs: 25  # for each of them, in place of train.epochs: only the LSTM has a fast kernel
 
 general:  # the default model of the package

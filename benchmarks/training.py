@@ -52,12 +52,15 @@ def torch_epoch(start: Checkpoint, data: Dataset, order: Array, packed: bool) ->
     lstm = model.get_submodule("encoder.layer")
     parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimizer = make_optimizer(parameters, SETTINGS)
-    sentences, lengths = SentenceTensors.of(data.sentences, "cpu"), np.diff(data.sentences.starts)
+    sentences, lengths = (
+        SentenceTensors.of(data.sentences, "cpu", with_syntax=False),
+        np.diff(data.sentences.starts),
+    )
     table, batches = sentences.vectors, []
     for batch in np.split(order, range(SETTINGS.batch_size, len(order), SETTINGS.batch_size)):
         chosen = data.pairs[batch].ravel()
         padded = sentences.padded(torch.from_numpy(chosen), int(lengths[chosen].max()))
-        batches.append((*padded, torch.from_numpy(data.targets[batch])))
+        batches.append((padded.words, padded.mask, padded.lengths, torch.from_numpy(data.targets[batch])))
 
     def run() -> None:
         for words, mask, lengths, targets in batches:

@@ -53,7 +53,7 @@ stages:
     wdir: ..
     cmd: sh workflow/launch extensions/transformer_choose
     deps: [workflow/keys/extensions/transformer_choose.txt, extensions/models/heads]
-    params: [transformer.alphas, transformer.seeds]
+    params: [transformer.alphas, transformer.seeds, metric]
     outs:
       - results/extensions/transformer-choice.json: {cache: false}
 
@@ -127,7 +127,7 @@ stages:
         - data/encoded/train.safetensors
         - data/encoded/dev.safetensors
         - models/relatedness/dlstm.safetensors
-      params: [seeds, device, initialize, train]
+      params: [seeds, device, initialize, train, metric]
       outs:
         - extensions/models/masks/${item}
       meta: &small {gpu: small, job: *job}
@@ -143,9 +143,9 @@ stages:
         - data/encoded/train.safetensors
         - data/encoded/dev.safetensors
         - models/relatedness/dlstm.safetensors
-      params: [seeds, device, initialize, train, ablations.encoder_epochs]
+      params: [seeds, device, initialize, train, ablations.encoder_epochs, metric]
       outs:
-        - extensions/models/encoders/${item}.safetensors
+        - extensions/models/encoders/${item}
       meta: *small
 
   ablate_contaminated:
@@ -158,8 +158,8 @@ stages:
       - data/parses.parquet
       - data/word_vectors.safetensors
       - models/relatedness/dlstm.safetensors
-    params: [seeds, device, initialize, pretrain, train, ablations.planted_pairs]
-    outs: [extensions/models/CONTAMINATED.safetensors]
+    params: [seeds, device, initialize, pretrain, train, ablations.planted_pairs, metric]
+    outs: [extensions/models/CONTAMINATED]
     meta: *small
 
   ablate_tuned:
@@ -172,7 +172,7 @@ stages:
         - workflow/keys/encoders/${encoder}.txt
         - data/encoded/train.safetensors
         - data/encoded/dev.safetensors
-      params: [seeds, device, encoder, initialize, train, tuned]
+      params: [seeds, device, encoder, initialize, train, tuned, metric]
       outs:
         - extensions/models/without/${item}
       meta: *small
@@ -190,7 +190,7 @@ stages:
       - extensions/models/masks
       - extensions/models/encoders
       - extensions/models/without
-      - extensions/models/CONTAMINATED.safetensors
+      - extensions/models/CONTAMINATED
       - results/metrics/choice.json
     params: [seeds, ablations, compare]
     outs:
@@ -326,6 +326,8 @@ stages:
       - extensions/data/signals/train.safetensors
       - extensions/data/signals/edits.safetensors
       - extensions/data/signals/dev.safetensors
+      - extensions/data/general/train
+      - extensions/data/general/dev
       - extensions/models/language
       - extensions/models/general_networks
     params: [corpus, accurate, pretrained]
@@ -360,7 +362,7 @@ stages:
       - models/export
       - extensions/models/general
       - extensions/models/accurate
-    metrics:
+    outs:
       - results/extensions/benchmark.json: {cache: false}
 
   extension_tables:

@@ -16,9 +16,10 @@ from dlstm.lab.workflow.ship import ship
 from dlstm.lab.workflow.transformer_runs import choose_run
 from dlstm.learning.stacker import Stacker
 from dlstm.models.folder import SHIPPED, read_manifest
-from dlstm.siamese.ablations import WITHOUT, with_mask
+from dlstm.siamese.ablations import WITHOUT
 from dlstm.siamese.dataset import distances
 from dlstm.siamese.entailment import parsed_differences
+from dlstm.siamese.recipe import with_mask
 from dlstm.siamese.tuned import calibration, train_tuned
 from dlstm.support.params import FineTuningSettings, HeadSettings, VectorSettings, load_params
 from dlstm.text.vectors import WordVectors, load_vectors

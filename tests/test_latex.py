@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from conftest import lacking
 
-from dlstm.lab.report.table import Table
+from dlstm.files.table import Table
 
 
 @pytest.mark.parametrize(

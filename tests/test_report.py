@@ -7,7 +7,7 @@ from scipy import stats
 from toy import ROOT, Project
 
 from dlstm.corpora.pairs import Pair
-from dlstm.lab.report.table import Table
+from dlstm.files.table import Table
 from dlstm.lab.workflow.predictions import read_predictions, write_predictions
 from dlstm.metrics.intervals import Estimate, compare_pearson, mean_estimate
 from dlstm.metrics.scores import pearson, relatedness_scores, without_worst

@@ -11,10 +11,10 @@ from dlstm.lab.report.iubc_claims import iubc_claims
 from dlstm.lab.report.verdicts import verdict
 from dlstm.metrics.intervals import Estimate
 from dlstm.metrics.ists import METRICS
-from dlstm.siamese.sweep import Variant, choose, parabola, variants
+from dlstm.siamese.sweep import SweepPoint, choose, parabola, sweep_points
 
 ALPHAS = [step / 10 for step in range(11)]
-CHOSEN = {"malstm": Variant(0.0, "pretrained"), "dlstm": Variant(0.5, "pretrained")}
+CHOSEN = {"malstm": SweepPoint(0.0, "pretrained"), "dlstm": SweepPoint(0.5, "pretrained")}
 
 
 def around(mean, noise, seed=0):
@@ -26,7 +26,7 @@ def around(mean, noise, seed=0):
 def sweep(score, noise=1e-5):
     return {
         own: around(score(*own), noise, seed)
-        for seed, own in enumerate(variants(ALPHAS, ["pretrained", "scratch"]))
+        for seed, own in enumerate(sweep_points(ALPHAS, ["pretrained", "scratch"]))
     }
 
 
@@ -174,14 +174,15 @@ def test_the_parabola_is_numpys_least_squares_fit():
 )
 def test_alpha_is_the_top_of_the_smooth_curve_and_not_the_luckiest_run(peak, lucky, expected):
     scores = {
-        own: hill(peak)(*own) + 0.0035 * (own.alpha == lucky) for own in variants(ALPHAS, ["pretrained"])
+        own: hill(peak)(*own) + 0.0035 * (own.alpha == lucky) for own in sweep_points(ALPHAS, ["pretrained"])
     }
-    scores |= {own: 0.9 - own.alpha for own in variants(ALPHAS, ["scratch"])}
+    scores |= {own: 0.9 - own.alpha for own in sweep_points(ALPHAS, ["scratch"])}
     assert choose(scores) == {"malstm": (0, "pretrained"), "dlstm": (expected, "pretrained")}
 
 
 @pytest.mark.parametrize(("scores", "expected"), [({0: 0.9, 1: 0.1}, 1), ({0: 0.5, 0.2: 0.7, 1: 0.6}, 0.2)])
 def test_with_few_alphas_the_best_above_0_is_chosen(scores, expected):
     assert (
-        choose({Variant(alpha, "scratch"): own for alpha, own in scores.items()})["dlstm"].alpha == expected
+        choose({SweepPoint(alpha, "scratch"): own for alpha, own in scores.items()})["dlstm"].alpha
+        == expected
     )

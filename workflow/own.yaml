@@ -11,6 +11,9 @@ stages:
       - results/metrics/entailment-malstm.json
       - results/metrics/entailment-dlstm.json
       - results/metrics/tuned.json
+      - results/metrics/dev.json
+      - results/metrics/selection.json
+      - results/metrics/models.json
     params: [corpus]
     metrics:
       - results/metrics.json: {cache: false}
@@ -22,7 +25,7 @@ stages:
       - workflow/scripts
       - workflow/launch
       - constraints.txt
-    params: [encoder, device, own.train, own.dev, own.test, parse, embeddings]
+    params: [encoder, encoders, variants, peers, device, own.train, own.dev, own.test, parse, embeddings]
     outs:
       - workflow/keys: {cache: false}
       - data/environment/link/intact: {cache: false, persist: true}  # an upgrade of a library breaks the link
@@ -30,6 +33,7 @@ stages:
       - data/sources/own.train: {cache: false}
       - data/sources/own.dev: {cache: false}
       - data/sources/own.test: {cache: false}
+      - data/sources/peers: {cache: false}
       - data/sources/parse: {cache: false}
       - data/sources/embeddings: {cache: false}
       - data/sources/ists.align_vectors: {cache: false}
@@ -112,7 +116,7 @@ stages:
       - data/encoded/train.safetensors
       - data/encoded/dev.safetensors
       - models/relatedness/${item.start}/${item.alpha}.safetensors
-    params: [device, train]
+    params: [device, train, metric]
     outs:
       - models/relatedness/sweep/${item.alpha}-${item.start}
     meta: &training
@@ -184,7 +188,7 @@ stages:
       - workflow/keys/encoders/${encoder}.txt
       - data/encoded/train.safetensors
       - data/encoded/dev.safetensors
-    params: [seeds, device, encoder, tuned, select.alphas]
+    params: [seeds, device, encoder, tuned, select.alphas, metric]
     outs: [models/tuned/network]
     metrics:
       - results/metrics/tuned-choice.json: {cache: false}
@@ -221,6 +225,21 @@ stages:
     plots:
       - results/plots/exported.csv: {cache: false, x: epoch, y: dev_pearson}
 
+  evaluate_dev:
+    cmd: sh workflow/launch siamese/evaluate_dev
+    deps:
+      - workflow/keys/siamese/evaluate_dev.txt
+      - workflow/keys/encoders/${encoder}.txt
+      - data/pairs/dev.parquet
+      - data/pairs/score_range.json
+      - data/encoded/dev.safetensors
+      - models/relatedness/malstm.safetensors
+      - models/relatedness/dlstm.safetensors
+      - models/tuned/network
+    outs: [data/dev_predictions.parquet]
+    metrics:
+      - results/metrics/dev.json: {cache: false}
+
   compare:
     cmd: sh workflow/launch siamese/compare
     deps:
@@ -229,12 +248,11 @@ stages:
       - data/predictions
       - models/relatedness/sweep
       - results/metrics/choice.json
-    params: [corpus, alphas, starts, compare]
+    params: [corpus, alphas, starts, compare, encoder]
     outs:
+      - results/metrics/significance.json: {cache: false}
       - results/metrics/without-worst.json: {cache: false}
       - results/metrics/claims.json: {cache: false}
-    metrics:
-      - results/metrics/significance.json: {cache: false}
 
   examples:
     cmd: sh workflow/launch siamese/examples
@@ -248,12 +266,51 @@ stages:
     outs:
       - results/metrics/examples.json: {cache: false}
 
+  # ---- Your variants and peers
+
+  variant_recipes:
+    cmd: sh workflow/launch siamese/variant_recipes
+    deps: [workflow/keys/siamese/variant_recipes.txt, workflow/keys/encoders, models/relatedness/dlstm.safetensors, models/tuned/network]
+    params: [variants, encoder, encoders, metric, starts, initialize, pretrain, train, tuned]
+    outs: [models/variants/recipes]
+
+  variant:
+    foreach: ${variants}
+    do:
+      cmd: sh workflow/launch siamese/variant ${key}
+      deps:
+        - workflow/keys/siamese/variant.txt
+        - models/variants/recipes/${key}.json
+        - data/encoded/pretrain.safetensors
+        - data/encoded/train.safetensors
+        - data/encoded/dev.safetensors
+      params: [seeds, device]
+      outs:
+        - models/variants/runs/${key}
+      meta: *training
+
+  variants:
+    cmd: sh workflow/launch siamese/variants
+    deps: [workflow/keys/siamese/variants.txt, data/pairs, data/encoded, data/dev_predictions.parquet, models/variants]
+    params: [variants, metric, compare]
+    metrics:
+      - results/metrics/variants.json: {cache: false}
+
+  peers:
+    cmd: sh workflow/launch models/peers
+    deps: [workflow/keys/models/peers.txt, data/pairs/dev.parquet, data/pairs/test.parquet, data/sources/peers]
+    params: [peers, device]
+    outs: [data/peers.safetensors]
+    meta: {gpu: large, exact: false}
+
   # ---- The candidates, and the choice among them
 
   tuned_folder:
     cmd: sh workflow/launch own/tuned_folder
     deps:
       - workflow/keys/own/tuned_folder.txt
+      - workflow/keys/encoders/${encoder}.txt
+      - data/pairs/train.parquet
       - data/pairs/score_range.json
       - data/sources/parse
       - data/sources/embeddings
@@ -336,7 +393,7 @@ stages:
       - data/pairs/dev.parquet
       - data/sources/parse
       - models/candidates
-    params: [select.models]
+    params: [select.models, metric]
     metrics:
       - results/metrics/selection.json: {cache: false}
 
@@ -345,15 +402,16 @@ stages:
     deps:
       - workflow/keys/own/assess.txt
       - workflow/keys/encoders/${encoder}.txt
+      - data/pairs/dev.parquet
       - data/pairs/test.parquet
+      - data/peers.safetensors
       - data/sources/parse
       - models/candidates
       - results/metrics/selection.json
-    params: [compare]
+    params: [compare, metric]
     outs:
-      - results/metrics/errors.json: {cache: false}
-    metrics:
       - results/metrics/models.json: {cache: false}
+      - results/metrics/errors.json: {cache: false}
 
   answer:
     cmd: sh workflow/launch own/answer
@@ -413,6 +471,31 @@ stages:
       - results/exported.json: {cache: false}
     meta: &inexact {exact: false}
 
+  export_paper:
+    foreach: [malstm, dlstm]
+    do:
+      cmd: sh workflow/launch models/export_paper ${item}
+      deps:
+        - workflow/keys/models/export_paper.txt
+        - workflow/keys/encoders/${encoder}.txt
+        - data/pairs
+        - data/predictions
+        - data/sources/parse
+        - data/sources/embeddings
+        - models/relatedness/sweep
+        - models/entailment/${item}.safetensors
+        - results/metrics/choice.json
+        - results/metrics/parse.json
+      params: [corpus, parse, embeddings]
+      outs:
+        - models/${item}
+
+  exported_predict:
+    cmd: sh workflow/launch own/exported_predict
+    deps: [workflow/keys/own/exported_predict.txt, data/pairs/dev.parquet, data/pairs/test.parquet, data/sources/parse, models/export]
+    outs: [data/exported.safetensors]
+    meta: {exact: false}
+
   tables:
     cmd: sh workflow/launch report/tables
     deps:
@@ -425,17 +508,26 @@ stages:
       - results/metrics/significance.json
       - results/metrics/without-worst.json
       - results/metrics/examples.json
-    params: [corpus, alphas, starts, compare.confidence]
+    params: [corpus, alphas, starts, compare.confidence, encoder, seeds]
     outs:
       - results/tables/dlstm: {cache: false}
 
   figures:
     cmd: sh workflow/launch report/figures
     deps: [workflow/keys/report/figures.txt, results/metrics/sweep.json, results/metrics/sweep-curves.csv, results/metrics/choice.json]
-    params: [corpus, alphas, starts, figures]
+    params: [corpus, alphas, starts, figures, encoder]
     outs:
       - results/figures/dlstm: {cache: false}
     meta: *inexact
+
+  experiments:
+    cmd: sh workflow/launch report/experiments
+    deps: [workflow/keys/report/experiments.txt, results/metrics/variants.json]
+    params: [corpus, encoder, seeds, metric, compare.confidence, figures.dpi]
+    outs:
+      - results/tables/experiments: {cache: false}
+      - results/figures/experiments: {cache: false}
+    meta: {exact: false}
 
   report:
     cmd: sh workflow/launch report/report
@@ -443,7 +535,11 @@ stages:
       - workflow/keys/report/report.txt
       - src/dlstm/lab/report/templates
       - src/dlstm/models/templates
+      - results/metrics.json
+      - results/metrics/significance.json
+      - results/metrics/variants.json
       - results/metrics/claims.json
+      - results/metrics/errors.json
       - results/metrics/selection.json
       - results/metrics/models.json
       - results/provenance.json

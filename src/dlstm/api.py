@@ -2,18 +2,19 @@
 
 import functools
 import os
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from numbers import Integral, Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, cast, overload
 
 import numpy as np
 
 from dlstm.files.limits import check_explainable, check_length
+from dlstm.metrics.scores import CORRELATIONS
 from dlstm.models import neighbours
 from dlstm.models.engine import Engine, Judgement, plain
 from dlstm.models.explanation import Explanation
-from dlstm.models.folder import SHIPPED
+from dlstm.models.folder import NAMES, SHIPPED
 from dlstm.models.neighbours import Hit
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 __all__ = ["Explanation", "Hit", "Model", "evaluate", "load"]
 
 Name = str | os.PathLike[str]
+Predictor = Iterable[float] | Callable[..., Any]
 
 
 class Model:
@@ -34,8 +36,7 @@ class Model:
         if not isinstance(folder, str | os.PathLike | None):
             raise DlstmError(f"A model is given by its name or its folder; got {folder!r}.")
         self._engine = Engine(folder, str(device))
-        self._manifest, place = self._engine.manifest, self._engine.folder
-        self._source = (place.name if place.parent == SHIPPED else str(place), device)
+        self._manifest, self._source = self._engine.manifest, (self._engine.source, device)
 
     def __repr__(self) -> str:
         return f"<dlstm model {self._manifest.name}, trained on {self._manifest.corpus}>"
@@ -95,14 +96,14 @@ class Model:
         hits = neighbours.search(self._engine, asked, known, top)
         return hits[0] if isinstance(queries, str) else hits
 
-    def duplicates(self, sentences: Iterable[str], threshold: float = 4.0) -> list[list[int]]:
+    def duplicates(self, sentences: Iterable[str], threshold: float | None = None) -> list[list[int]]:
         """Groups of indices. Each sentence of a group scores `threshold` or more with another one of it."""
-        if not isinstance(threshold, Real) or isinstance(threshold, bool):
+        if not isinstance(threshold, Real | None) or isinstance(threshold, bool):
             raise DlstmError(
                 f"threshold is {threshold!r}. Give a number within score_range, {self.score_range}."
             )
         (texts,) = self._read(sentences=sentences)
-        return neighbours.duplicates(self._engine, texts, float(threshold))
+        return neighbours.duplicates(self._engine, texts, threshold)
 
     def encode(self, sentences: Iterable[str]) -> Array:
         """Float32 vectors, (sentences, dimension); for a single string, (dimension,)."""
@@ -136,18 +137,19 @@ class Model:
 
 
 def load(path: Name | None = None, device: str = "cpu") -> Model:
-    """`general` (the default), `sick`, `accurate`, or a model folder. `device` is `cpu`, `cuda`, `cuda:1` or `auto`."""
+    """`general` (the default), `sick`, `accurate`, `hf:NAME` or a folder, on `cpu`, `cuda`, `cuda:1` or `auto`."""
     return Model(path, device)
 
 
 def evaluate(
-    models: Model | Name | Iterable[Model | Name] | Mapping[str, Model | Name],
+    models: Model | Name | Iterable[Model | Name] | Mapping[str, Model | Name | Predictor],
     first: Iterable[str],
     second: Iterable[str],
     scores: Iterable[float],
     labels: Iterable[str | None] | None = None,
+    metric: str = "pearson",
 ) -> "pd.DataFrame":
-    """A row for each model and for `tfidf`: correlations with their intervals, and a paired test against the best."""
+    """A row for each model and for `tfidf`: correlations with intervals, and paired tests against the best."""
     import pandas as pd
 
     from dlstm.models import evaluation
@@ -164,21 +166,32 @@ def evaluate(
         raise DlstmError("labels must be names such as ENTAILMENT, or None for a pair without one.")
     known = [label if isinstance(label, str) else None for label in known]
     evaluation.check_gold(gold)
-    given = [models] if isinstance(models, Model | str | os.PathLike) else models
-    named = given.items() if isinstance(given, Mapping) else [(_name(own), own) for own in given]
-    engines = [(name, (own if isinstance(own, Model) else load(own))._engine) for name, own in named]
-    rows = evaluation.evaluate_engines(engines, texts, gold, known)
+    if metric not in CORRELATIONS:
+        raise DlstmError(f"metric is {metric!r}. Give one of {', '.join(CORRELATIONS)}.")
+    if isinstance(models, Mapping):
+        named = list(models.items())
+    else:
+        is_one = isinstance(models, str) or not isinstance(models, Iterable) or callable(models)
+        named = [(_name(model), model) for model in (cast(Any, [models] if is_one else models))]
+    systems = [(name, _system(name, model, texts)) for name, model in named]
+    rows = evaluation.evaluate(
+        evaluation.predictions_of(systems, texts, known), texts, gold, known, metric=metric
+    )
     return pd.DataFrame.from_dict(rows, orient="index").loc[list(rows)].rename_axis("model")
 
 
-def _name(model: Model | Name) -> str:
+def _name(model: object) -> str:
+    if not isinstance(model, Model | str | os.PathLike):
+        raise DlstmError(
+            'Give predictions or a function under a name, as in evaluate({"mine": predictions}, …).'
+        )
     return model._source[0] if isinstance(model, Model) else str(model)
 
 
 @functools.lru_cache(maxsize=4)  # a pool sends the model with every task
 def _reloaded(source: str, device: str, fingerprint: str) -> Model:
     is_name = not Path(source).is_absolute()
-    model = Model(SHIPPED / source if is_name else source, device)
+    model = Model(SHIPPED / source if source in NAMES else source, device)
     if not is_name and model._engine.fingerprint != fingerprint:
         raise DlstmError(
             f"The model in {source} has changed since it was loaded. Load it again with dlstm.load."
@@ -216,3 +229,32 @@ def _checked(sentences: Iterable[str], name: str) -> list[str]:
             raise DlstmError(f"{where} is {text!r}. Every sentence must be text, and not empty.")
         check_length(text, where)
     return list(map(str, texts))
+
+
+def _system(name: str, model: Any, texts: list[tuple[str, str]]) -> Engine | Array:
+    from dlstm.models.evaluation import checked_predictions
+
+    if isinstance(model, Model | str | os.PathLike):
+        return (model if isinstance(model, Model) else load(model))._engine
+    if hasattr(model, "similarity_pairwise"):  # of sentence-transformers, like the next
+        model = model.similarity_pairwise(*(model.encode(list(side)) for side in zip(*texts, strict=True)))
+    elif hasattr(model, "num_labels"):
+        model = model.predict(texts)
+    elif callable(model):
+        model = _called(model, texts)
+    values = _listed(model.tolist() if hasattr(model, "device") else model, name)
+    return checked_predictions(
+        name, {f"{name}[{index}]": value for index, value in enumerate(values)}, len(texts)
+    )
+
+
+def _called(function: Callable[..., Any], texts: list[tuple[str, str]]) -> Any:
+    """It takes two lists and gives a score for each pair, or else it takes one pair."""
+    firsts, seconds = map(list, zip(*texts, strict=True))
+    try:
+        if np.ndim(scores := function(firsts, seconds)):
+            return scores
+    except (AttributeError, TypeError):
+        if np.ndim(function(*texts[0])):  # then it is not one for a single pair, and the error is its own
+            raise
+    return list(map(function, firsts, seconds))

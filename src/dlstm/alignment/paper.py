@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dlstm.alignment.evidence import Evidence
-from dlstm.alignment.joint.data import NOT_LEARNT, Segments, assign_folds
+from dlstm.alignment.joint.data import NOT_LEARNT, Segments, assign_folds, with_noise
 from dlstm.alignment.joint.model import JointModel
 from dlstm.alignment.joint.weights import Cell
 from dlstm.alignment.matching import add_satellites, chunk_starts, link_groups, main_nodes
@@ -135,3 +135,18 @@ def learning_curves(
                 [float(pearson(scores[fold, rows], data.scores[rows])) for fold, rows in enumerate(chosen)]
             )
     return history
+
+
+def tune_both(
+    gold: Sequence[ChunkedPair],
+    rechunked: Sequence[ChunkedPair],
+    evidence: Sequence[Evidence],
+    settings: AlignSettings,
+) -> tuple[dict[str, tuple[Weights, float]], dict[str, list[ChunkedPair]]]:
+    """The weights and their F1 for gold chunks and for the system's, and the pairs that each run learns from."""
+    tuned = {
+        "gold": tune(gold, evidence, gold, settings),
+        "system": tune(rechunked, evidence, gold, settings),
+    }
+    noisy = with_noise(gold, align_all(rechunked, evidence, tuned["system"][0]))
+    return tuned, {"run1": list(gold), "run2": list(gold), "run3": noisy}

@@ -1,6 +1,7 @@
 """The command line. Commands import heavy libraries only when they run, so that `--help` is instant."""
 
 import io
+import itertools
 import sys
 from typing import Annotated
 
@@ -8,7 +9,7 @@ import typer
 from typer import Option
 
 from dlstm import __version__
-from dlstm.cli import download, duplicates, embed, evaluate, explain, init, ists_score, score, search
+from dlstm.cli import compare, download, duplicates, embed, evaluate, explain, init, ists_score, score, search
 from dlstm.support.errors import DlstmError, needing_packages
 from dlstm.support.messages import as_a_program, summed_up
 
@@ -46,9 +47,18 @@ for command in (
     embed.embed,
     ists_score.ists_score,
     init.init,
+    compare.compare,
     download.download,
 ):
     app.command()(command)
+
+
+def _refuse_repeated_inputs(words: list[str]) -> None:
+    """The last would win, and the other files' rows would be dropped without a word."""
+    options = [word.partition("=")[0] for word in itertools.takewhile("--".__ne__, words)]
+    for names in (("--input", "-i"), ("--queries",)):
+        if sum(option in names for option in options) > 1:
+            raise DlstmError(f"{names[0]} takes one file. Join the files, or run the command for each.")
 
 
 def main() -> None:
@@ -58,6 +68,7 @@ def main() -> None:
         )  # a character that a terminal lacks is no reason to fail
     with as_a_program(), summed_up(), needing_packages("This command"):
         try:
+            _refuse_repeated_inputs(sys.argv[1:])
             app()
         except (OSError, UnicodeError) as error:
             raise DlstmError(str(error)) from error

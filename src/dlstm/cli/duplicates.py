@@ -15,7 +15,10 @@ log = logging.getLogger(__name__)
 
 def duplicates(
     path: SentenceFile,
-    threshold: Annotated[float, Option(help="The score from which two sentences are duplicates.")] = 4.0,
+    threshold: Annotated[
+        float | None,
+        Option(help="The score from which two sentences are duplicates: 4, or 0.9 for an hf: model."),
+    ] = None,
     output: Output = None,
     model: ModelFolder = None,
     as_json: Json = False,

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
 from dlstm.cli.console import load_engine, print_table
 from dlstm.cli.options import Delimiter, Device, First, Header, Label, Score, Second, SheetName
-from dlstm.files.output import protect_input
+from dlstm.files.opening import STANDARD_STREAM
+from dlstm.files.output import opened, output_format, protect_input
 from dlstm.files.sheet import Layout
 
 INTERVALS = {"pearson": "Pearson", "spearman": "Spearman", "accuracy": "Label accuracy"}
@@ -20,7 +21,23 @@ def evaluate(
     path: Annotated[Path, Option("--input", "-i", help="Pairs with scores or labels; - is standard input.")],
     models: Annotated[
         list[str] | None,
-        Option("--model", help="general (the default), sick, accurate, or a folder. Repeat it to compare."),
+        Option(
+            "--model",
+            help="general (the default), sick, accurate, hf:NAME, or a folder. Repeat it to compare.",
+        ),
+    ] = None,
+    predictions: Annotated[
+        list[str] | None,
+        Option(
+            metavar="COLUMN|FILE",
+            help="Your own scores for the pairs: a column of the input, or a file. Repeat it to compare.",
+        ),
+    ] = None,
+    metric: Annotated[
+        Literal["pearson", "spearman"], Option(help="What decides which model is the best.")
+    ] = "pearson",
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Also write the table, as .md, .tex, .csv or .json.")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
     first: First = None,
@@ -36,44 +53,68 @@ def evaluate(
 
     \b
       dlstm evaluate --input labelled.csv --model general --model accurate
+      dlstm evaluate --input labelled.csv --predictions mine.txt --model general --output table.tex
     """
-    from dlstm.corpora.pairs import gold_scores
-    from dlstm.files.own import read_labelled
-    from dlstm.models.evaluation import check_gold, evaluate_engines
+    from dlstm.corpora.pairs import gold_scores, texts_of
+    from dlstm.files.own import gold_pairs, open_gold
+    from dlstm.files.predictions import read_predictions, reserve_columns
+    from dlstm.models import evaluation
     from dlstm.models.folder import GENERAL
 
-    protect_input(path, None)
-    pairs = read_labelled(path, Layout(first, second, score, label, None, header, delimiter, sheet))
-    check_gold(gold := gold_scores(pairs))
-    engines = (
-        [(name, load_engine(name, device)) for name in models]
-        if models
-        else [(GENERAL, load_engine(None, device))]
+    suffix = output_format(output, ".md", (".md", ".tex", ".csv", ".json"))
+    for source in (path, *map(Path, predictions or ())):
+        protect_input(source, None, output)
+    with open_gold(path, Layout(first, second, score, label, None, header, delimiter, sheet)) as file:
+        columns = reserve_columns(file, predictions or ())
+        pairs = gold_pairs(file)
+        given = [
+            (
+                name,
+                evaluation.checked_predictions(
+                    name, read_predictions(file, pairs, name, columns.get(name)), len(pairs)
+                ),
+            )
+            for name in predictions or ()
+        ]
+    texts, gold, labels = texts_of(pairs), gold_scores(pairs), [pair.entailment for pair in pairs]
+    evaluation.check_gold(gold)
+    engines = [(name, load_engine(name, device)) for name in models or ()]
+    systems: list[tuple[str, Any]] = [*engines, *given] or [(GENERAL, load_engine(None, device))]
+    rows = evaluation.evaluate(
+        evaluation.predictions_of(systems, texts, labels), texts, gold, labels, metric=metric
     )
-    rows = evaluate_engines(
-        engines, [(pair.first, pair.second) for pair in pairs], gold, [pair.entailment for pair in pairs]
-    )
+
+    record = json.dumps({"pairs": len(pairs), "models": rows})
+    note = f"{len(pairs):,} pairs. In brackets, the 95% interval over the draw of the pairs."
+    note = f"{note} {evaluation.describe_seen(rows, len(pairs))}".strip()
+    if output:
+        table = evaluation.evaluation_table(f"Agreement with the scores of {path.name}", rows, note)
+        with opened(output) as stream:
+            stream.write((table.texts(output.stem) | {".json": record + "\n"})[suffix].encode())
     if as_json:
-        print(json.dumps({"pairs": len(pairs), "models": rows}))
-    else:
-        _print(rows, len(pairs))
+        print(record)
+    elif output != STANDARD_STREAM:
+        _print(rows, note, metric)
 
 
-def _print(rows: Mapping[str, Mapping[str, Any]], count: int) -> None:
-    def interval(row: Mapping[str, Any], key: str) -> str:
-        return f"{row[key]:.3f} [{row[f'{key}_low']:.3f}, {row[f'{key}_high']:.3f}]" if key in row else ""
+def _print(rows: Mapping[str, Mapping[str, Any]], note: str, metric: str) -> None:
+    from dlstm.files.table import interval_cell
 
     keys = [key for key in INTERVALS if any(key in row for row in rows.values())]
     print_table(
         ["Model", *map(INTERVALS.__getitem__, keys)],
-        ([name, *(interval(row, key) for key in keys)] for name, row in rows.items()),
+        ([name, *(interval_cell(row, key) for key in keys)] for name, row in rows.items()),
     )
-    print(f"\n{count:,} pairs. In brackets, the 95% interval over the draw of the pairs.")
+    print(f"\n{note}")
     for name, row in rows.items():
         if "p" in row:
             verdict = "is behind" if row["difference_high"] < 0 else "is within noise of"
             p = f"p = {row['p']:.3f}" if row["p"] >= 0.001 else "p < 0.001"
-            print(f"{name} {verdict} {row['compared_with']}: Pearson {interval(row, 'difference')}, {p}.")
+            other = "spearman" if metric == "pearson" else "pearson"
+            print(
+                f"{name} {verdict} {row['compared_with']}: {INTERVALS[metric]} {interval_cell(row, 'difference')}, "
+                f"{p}; {INTERVALS[other]} {interval_cell(row, f'{other}_difference')}."
+            )
     if any("auc" in row for row in rows.values()):
         print()
         print_table(

@@ -1,9 +1,9 @@
 """`dlstm init`."""
 
+import itertools
 import logging
 import shlex
-import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
 from importlib.util import find_spec
@@ -23,10 +23,16 @@ def init(
     folder: Annotated[Path, Argument(help="A new or empty folder.")],
     sample: Annotated[bool, Option("--sample", help="Use the small sample that the package ships.")] = False,
     data: Annotated[
-        Path | None, Option(help="Your own pairs with scores or labels, in any format that `score` reads.")
+        list[Path] | None,
+        Option(
+            help="Your own pairs with scores or labels, in any format that `score` reads, or a .wa file. "
+            "Repeat it to join files."
+        ),
     ] = None,
-    dev: Annotated[Path | None, Option(help="Your development pairs. By default, a share of --data.")] = None,
-    test: Annotated[Path | None, Option(help="Your test pairs. By default, a share of --data.")] = None,
+    dev: Annotated[
+        list[Path] | None, Option(help="Your development pairs. By default, a share of --data.")
+    ] = None,
+    test: Annotated[list[Path] | None, Option(help="Your test pairs. By default, a share of --data.")] = None,
     first: First = None,
     second: Second = None,
     score: Score = None,
@@ -57,6 +63,7 @@ def init(
       dlstm init trial --sample
       dlstm init mine --data pairs.csv
     """
+    from dlstm.files.own_alignments import is_wa
     from dlstm.lab.workflow import folders
 
     if not find_spec("dvc"):
@@ -65,8 +72,15 @@ def init(
     if sample + refresh + bool(data) > 1:
         raise DlstmError("Give only one of --sample, --data and --refresh.")
     if data:
-        files = {name: path for name, path in {"train": data, "dev": dev, "test": test}.items() if path}
-        init_own(folder, files, layout, score_range, transformer)
+        files = {name: paths for name, paths in {"train": data, "dev": dev, "test": test}.items() if paths}
+        if not any(is_wa(path) for paths in files.values() for path in paths):
+            init_own(folder, files, layout, score_range, transformer)
+        elif score_range or transformer or layout != Layout():
+            raise DlstmError(
+                "A .wa file has no columns and no scores of pairs. Give only --data, --dev and --test."
+            )
+        else:
+            init_own_alignments(folder, files)
     elif dev or test or score_range or transformer or layout != Layout():
         raise DlstmError("Options about your own pairs need --data, which names their file.")
     elif refresh:
@@ -78,13 +92,13 @@ def init(
 
 def init_own(
     folder: Path,
-    files: Mapping[str, Path],
+    files: Mapping[str, Sequence[Path]],
     layout: Layout,
     score_range: tuple[float, float] | None,
     transformer: bool = False,
 ) -> None:
     """`files` maps splits to the user's files, which are checked in full before the folder is made."""
-    from dlstm.files.opening import sts_set, with_scores
+    from dlstm.files.opening import with_scores
     from dlstm.files.own import split_files
     from dlstm.lab.workflow import folders
     from dlstm.support.params import OwnSettings
@@ -95,20 +109,17 @@ def init_own(
         raise DlstmError("--transformer needs one more package. Install it with: pip install transformers")
     options = {**asdict(layout), "score_range": list(score_range) if score_range else None}
     with ExitStack() as cleanup:
-        plain = {split: cleanup.enter_context(with_scores(path)) for split, path in files.items()}
+        plain = [
+            (split, *cleanup.enter_context(with_scores(path))) for split in files for path in files[split]
+        ]
         splits, (low, high), _ = split_files(plain, OwnSettings.model_validate(options))
-        names = {
-            split: f"inputs/{'pairs' if len(files) == 1 else split}{'.jsonl' if sts_set(path) else _suffix(path)}"
-            for split, path in files.items()
-        }
-
-        def add_inputs(destination: Path) -> None:
-            (destination / "inputs").mkdir()
-            for split, (path, _) in plain.items():
-                shutil.copyfile(path, destination / names[split])
-
-        own = {f"own.{key}": value for key, value in {**names, **options}.items()}
-        folders.create(folder, folders.own_params(len(splits["train"]), transformer) | own, add_inputs)
+        names = _input_names(files)
+        inputs = dict(zip(itertools.chain(*names.values()), (file for _, file, _ in plain), strict=True))
+        folders.create(
+            folder,
+            folders.own_params(len(splits["train"]), transformer) | _own_params(names, options),
+            inputs,
+        )
     labels = sorted({pair.entailment for pair in splits["train"] if pair.entailment})
     sizes = ", ".join(f"{len(pairs)} {split}" for split, pairs in splits.items())
     log.info(
@@ -126,5 +137,42 @@ def say_what_next(folder: Path) -> None:
     )
 
 
-def _suffix(path: Path) -> str:
-    return Path(path.name.removesuffix(".gz")).suffix.lower() or ".txt"
+def init_own_alignments(folder: Path, files: Mapping[str, Sequence[Path]]) -> None:
+    from dlstm.files.own_alignments import is_wa, read_own_alignments
+    from dlstm.lab.workflow import folders
+    from dlstm.support.params import OwnSettings
+
+    paths = list(itertools.chain(*files.values()))
+    for path in itertools.filterfalse(is_wa, paths):
+        raise DlstmError(f"{path} is not a .wa file, and another is. Make one folder for each kind.")
+    splits = read_own_alignments(
+        OwnSettings.model_validate({split: list(map(str, files[split])) for split in files})
+    )
+    names = _input_names(files)
+    inputs = dict(zip(itertools.chain(*names.values()), paths, strict=True))
+    folders.create(
+        folder, folders.own_alignment_params(len(splits["train"])) | _own_params(names, {}), inputs
+    )
+    log.info("Pairs: %s.", ", ".join(f"{len(pairs)} {split}" for split, pairs in splits.items()))
+
+
+def _input_names(files: Mapping[str, Sequence[Path]]) -> dict[str, list[str]]:
+    """Where each split's files go in the new folder."""
+    from dlstm.files.opening import sts_set
+
+    names: dict[str, list[str]] = {}
+    for split, paths in files.items():
+        if len({path.resolve() for path in paths}) < len(paths):
+            raise DlstmError(f"A file of {split} pairs is given twice. Give each once.")
+        for number, path in enumerate(paths, 1):
+            stem = ("pairs" if len(files) == 1 else split) + f"-{number}" * (len(paths) > 1)
+            suffix = (
+                ".jsonl" if sts_set(path) else Path(path.name.removesuffix(".gz")).suffix.lower() or ".txt"
+            )
+            names.setdefault(split, []).append(f"inputs/{stem}{suffix}")
+    return names
+
+
+def _own_params(names: Mapping[str, list[str]], options: Mapping[str, object]) -> dict[str, object]:
+    files = {split: paths if len(paths) > 1 else paths[0] for split, paths in names.items()}
+    return {f"own.{key}": value for key, value in {**files, **options}.items()}

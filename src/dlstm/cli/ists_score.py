@@ -18,9 +18,13 @@ def ists_score(
     system_file: Annotated[Path, Argument(metavar="SYSTEM", help="A system's .wa file.")],
     as_json: Json = False,
 ) -> None:
-    """Compute the four official iSTS F1 metrics."""
+    """Compute the four official iSTS F1 metrics, each with its interval over the pairs."""
+    import numpy as np
+
     from dlstm.corpora.wa import read_wa
-    from dlstm.metrics.ists import Scorer
+    from dlstm.metrics.intervals import f1_estimates, with_interval
+    from dlstm.metrics.ists import TITLES, Scorer
+    from dlstm.support.params import CompareSettings
 
     gold, system = read_wa(gold_file), read_wa(system_file, needs_sentences=False)
     gold_ids, system_ids = {pair.id for pair in gold}, {pair.id for pair in system}
@@ -36,11 +40,19 @@ def ists_score(
                 min(ids),
                 effect,
             )
-    scores = {name: round(value, 4) for name, value in Scorer(gold).score(system).items()}
+    estimates = f1_estimates(
+        np.array([Scorer(gold).tallies(system)]), settings := CompareSettings(resamples=1000)
+    )
+    scores = {
+        key: round(value, 4)
+        for name, estimate in estimates.items()
+        for key, value in with_interval(name, estimate, settings, lowest=0).items()
+    }
     if as_json:
         print(json.dumps(scores))
-    else:
-        print_table(
-            ["F1 Ali", "F1 Type", "F1 Score", "F1 Type+Score"],
-            [[f"{value:.4f}" for value in scores.values()]],
-        )
+        return
+    rows = (
+        [f"F1 {title}", f"{scores[name]:.4f}", f"[{scores[f'{name}_low']:.4f}, {scores[f'{name}_high']:.4f}]"]
+        for name, title in TITLES.items()
+    )
+    print_table(["Metric", "Score", "95% interval"], rows)

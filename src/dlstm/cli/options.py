@@ -20,7 +20,9 @@ Output = Annotated[
 ]
 ModelFolder = Annotated[
     Path | None,
-    Option("--model", metavar="MODEL", help="general (the default), sick, accurate, or a model folder."),
+    Option(
+        "--model", metavar="MODEL", help="general (the default), sick, accurate, hf:NAME, or a model folder."
+    ),
 ]
 SentenceFile = Annotated[
     Path, Option("--input", "-i", help="One sentence on each line; - is standard input.")

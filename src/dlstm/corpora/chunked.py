@@ -1,8 +1,12 @@
 """A sentence pair with its chunks and the links between them. Token indices count from 0."""
 
+import math
+import random
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+
+from dlstm.corpora.pairs import pair_key
 
 Chunk = tuple[int, ...]
 
@@ -78,10 +82,26 @@ def chunks_from_starts(starts: Sequence[bool]) -> list[Chunk]:
     return [tuple(range(low, high)) for low, high in zip(edges, [*edges[1:], len(starts)], strict=False)]
 
 
-def of_2016(datasets: Iterable[str]) -> list[str]:
-    return [dataset for dataset in datasets if dataset.startswith("2016")]
+def headline_sets(datasets: Iterable[str]) -> list[str]:
+    """Those of 2016, or a user's own."""
+    return [dataset for dataset in datasets if not dataset.startswith("2015")]
 
 
 def bare(token: str) -> str:
     """Without the punctuation that answers-students leaves attached: `path.` is one token there."""
     return re.sub(r"(?<=\w)[.,;:!?)\"]+$|^[(\"]+(?=\w)", "", token)
+
+
+def genre(dataset: str) -> str:
+    """Its name without the year."""
+    return dataset.partition("-")[2] or dataset
+
+
+def split_off(
+    pairs: Sequence[ChunkedPair], share: float, seed: int
+) -> tuple[list[ChunkedPair], list[ChunkedPair]]:
+    """The rest, and a draw of about this share. Copies of one pair stay together."""
+    keys = list(dict.fromkeys(pair_key(*pair.texts) for pair in pairs))
+    drawn = set(random.Random(seed).sample(keys, math.ceil(share * len(keys))))
+    rest = [pair for pair in pairs if pair_key(*pair.texts) not in drawn]
+    return rest, [pair for pair in pairs if pair_key(*pair.texts) in drawn]

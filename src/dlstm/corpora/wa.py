@@ -114,12 +114,16 @@ def read_ists(root: Path, dataset: str, split: str) -> list[ChunkedPair]:
     stem = file_stem(dataset, split)
     pairs = read_wa(root / f"{stem}wa")
     if dataset.startswith("2015"):  # no chunk files, but each side of a link is one chunk
-        return [replace(pair, chunks=(_linked_chunks(pair, 0), _linked_chunks(pair, 1))) for pair in pairs]
+        return list(map(with_linked_chunks, pairs))
     first, second = (_chunks_of_side(root / f"{stem}sent{side + 1}", pairs, side) for side in (0, 1))
     return [
         replace(pair, chunks=chunks)
         for pair, chunks in zip(pairs, zip(first, second, strict=True), strict=True)
     ]
+
+
+def with_linked_chunks(pair: ChunkedPair) -> ChunkedPair:
+    return replace(pair, chunks=(_linked_chunks(pair, 0), _linked_chunks(pair, 1)))
 
 
 def _linked_chunks(pair: ChunkedPair, side: int) -> list[Chunk]:

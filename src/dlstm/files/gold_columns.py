@@ -41,7 +41,12 @@ def find_gold_columns(file: PairFile) -> GoldColumns:
         for role, word in {"score": layout.score, "label": layout.label, "split": layout.split}.items()
         if word and (word != NO_COLUMN or word in file.columns)
     }
-    taken = {file.first + 1, file.second + 1, *(column.number for column in given.values())}
+    taken = {
+        file.first + 1,
+        file.second + 1,
+        *(index + 1 for index in file.reserved),
+        *(column.number for column in given.values()),
+    }
     free = [column for column in file.survey if column.number not in taken]
 
     def find(role: str, *ranks: Callable[[Column], object]) -> Column | None:

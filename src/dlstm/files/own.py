@@ -3,8 +3,8 @@
 import logging
 import random
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -29,10 +29,20 @@ def read_labelled(path: Path, layout: Layout) -> list[Pair]:
 
     Labels alone give scores from 0 to 1. A row without a pair or a score is left out, with a warning.
     """
+    with open_gold(path, layout) as file:
+        return gold_pairs(file)
+
+
+@contextmanager
+def open_gold(path: Path, layout: Layout) -> Iterator[PairFile]:
     with with_scores(path) as (file, name), summed_up():
         layout = replace(layout, split=NO_COLUMN)
-        labelled = Labelled.read([("test", PairFile(read_sheet(file, name, layout), layout))])
-        read = list(labelled.pairs(needs_labels=False))
+        yield PairFile(read_sheet(file, name, layout), layout)
+
+
+def gold_pairs(file: PairFile) -> list[Pair]:
+    labelled, name, layout = Labelled.read([("test", file)]), file.sheet.name, file.layout
+    read = list(labelled.pairs(needs_labels=False))
     pairs = [pair for _, pair in read]
     if not pairs:
         raise DlstmError(f"{name} has no pair with a score or a label. Give a file that has them.")
@@ -49,8 +59,8 @@ def read_labelled(path: Path, layout: Layout) -> list[Pair]:
 
 def read_own(settings: OwnSettings) -> Own:
     """The splits, the range of the scores, and counts worth reporting."""
-    paths = {split: Path(path) for split in SPLITS if (path := getattr(settings, split))}
-    for split, path in paths.items():
+    paths = [(split, Path(file)) for split in SPLITS for file in getattr(settings, split)]
+    for split, path in paths:
         if sts_set(path):  # the workflow would not notice a change to the other file
             raise DlstmError(
                 f"own.{split} names {path}, one of an STS set's two files. "
@@ -58,21 +68,22 @@ def read_own(settings: OwnSettings) -> Own:
             )
     with ExitStack() as cleanup:
         return split_files(
-            {split: cleanup.enter_context(rereadable(path)) for split, path in paths.items()}, settings
+            [(split, *cleanup.enter_context(rereadable(path))) for split, path in paths], settings
         )
 
 
 @summed_up()
-def split_files(files: Mapping[str, tuple[Path, str]], settings: OwnSettings) -> Own:
-    """As `read_own`, from each split's plain file and its name for messages."""
+def split_files(files: Sequence[tuple[str, Path, str]], settings: OwnSettings) -> Own:
+    """As `read_own`, from plain files, each with its split and its name for messages."""
     layout = Layout(**{field.name: getattr(settings, field.name) for field in fields(Layout)})
     labelled = Labelled.read(
-        (split, PairFile(read_sheet(*file, layout), layout)) for split, file in files.items()
+        (split, PairFile(read_sheet(file, name, layout), layout)) for split, file, name in files
     )
     read = list(labelled.pairs(needs_labels=True))
     splits = {split: [pair for entry, pair in read if entry.split == split] for split in SPLITS}
+    names = {split: " and ".join(name for role, _, name in files if role == split) for split in SPLITS}
     for split in sorted({"train"} | {entry.split for entry in labelled.entries}, reverse=True):
-        _refuse_if_uniform(split, splits[split], labelled.has_scores, files.get(split, files["train"])[1])
+        _refuse_if_uniform(split, splits[split], labelled.has_scores, names[split] or names["train"])
     if labelled.has_scores:
         _check_range(read, settings.score_range)
 

@@ -46,6 +46,7 @@ class PairFile:
         self.titles = [row for row in head if row.line < self._start and row is not self._header]
         for row in self.titles:
             log.info("%s: taken for a title, not a pair: %.60s", sheet.where(row.line), " ".join(row.texts))
+        self.reserved: set[int] = set()  # the indices of columns that hold no gold, whatever their names
         self._measure()
         self.first, self.second = self._sentence_columns()
         if not self.has_header:

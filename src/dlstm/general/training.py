@@ -11,9 +11,8 @@ from dlstm.general.model import Relatedness
 from dlstm.general.network import NumpyLstm
 from dlstm.general.network_training import fit_network
 from dlstm.general.words import Language
-from dlstm.siamese.checkpoint import LSTM
 from dlstm.siamese.dataset import Dataset, Sentences
-from dlstm.siamese.tuned import train_tuned
+from dlstm.siamese.recipe import Recipe
 from dlstm.support.params import AlignmentNetworkSettings, TunedSettings
 
 
@@ -33,7 +32,7 @@ def fit_general(
     `shares` are those of the LSTM and of the cosine in the score.
     """
     data, held_out = _dataset(language, [*scored(train), *edits]), _dataset(language, scored(dev))
-    tuned = train_tuned(data, held_out, LSTM, lstm, [seed], "cpu")
+    tuned = Recipe(settings=lstm).fit({"train": data, "dev": held_out}, [seed], "cpu")
     trained = NumpyLstm(tuned.run.checkpoint.weights[0], lstm.alpha, tuned.calibrations[0])
 
     def fit(corpora: Corpora) -> Relatedness:

@@ -4,11 +4,12 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypedDict, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
+from dlstm.metrics.ists import f1_scores
 from dlstm.metrics.scores import pearson, spearman
 from dlstm.support import exact
 from dlstm.support.arrays import Array
@@ -57,20 +58,15 @@ class Estimate:
         return Estimate(self.runs * factor, self.resampled * factor)
 
     def against(self, confidence: float, value: float = 0, rounding: float = 0) -> Comparison:
-        """The mean less `value`, which is known only to ± `rounding`. The p-value is two-sided.
+        """The mean less `value`, which is known only to ± `rounding`. The p-value is two-sided."""
+        return _comparison(float(self.runs.mean()) - value, [self.runs], self.resampled, confidence, rounding)
 
-        The two variances add up. Student's t, with Satterthwaite's degrees of freedom, allows for how
-        little a few seeds say of their spread; resampling three seeds would understate it.
-        """
-        difference, count = float(self.runs.mean()) - value, len(self.runs)
-        of_seeds = float(self.runs.var(ddof=1)) / count if count > 1 else 0.0
-        variance = of_seeds + float(self.resampled.var())
-        ratio = variance / of_seeds if of_seeds else math.inf
-        freedom, error = max(count - 1, 1) * ratio * ratio, math.sqrt(variance)
-        margin = float(stdtrit(freedom, (1 + confidence) / 2)) * error + rounding
-        distance = max(abs(difference) - rounding, 0)
-        p = 2 * float(stdtr(freedom, -distance / error)) if error else float(not distance)
-        return {"difference": difference, "low": difference - margin, "high": difference + margin, "p": p}
+    def against_other_seeds(self, other: "Estimate", confidence: float) -> Comparison:
+        """This less `other`, whose seeds do not pair up with these."""
+        difference = float(self.runs.mean() - other.runs.mean())
+        return _comparison(
+            difference, [self.runs, other.runs], self.resampled - other.resampled, confidence, 0
+        )
 
 
 def resampled_means(values: Array, settings: CompareSettings) -> Array:
@@ -136,3 +132,56 @@ def _resamples(pairs: int, settings: CompareSettings) -> Iterator[Array]:
     return (
         np.bincount(random.integers(pairs, size=pairs), minlength=pairs) for _ in range(settings.resamples)
     )
+
+
+def _comparison(
+    difference: float, runs: list[Array], resampled: Array, confidence: float, rounding: float
+) -> Comparison:
+    """The variances add up. Student's t, with Satterthwaite's degrees of freedom, allows for how little a few
+    seeds say of their spread; resampling three seeds would understate it."""
+    of_seeds = [(float(seeds.var(ddof=1)) / len(seeds), len(seeds) - 1) for seeds in runs if len(seeds) > 1]
+    variance = sum(part for part, _ in of_seeds) + float(resampled.var())
+    doubt = sum((part / variance) ** 2 / freedom for part, freedom in of_seeds if part)
+    freedom, error = 1 / doubt if doubt else math.inf, math.sqrt(variance)
+    margin = float(stdtrit(freedom, (1 + confidence) / 2)) * error + rounding
+    distance = max(abs(difference) - rounding, 0)
+    p = 2 * float(stdtr(freedom, -distance / error)) if error else float(not distance)
+    return {"difference": difference, "low": difference - margin, "high": difference + margin, "p": p}
+
+
+def correlation_estimates(predicted: Array, gold: Array, settings: CompareSettings) -> dict[str, Estimate]:
+    """Pearson and Spearman of (seeds, pairs)."""
+    return {
+        "pearson": pearson_estimates({0: predicted}, gold, settings)[0],
+        "spearman": spearman_estimate(predicted, gold, settings),
+    }
+
+
+def judged(change: Comparison) -> dict[str, Any]:
+    """Of a figure that should be high. It has a verdict in place of its p-value."""
+    verdict = "better" if change["low"] > 0 else "worse" if change["high"] < 0 else "within noise"
+    return {
+        "difference": change["difference"],
+        "low": change["low"],
+        "high": change["high"],
+        "verdict": verdict,
+    }
+
+
+def f1_estimates(tallies: Array, settings: CompareSettings) -> dict[str, Estimate]:
+    """The four metrics of interpretable STS, from (seeds, pairs, kinds of tally)."""
+    by_kind = tallies.transpose(2, 0, 1)
+    runs, resampled = f1_scores(by_kind.sum(-1)), f1_scores(resampled_means(by_kind, settings))
+    return {metric: Estimate(runs[metric], resampled[metric].mean(0)) for metric in runs}
+
+
+def with_interval(
+    name: str, estimate: Estimate, settings: CompareSettings, lowest: float = -1
+) -> dict[str, float]:
+    """A figure of at most 1 under its name, with `_low` and `_high`."""
+    found = estimate.against(settings.confidence)
+    return {
+        name: found["difference"],
+        f"{name}_low": max(found["low"], lowest),
+        f"{name}_high": min(found["high"], 1),
+    }

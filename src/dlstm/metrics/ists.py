@@ -9,7 +9,8 @@ import numpy as np
 from dlstm.corpora.chunked import ChunkedPair, Link
 from dlstm.support.arrays import Array
 
-METRICS = ("ali", "type", "score", "type_score")
+TITLES = {"ali": "Ali", "type": "Type", "score": "Score", "type_score": "Type+Score"}
+METRICS = tuple(TITLES)
 PUNCTUATION = frozenset(".,:'`?;\"-")  # exactly these nine, and only as whole tokens
 
 TokenLinks = dict[tuple[int, int], tuple[float, Link]]  # two tokens, to their weight and their line

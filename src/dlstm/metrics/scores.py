@@ -7,7 +7,8 @@ import numpy as np
 
 from dlstm.support.arrays import Array
 
-Metric = Callable[[Array, Array], Array]  # (seeds, pairs) predictions and (pairs,) gold to (seeds,)
+Measure = Callable[[Array, Array], Array]  # (seeds, pairs) predictions and (pairs,) gold to (seeds,)
+CORRELATIONS = ("pearson", "spearman")
 
 
 class Spread(TypedDict):
@@ -49,7 +50,7 @@ def accuracy(predicted: Array, gold: Array) -> Array:
     return np.asarray((predicted == gold).mean(-1))
 
 
-METRICS: dict[str, Metric] = {"pearson": pearson, "spearman": spearman, "mse": mse}
+METRICS: dict[str, Measure] = {"pearson": pearson, "spearman": spearman, "mse": mse}
 
 
 def relatedness_scores(predicted: Array, gold: Array) -> dict[str, Spread]:

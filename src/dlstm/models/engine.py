@@ -14,8 +14,20 @@ import numpy as np
 
 from dlstm.corpora.chunked import ChunkedPair, split_brackets
 from dlstm.corpora.pairs import Texts, stretched
-from dlstm.models.folder import ALIGNER, GENERAL, SHIPPED, SICK, AnyManifest, Manifest, locate, unchanged
+from dlstm.models.folder import (
+    ALIGNER,
+    GENERAL,
+    SHIPPED,
+    SICK,
+    AnyManifest,
+    ForeignManifest,
+    Manifest,
+    foreign_name,
+    locate,
+    unchanged,
+)
 from dlstm.models.scorer import Scorer, batches
+from dlstm.models.seen import pair_hashes, read_seen
 from dlstm.models.trust import Trust
 from dlstm.support.arrays import Array
 from dlstm.support.device import choose_device
@@ -57,20 +69,39 @@ class Engine:
         self, model: str | os.PathLike[str] | None = None, device: str = "cpu", *, trusted: bool = False
     ) -> None:
         """`trusted` is for a workflow's own folders, which name only what its params.yaml did."""
-        self.folder = locate(model)
-        self._trust = Trust(self.folder, trusted)
-        self.manifest = self._trust.manifest(self.folder)
-        self._device = choose_device(device)
-        with needing_packages(f"The model {model or GENERAL}"), unchanged(self.folder, self.manifest):
-            self.scorer = _scorer(self.folder, self.manifest, self._device, self._trust)
-            if (self.folder / ALIGNER).is_dir() and isinstance(self.manifest, Manifest):
-                self._explainer = self._load_explainer(self.folder)  # now, since the folder may change
+        foreign = foreign_name(model)
+        self.folder = SHIPPED / GENERAL if foreign else locate(model)
+        self.source = foreign or (self.folder.name if self.folder.parent == SHIPPED else str(self.folder))
+        self._trust, self._device = Trust(self.folder, trusted), choose_device(device)
+        self.manifest: AnyManifest | ForeignManifest
+        self.scorer: Scorer
+        if foreign:
+            from dlstm.models.foreign_scorer import load_foreign
+
+            self.scorer = scorer = load_foreign(foreign, self._device)
+            self.manifest, self._seen = ForeignManifest(name=foreign, score_range=scorer.score_range), None
+        else:
+            self.manifest = self._trust.manifest(self.folder)
+            with needing_packages(f"The model {self.source}"), unchanged(self.folder, self.manifest):
+                self.scorer = _scorer(self.folder, self.manifest, self._device, self._trust)
+                self._seen = read_seen(self.folder)
+                if (self.folder / ALIGNER).is_dir() and isinstance(self.manifest, Manifest):
+                    self._explainer = self._load_explainer(self.folder)  # now, since the folder may change
         self.dimension, self.has_entailment = self.scorer.dimension, self.scorer.has_entailment
         self.block = min(BLOCK, self.scorer.cheap_pairs)  # pairs for one step of a progress bar
 
     @property
     def fingerprint(self) -> str:
         return hashlib.sha256(self.manifest.model_dump_json().encode()).hexdigest()
+
+    @property
+    def default_threshold(self) -> float:
+        """For duplicates."""
+        return 0.9 if isinstance(self.manifest, ForeignManifest) else 4.0
+
+    def has_seen(self, texts: Texts) -> Array | None:
+        """For each pair, whether the model learned from it. None where that is not known."""
+        return None if self._seen is None else np.isin(pair_hashes(texts), self._seen)
 
     def judge(self, texts: Texts, with_entailment: bool = True) -> list[Judgement]:
         judgements: list[Judgement] = []

@@ -1,14 +1,22 @@
 """Models against a user's gold scores and labels, always beside TF-IDF."""
 
 import logging
-from collections.abc import Mapping, Sequence
-from typing import Any
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from dlstm.corpora.pairs import Texts
-from dlstm.metrics.intervals import Estimate, mean_estimate, pearson_estimates, spearman_estimate
-from dlstm.models.engine import Engine, Judgement
+from dlstm.files.table import Table, interval_cell
+from dlstm.metrics.intervals import (
+    correlation_estimates,
+    mean_estimate,
+    with_interval,
+)
+from dlstm.metrics.scores import CORRELATIONS
+from dlstm.models.engine import Engine
+from dlstm.models.seen import are_enough
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import CompareSettings
@@ -17,17 +25,127 @@ BASELINE = "tfidf"
 SETTINGS = CompareSettings(resamples=1000)
 MIN_PAIRS = 3
 
-Prediction = tuple[Array, Sequence[str | None]]  # scores, and labels where the model has any
-
 log = logging.getLogger(__name__)
 
 
-def predicted_by(engine: Engine, texts: Texts) -> Prediction:
-    return _prediction(engine.judge(texts))
+class Prediction(NamedTuple):
+    scores: Array  # (pairs,), or (seeds, pairs)
+    labels: Sequence[str | None] = ()
+    seen: Array | None = None  # for each pair, whether the model learned from it
 
 
-def _prediction(judged: Sequence[Judgement]) -> Prediction:
-    return np.array([each.relatedness for each in judged]), [each.entailment for each in judged]
+def predicted_by(engine: Engine, texts: Texts, with_labels: bool = True) -> Prediction:
+    judged = engine.judge(texts, with_labels)
+    engine.warner()("", dict.fromkeys(text for pair in judged for text in pair.unreadable))
+    scores = np.array([pair.relatedness for pair in judged])
+    return Prediction(scores, [pair.entailment for pair in judged], engine.has_seen(texts))
+
+
+def checked_predictions(name: str, values: Mapping[str, object], pairs: int) -> Array:
+    """`values` has each prediction under its place."""
+    if len(values) != pairs:
+        raise DlstmError(
+            f"{name} has {len(values):,} predictions, and there are {pairs:,} pairs. Give one for each, in their order."
+        )
+    numbers = []
+    for place, value in values.items():
+        try:
+            numbers.append(float(np.asarray(value).item()))
+        except (TypeError, ValueError):
+            numbers.append(math.nan)
+        if not math.isfinite(numbers[-1]):
+            raise DlstmError(
+                f"{place}: the prediction is {value!r:.60}. Give a finite number for every pair."
+            )
+    return np.array(numbers)
+
+
+def predictions_of(
+    systems: Iterable[tuple[str, Engine | Array]], texts: Texts, labels: Sequence[str | None]
+) -> dict[str, Prediction]:
+    """A name that is taken gets a number. Labels of the user's own are not compared with a model's."""
+    predictions: dict[str, Prediction] = {}
+    for number, (name, system) in enumerate(systems, 1):
+        found = predicted_by(system, texts, any(labels)) if isinstance(system, Engine) else Prediction(system)
+        gold, given = ({label.upper() for label in side if label} for side in (labels, found.labels))
+        if given and gold.isdisjoint(given):
+            log.warning("%s gives none of these pairs' labels, so it gets no accuracy", name)
+            found = found._replace(labels=())
+        predictions[f"{name} ({number})" if name in (*predictions, BASELINE) else name] = found
+    return predictions
+
+
+def unseen_by_all(predictions: Iterable[Prediction], pairs: int) -> Array:
+    seen = [found.seen for found in predictions if found.seen is not None]
+    return np.asarray(~np.any([np.zeros(pairs, bool), *seen], axis=0))
+
+
+def evaluate(
+    predictions: Mapping[str, Prediction],
+    texts: Texts,
+    scores: Array,
+    labels: Sequence[str | None],
+    reference: str | None = None,
+    settings: CompareSettings = SETTINGS,
+    metric: str = "pearson",
+) -> dict[str, dict[str, Any]]:
+    """A row for each model, with paired tests against `reference`, or else the best by `metric`.
+
+    All are measured on the pairs that none has learned from. If too few are left they are measured on all, and
+    a model that has learned from some is in no test.
+    """
+    predictions = {**predictions, BASELINE: Prediction(tfidf_cosines(texts))}
+    is_unseen = unseen_by_all(predictions.values(), len(texts))
+    is_fair = are_enough(is_unseen, scores)
+    kept = is_unseen | (not is_fair)
+    rows: dict[str, dict[str, Any]] = {name: {"pairs": int(kept.sum())} for name in predictions}
+    for name, found in predictions.items():
+        if found.seen is not None:
+            rows[name]["seen"] = int(found.seen.sum())
+        both = zip(found.labels, labels, kept, strict=False)
+        if is_right := [
+            given.upper() == gold.upper() for given, gold, counts in both if given and gold and counts
+        ]:
+            rows[name] |= with_interval(
+                "accuracy", mean_estimate(np.array([is_right]), settings), settings, lowest=0
+            )
+    if not (kept := kept & ~np.isnan(scores)).any():  # there are labels alone
+        return rows
+
+    gold, estimates = scores[kept], {}
+    for name, found in predictions.items():
+        predicted = np.atleast_2d(found.scores)[:, kept]
+        estimates[name] = correlation_estimates(predicted, gold, settings)
+        for correlation, estimate in estimates[name].items():
+            rows[name] |= with_interval(correlation, estimate, settings)
+        if set(gold.tolist()) == {0, 1}:
+            rows[name] |= _separation(predicted.mean(0), gold == 1)
+    rivals = [name for name in rows if is_fair or not rows[name].get("seen")]
+    best = reference or max(rivals, key=lambda name: rows[name][metric])
+    for name in (name for name in rivals if name != best and best in rivals):
+        rows[name]["compared_with"] = best
+        for prefix, correlation in {"": metric, **{f"{kind}_": kind for kind in CORRELATIONS}}.items():
+            test = (estimates[name][correlation] - estimates[best][correlation]).against(settings.confidence)
+            rows[name] |= {f"{prefix}difference": test["difference"], f"{prefix}p": test["p"]}
+            rows[name] |= {f"{prefix}difference_low": test["low"], f"{prefix}difference_high": test["high"]}
+    return rows
+
+
+def describe_seen(rows: Mapping[str, Mapping[str, Any]], pairs: int, kind: str = "pairs") -> str:
+    """Nothing, unless a model has learned from some of the pairs."""
+    if not (
+        counts := [
+            f"{name} has learned from {row['seen']:,}" for name, row in rows.items() if row.get("seen")
+        ]
+    ):
+        return ""
+    opening, left = f"Of the {pairs:,} {kind}, {', and '.join(counts)}.", rows[BASELINE]["pairs"]
+    if left < pairs:
+        return f"{opening} So all models are measured on the other {left:,}."
+    return (
+        f"{opening} Too few are left to compare on. The figures are for all pairs, so they flatter such a model, "
+        "and it is not tested against the others."
+    )
 
 
 def tfidf_cosines(texts: Texts) -> Array:
@@ -55,68 +173,6 @@ def check_gold(scores: Array) -> None:
         )
 
 
-def evaluate_engines(
-    engines: Sequence[tuple[str, Engine]], texts: Texts, scores: Array, labels: Sequence[str | None]
-) -> dict[str, dict[str, Any]]:
-    """A name that is taken gets a number. Labels of the user's own are not compared with a model's."""
-    predictions: dict[str, Prediction] = {}
-    for number, (name, engine) in enumerate(engines, 1):
-        judged = engine.judge(texts, any(labels))
-        engine.warner()("", dict.fromkeys(text for each in judged for text in each.unreadable))
-        predicted, own = _prediction(judged)
-        if any(own) and {label.upper() for label in labels if label}.isdisjoint(
-            str(label).upper() for label in own
-        ):
-            log.warning("%s gives none of these pairs' labels, so it gets no accuracy", name)
-            own = []
-        predictions[f"{name} ({number})" if name in (*predictions, BASELINE) else name] = predicted, own
-    return evaluate(predictions, texts, scores, labels)
-
-
-def evaluate(
-    predictions: Mapping[str, Prediction],
-    texts: Texts,
-    scores: Array,
-    labels: Sequence[str | None],
-    reference: str | None = None,
-    settings: CompareSettings = SETTINGS,
-) -> dict[str, dict[str, Any]]:
-    """A row for each model, whose Pearson is tested in pairs against that of `reference` or the best."""
-    predictions = {**predictions, BASELINE: (tfidf_cosines(texts), [])}
-    rows: dict[str, dict[str, Any]] = {name: {} for name in predictions}
-    if (is_scored := ~np.isnan(scores)).any():
-        gold, predicted = scores[is_scored], {name: own[is_scored] for name, (own, _) in predictions.items()}
-        estimates = pearson_estimates({name: own[None] for name, own in predicted.items()}, gold, settings)
-        best = reference or max(estimates, key=lambda name: estimates[name].runs[0])
-        for name, own in predicted.items():
-            rows[name] |= _interval("pearson", estimates[name], settings) | _interval(
-                "spearman", spearman_estimate(own[None], gold, settings), settings
-            )
-            if name != best:
-                test = (estimates[name] - estimates[best]).against(settings.confidence)
-                rows[name] |= {"compared_with": best, "difference": test["difference"], "p": test["p"]}
-                rows[name] |= {"difference_low": test["low"], "difference_high": test["high"]}
-            if set(gold.tolist()) == {0, 1}:
-                rows[name] |= _separation(own, gold == 1)
-    for name, (_, own_labels) in predictions.items():
-        pairs = [(a.upper(), b.upper()) for a, b in zip(own_labels, labels, strict=False) if a and b]
-        if pairs:
-            is_right = np.array([[own == gold for own, gold in pairs]])
-            rows[name] |= _interval("accuracy", mean_estimate(is_right, settings), settings, lowest=0)
-    return rows
-
-
-def _interval(
-    name: str, estimate: Estimate, settings: CompareSettings, lowest: float = -1
-) -> dict[str, float]:
-    found = estimate.against(settings.confidence)
-    return {
-        name: found["difference"],
-        f"{name}_low": max(found["low"], lowest),
-        f"{name}_high": min(found["high"], 1),
-    }
-
-
 def _separation(predicted: Array, is_positive: Array) -> dict[str, float]:
     """The area under the ROC curve, and the score from which calling a pair 1 is most often right."""
     from sklearn.metrics import auc, roc_curve
@@ -129,3 +185,30 @@ def _separation(predicted: Array, is_positive: Array) -> dict[str, float]:
         "threshold": float(thresholds[best]),
         "threshold_accuracy": float(accuracies[best]),
     }
+
+
+def evaluation_table(
+    title: str, rows: Mapping[str, Mapping[str, Any]], note: str, names: Mapping[str, str] | None = None
+) -> Table:
+    """Of rows from `evaluate`, which may have gained `dev_pearson` and `dev_spearman`."""
+    names = names or {}
+    reference = next((row["compared_with"] for row in rows.values() if "compared_with" in row), "")
+    plain = {"dev_pearson": "Development Pearson", "dev_spearman": "Development Spearman"}
+    scores = {"pearson": "Pearson", "spearman": "Spearman", "accuracy": "Label accuracy"}
+    differences = {f"{kind}_difference": f"Difference in {kind.capitalize()}" for kind in CORRELATIONS}
+    cells = [
+        [
+            names.get(name, name),
+            *(f"{row[key]:.3f}" if key in row else "" for key in plain),
+            *(interval_cell(row, key) for key in scores),
+            f"{row['auc']:.3f}" if "auc" in row else "",
+            *(interval_cell(row, key, "+") for key in differences),
+            f"{row['seen']:,}" if row.get("seen") else "",
+        ]
+        for name, row in rows.items()
+    ]
+    marked = [*plain.values(), *scores.values(), "AUC"]
+    note += f" Differences are from {reference}, on the same pairs." if reference else ""
+    return Table.of(
+        title, ["Model", *marked, *differences.values(), "Pairs learned from"], cells, note, marked
+    )

@@ -11,14 +11,12 @@ from dlstm.alignment.joint.torch_backend import TorchBackend
 from dlstm.alignment.words import parse_given_tokens
 from dlstm.corpora.chunked import ChunkedPair, split_brackets
 from dlstm.models.corrections import Corrector
-from dlstm.models.folder import TextSetup
+from dlstm.models.folder import TEXT_SETUP, TextSetup
 from dlstm.models.reader import Reader, StoredVectors
 from dlstm.models.trust import Trust
 from dlstm.support.records import read_json
 from dlstm.text.english import BEFORE_NOT, CLITICS
 from dlstm.text.normalise import plain_apostrophes
-
-TEXT_SETUP = "text.json"
 
 
 class Explainer:

@@ -17,14 +17,18 @@ from dlstm.support.params import ParserSettings, VectorSettings
 from dlstm.support.records import read_json, sha256, write_json
 from dlstm.transformer import ENCODER
 
-FORMAT_VERSION = 2  # it added the kinds `general` and `accurate`; the other kinds are still written as 1
+# 2 added the kinds `general` and `accurate`. 3 added the paper's SVM, and encoders beyond the first three. A folder
+# states the earliest that can hold it.
+FORMAT_VERSION = 3
 MANIFEST = "model.json"
 ALIGNER, HEAD = "aligner", "entailment"
 # What loading may read. Other files, such as a user's notes or the hidden ones of macOS, are left alone.
 PARTS = re.compile(
-    rf"({ALIGNER}|{ENCODER}|{HEAD}|vectors)(/[^./][^/]*)+|[^./][^/]*\.safetensors|accurate\.json",
+    rf"({ALIGNER}|{ENCODER}|{HEAD}|vectors)(/[^./][^/]*)+|[^./][^/]*\.safetensors|accurate\.json|encoder\.py",
     re.IGNORECASE,
 )
+SVM, SEEN, ENCODER_CODE = "svm.safetensors", "seen.safetensors", "encoder.py"
+HUB = "hf:"
 CARD = "README.md"  # users may edit or delete it
 SHIPPED = Path(__file__).parents[1] / "shipped"
 NAMES = GENERAL, SICK, ACCURATE = "general", "sick", "accurate"
@@ -32,6 +36,10 @@ PREPROCESSING = (
     "blanks collapsed; spaCy tokens; a word is looked up as written, then in lower case, then capitalised; "
     "unknown words are zero"
 )
+
+WEIGHTS = "relatedness.safetensors"
+
+TEXT_SETUP = "text.json"
 
 
 class TextSetup(BaseModel):
@@ -71,7 +79,7 @@ class Manifest(BaseModel):
 class GeneralManifest(BaseModel):
     """Of the models that need no parser."""
 
-    format_version: int = FORMAT_VERSION
+    format_version: int = 2
     kind: Literal["general", "accurate"]
     name: str
     corpus: str
@@ -81,7 +89,27 @@ class GeneralManifest(BaseModel):
     files: dict[str, str] = {}
 
 
+class ForeignManifest(BaseModel):
+    """What is known of someone else's model. It is never stored."""
+
+    name: str
+    corpus: str = "data of its own"
+    score_range: tuple[float, float]
+    test_scores: dict[str, float] = {}
+
+
 AnyManifest = Manifest | GeneralManifest
+
+
+def foreign_name(model: str | os.PathLike[str] | None) -> str | None:
+    """Of a model for sentence-transformers: hf:NAME, or the whole path of its folder."""
+    folder = Path(model or SHIPPED).expanduser()
+    if not folder.is_dir():
+        return str(model) if str(model).startswith(HUB) else None
+    is_foreign = not (folder / MANIFEST).exists() and any(
+        (folder / file).is_file() for file in ("modules.json", "config.json")
+    )
+    return str(folder.absolute()) if is_foreign else None
 
 
 def locate(model: str | os.PathLike[str] | None) -> Path:
@@ -98,7 +126,7 @@ def locate(model: str | os.PathLike[str] | None) -> Path:
         return SHIPPED / model
     raise DlstmError(
         f"{model} is not a model folder, nor one of the names {', '.join(NAMES)}. "
-        "A workflow writes a folder to models/export."
+        f"A workflow writes a folder to models/export. A model on Hugging Face is named {HUB}NAME."
     )
 
 

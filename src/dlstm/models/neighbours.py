@@ -66,10 +66,11 @@ def search(engine: Engine, queries: Sequence[str], sentences: Sequence[str], top
     return found
 
 
-def duplicates(engine: Engine, sentences: Sequence[str], threshold: float) -> list[list[int]]:
+def duplicates(engine: Engine, sentences: Sequence[str], threshold: float | None) -> list[list[int]]:
     """Groups of indices. Each sentence of a group scores `threshold` or more with another one of it."""
     places = _places(sentences)
     texts, (low, high) = list(places), engine.manifest.score_range
+    threshold = engine.default_threshold if threshold is None else threshold
     if not low < threshold <= high:
         raise DlstmError(
             f"The threshold is {threshold:g}, and this model scores from {low:g} to {high:g}. "

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from dlstm.corpora.pairs import Texts
 from dlstm.learning.stacker import Differences
 from dlstm.models.folder import Manifest, load_head
 from dlstm.models.reader import Reader, StoredVectors
-from dlstm.models.scorer import batches
+from dlstm.models.scorer import batches, remembered
 from dlstm.models.trust import Trust
 from dlstm.siamese.entailment import differences_of
 from dlstm.support.arrays import Array
@@ -32,6 +32,7 @@ class Encoded(NamedTuple):
 class ParsedScorer(ABC):
     dimension: int
     cheap_pairs = 200_000
+    needs_tags = False  # the mask comes out the same without them, and the whole tree does not
 
     def __init__(self, folder: Path, manifest: Manifest, device: str, trust: Trust) -> None:
         self.reader, self._calibration = (
@@ -68,19 +69,15 @@ class ParsedScorer(ABC):
         self._recent.clear()
 
     def _encoded(self, texts: Sequence[str]) -> list[Encoded]:
-        recent = self._recent
-        for new in batches(
-            dict.fromkeys(text for text in texts if text not in recent), len, PARSED_CHARACTERS
-        ):
-            plain = [spelled_out(text).strip() or text for text in new]
-            parses = self.reader.parser.parse(plain, tagged=False)
-            recent.update(zip(new, self._encode([parses[text] for text in plain]), strict=True))
-        for text in texts:
-            recent.move_to_end(text)
-        encoded = [recent[text] for text in texts]
-        while len(recent) > REMEMBERED_NUMBERS // max(self.dimension, 50):
-            recent.popitem(last=False)
-        return encoded
+        return remembered(
+            self._recent, texts, self._encode_new, REMEMBERED_NUMBERS // max(self.dimension, 50)
+        )
+
+    def _encode_new(self, texts: list[str]) -> Iterator[Encoded]:
+        for batch in batches(texts, len, PARSED_CHARACTERS):
+            plain = [spelled_out(text).strip() or text for text in batch]
+            parses = self.reader.parser.parse(plain, tagged=self.needs_tags)
+            yield from self._encode([parses[text] for text in plain])
 
     def _differences(self, pairs: Sequence[tuple[Encoded, Encoded]]) -> Differences:
         vectors = self.reader.vectors(

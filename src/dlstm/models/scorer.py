@@ -1,5 +1,6 @@
 """What the engine needs of a model. Each kind of model folder has a scorer."""
 
+from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
@@ -47,3 +48,17 @@ def batches(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterato
         batch.append(item)
     if batch:
         yield batch
+
+
+def remembered(
+    recent: OrderedDict[str, T], texts: Sequence[str], compute: Callable[[list[str]], Iterable[T]], limit: int
+) -> list[T]:
+    """Each text's value, which is computed only if it is not among the `limit` most recent."""
+    if new := list(dict.fromkeys(text for text in texts if text not in recent)):
+        recent.update(zip(new, compute(new), strict=True))
+    for text in texts:
+        recent.move_to_end(text)
+    values = [recent[text] for text in texts]
+    while len(recent) > limit:
+        recent.popitem(last=False)
+    return values

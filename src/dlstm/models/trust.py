@@ -64,6 +64,13 @@ class Trust:
         elif name not in PretrainedSettings().model_dump().values():
             self._need(name, "a download from Hugging Face")
 
+    def check_code(self, file: str) -> None:
+        if not self._is_complete:
+            raise DlstmError(
+                f"The model in {self._folder} has an encoder of its own, {file}, which is a program. If you trust its "
+                f"author, add the folder to the environment variable {VARIABLE}: {VARIABLE}={self._folder}"
+            )
+
     def refuse(self, problem: str) -> None:
         if not self._is_complete:
             raise DlstmError(

@@ -7,10 +7,10 @@ candidate, output. Any other encoder's weights are its state, laid end to end.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -37,10 +37,17 @@ class Checkpoint:
     hidden_size: int
     input_scale: float = 1.0  # word vectors are multiplied by it
     device: str = "cpu"  # where it was trained
+    options: Mapping[str, Any] = field(default_factory=dict)  # the encoder's own settings
 
     @classmethod
     def initial(
-        cls, encoder: str, input_size: int, network: NetworkSettings, alpha: float, seeds: Sequence[int]
+        cls,
+        encoder: str,
+        input_size: int,
+        network: NetworkSettings,
+        alpha: float,
+        seeds: Sequence[int],
+        options: Mapping[str, Any] | None = None,
     ) -> Checkpoint:
         """A seed's weights are the same for every α, so that runs compare in pairs."""
         if encoder == LSTM:
@@ -48,9 +55,16 @@ class Checkpoint:
         else:
             from dlstm.siamese.encoders import initial_weights
 
-            weights = [initial_weights(encoder, input_size, network, seed) for seed in seeds]
+            weights = [initial_weights(encoder, input_size, network, seed, options or {}) for seed in seeds]
         return cls(
-            np.stack(weights), alpha, list(seeds), [0] * len(seeds), encoder, input_size, network.hidden_size
+            np.stack(weights),
+            alpha,
+            list(seeds),
+            [0] * len(seeds),
+            encoder,
+            input_size,
+            network.hidden_size,
+            options=options or {},
         )
 
     def only(self, index: int) -> Checkpoint:
@@ -66,7 +80,7 @@ class Checkpoint:
         return replace(self, weights=weights)
 
     def save(self, path: Path) -> None:
-        header = {name: value for name, value in vars(self).items() if name != "weights"}
+        header = {name: value for name, value in vars(self).items() if name != "weights" and value != {}}
         save_tensors(path, {"weights": self.weights}, **header)
 
     @classmethod
@@ -93,29 +107,53 @@ class Run:
     checkpoint: Checkpoint
     losses: Array  # (seeds, epochs)
     dev_pearson: Array  # (seeds, epochs)
+    dev_spearman: Array | None = None  # the same, where that chose the epochs
 
     @property
     def best_dev_pearson(self) -> float:
-        return float(self.dev_pearson.max(1).mean())
+        """At each seed's chosen epoch."""
+        return float(np.take_along_axis(self.dev_pearson, self._choosing.argmax(1, keepdims=True), 1).mean())
+
+    @property
+    def best_dev_score(self) -> float:
+        """By the metric that chose the epochs."""
+        return float(self._choosing.max(1).mean())
 
     @property
     def best_model(self) -> int:
         """The index of the seed that did best on development data."""
-        return int(self.dev_pearson.max(1).argmax())
+        return int(self._choosing.max(1).argmax())
+
+    @property
+    def _choosing(self) -> Array:
+        return self.dev_pearson if self.dev_spearman is None else self.dev_spearman
+
+    @classmethod
+    def joined(cls, runs: Sequence[Run]) -> Run:
+        """Of runs that differ only in their seeds."""
+        checkpoint = replace(
+            runs[0].checkpoint,
+            weights=np.concatenate([run.checkpoint.weights for run in runs]),
+            seeds=[seed for run in runs for seed in run.checkpoint.seeds],
+            epochs=[epoch for run in runs for epoch in run.checkpoint.epochs],
+        )
+        return cls(
+            checkpoint,
+            **{name: np.concatenate([run._curves[name] for run in runs]) for name in runs[0]._curves},
+        )
+
+    @property
+    def _curves(self) -> dict[str, Array]:
+        return {name: curve for name, curve in vars(self).items() if isinstance(curve, np.ndarray)}
 
     def save(self, folder: Path) -> None:
         with atomic(folder) as partial:
             self.checkpoint.save(partial / "weights.safetensors")
             write_json(
-                partial / "history.json",
-                {"losses": self.losses.tolist(), "dev_pearson": self.dev_pearson.tolist()},
+                partial / "history.json", {name: curve.tolist() for name, curve in self._curves.items()}
             )
 
     @classmethod
     def load(cls, folder: Path) -> Run:
-        history = read_json(folder / "history.json")
-        return cls(
-            Checkpoint.load(folder / "weights.safetensors"),
-            np.array(history["losses"]),
-            np.array(history["dev_pearson"]),
-        )
+        curves = {name: np.array(curve) for name, curve in read_json(folder / "history.json").items()}
+        return cls(Checkpoint.load(folder / "weights.safetensors"), **curves)

@@ -11,7 +11,7 @@ import numpy as np
 
 from dlstm.corpora.pairs import Pair, distinct_sentences, targets_of
 from dlstm.support.arrays import Array, load_tensors, save_tensors
-from dlstm.text.sentence import Sentence
+from dlstm.text.sentence import RELATIONS, Sentence
 
 if TYPE_CHECKING:
     from dlstm.support.params import TrainingSettings
@@ -26,6 +26,8 @@ class Sentences(NamedTuple):
     words: Array  # (tokens,) int32, rows of `vectors`
     mask: Array  # (tokens,) bool, the paper's v_d
     starts: Array  # (sentences + 1,) int32
+    heads: Array | None = None  # (tokens,) int32, the place of each word's head in its sentence, or ROOT
+    labels: Array | None = None  # (tokens,) int32, its relation to that head, as in RELATIONS
 
     @classmethod
     def build(
@@ -44,6 +46,17 @@ class Sentences(NamedTuple):
             starts=np.cumsum([0, *map(len, tokens)]).astype(np.int32),
         )
 
+    @classmethod
+    def of_parses(cls, parses: Sequence[Sentence], vectors: Mapping[str, Array], dimension: int) -> Sentences:
+        plain = cls.build(
+            [parse.tokens for parse in parses], [parse.mask for parse in parses], vectors, dimension
+        )
+        relations = (parse.relation(index) for parse in parses for index in range(len(parse.tokens)))
+        return plain._replace(
+            heads=np.array([head for parse in parses for head in parse.heads], np.int32),
+            labels=np.array([RELATIONS.get(name, RELATIONS["dep"]) for name in relations], np.int32),
+        )
+
     def pooling(self, alpha: float) -> Array:
         """Per-token weights with which equations 8 and 9 become one sum: v = Σ_t weight_t · h_t."""
         marked = np.add.reduceat(self.mask.astype(np.int32), self.starts[:-1])
@@ -59,14 +72,14 @@ class Dataset:
     targets: Array  # (pairs,) float32, the gold scores scaled to [0, 1]
 
     def save(self, path: Path) -> None:
-        save_tensors(path, {**self.sentences._asdict(), "pairs": self.pairs, "targets": self.targets})
+        present = {name: part for name, part in self.sentences._asdict().items() if part is not None}
+        save_tensors(path, {**present, "pairs": self.pairs, "targets": self.targets})
 
     @classmethod
     def load(cls, path: Path) -> Dataset:
         arrays, _ = load_tensors(path)
-        return cls(
-            Sentences(*(arrays[name] for name in Sentences._fields)), arrays["pairs"], arrays["targets"]
-        )
+        pairs, targets = arrays.pop("pairs"), arrays.pop("targets")
+        return cls(Sentences(**arrays), pairs, targets)
 
 
 def encode_pairs(
@@ -79,9 +92,7 @@ def encode_pairs(
     index = {text: number for number, text in enumerate(distinct_sentences(pairs))}
     dimension = len(next(iter(vectors.values())))
     return Dataset(
-        Sentences.build(
-            [parses[text].tokens for text in index], [parses[text].mask for text in index], vectors, dimension
-        ),
+        Sentences.of_parses([parses[text] for text in index], vectors, dimension),
         np.array([(index[pair.first], index[pair.second]) for pair in pairs], np.int32).reshape(-1, 2),
         targets_of(pairs, score_range).astype(np.float32),
     )

@@ -28,7 +28,7 @@ class Kernel:
         )
 
     def encode(self, chosen: Array, noise: Array | None = None, shift: int = 0) -> Array:
-        vectors, words, _, starts = self._sentences
+        vectors, words, _, starts, *_ = self._sentences
         begins, lengths = starts[chosen], self._lengths[chosen]
         states, paths = self._recurrence.forward(vectors, words, begins, lengths, noise, shift)
         self._places = (self._pooling, begins, lengths, paths)

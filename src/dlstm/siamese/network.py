@@ -1,5 +1,6 @@
 """The Siamese network in torch, around any encoder: the reference for the kernel."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,11 +9,20 @@ from torch import Tensor, nn
 
 from dlstm.siamese.checkpoint import LSTM, Checkpoint
 from dlstm.siamese.dataset import Sentences
-from dlstm.siamese.encoders import encoder_class
+from dlstm.siamese.encoders import Encoder, encoder_class
 from dlstm.siamese.encoders.lstm import Lstm
 from dlstm.support.arrays import Array, batches_by_length
 
 BATCH_TOKENS = 2048
+
+
+class Batch(NamedTuple):
+    """Each field but `lengths` is (sentences, time), padded at the end."""
+
+    words: Tensor
+    mask: Tensor
+    lengths: Tensor
+    syntax: tuple[Tensor, ...]  # the heads and the labels, for an encoder that reads them
 
 
 class SentenceTensors(NamedTuple):
@@ -22,19 +32,27 @@ class SentenceTensors(NamedTuple):
     words: Tensor
     mask: Tensor
     starts: Tensor
+    syntax: tuple[Tensor, ...]
 
     @classmethod
-    def of(cls, sentences: Sentences, device: str | torch.device) -> "SentenceTensors":
-        vectors, words, mask, starts = (torch.as_tensor(part, device=device) for part in sentences)
-        return cls(vectors, words.long(), mask, starts.long())
+    def of(cls, sentences: Sentences, device: str | torch.device, with_syntax: bool) -> "SentenceTensors":
+        vectors, words, mask, starts = (torch.as_tensor(part, device=device) for part in sentences[:4])
+        syntax = [sentences.heads, sentences.labels] if with_syntax else []
+        return cls(
+            vectors,
+            words.long(),
+            mask,
+            starts.long(),
+            tuple(torch.as_tensor(part, device=device).long() for part in syntax),
+        )
 
-    def padded(self, chosen: Tensor, time: int) -> tuple[Tensor, Tensor, Tensor]:
-        """Words and mask, both (sentences, time) and padded at the end, and the lengths."""
+    def padded(self, chosen: Tensor, time: int) -> Batch:
         starts, steps = self.starts[chosen], torch.arange(time, device=chosen.device)
         lengths = self.starts[chosen + 1] - starts
         inside = steps < lengths[:, None]
         positions = (starts[:, None] + steps) * inside
-        return self.words[positions] * inside, self.mask[positions] & inside, lengths
+        syntax = tuple(part[positions] * inside for part in self.syntax)
+        return Batch(self.words[positions] * inside, self.mask[positions] & inside, lengths, syntax)
 
 
 def pool(states: Tensor, basic: Tensor, mask: Tensor, alpha: float) -> Tensor:
@@ -48,31 +66,31 @@ def similarity(first: Tensor, second: Tensor) -> Tensor:
 
 
 class Network(nn.Module):
-    """The first model of a checkpoint."""
+    """The first model of a checkpoint. `kind` is its encoder's class, where that is not one of the package."""
 
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    def __init__(self, checkpoint: Checkpoint, kind: type[Encoder] | None = None) -> None:
         super().__init__()
         self.alpha, self.input_scale = checkpoint.alpha, checkpoint.input_scale
         # The LSTM by name, so that it is in the key of whatever scores with it in torch.
-        kind = Lstm if checkpoint.encoder == LSTM else encoder_class(checkpoint.encoder)
-        self.encoder = kind(checkpoint.input_size, checkpoint.hidden_size)
+        kind = kind or (Lstm if checkpoint.encoder == LSTM else encoder_class(checkpoint.encoder))
+        self.encoder = kind(checkpoint.input_size, checkpoint.hidden_size, **checkpoint.options)
         self.encoder.load_array(checkpoint.weights[0])
 
-    def forward(self, vectors: Tensor, mask: Tensor, lengths: Tensor) -> Tensor:
+    def forward(
+        self, vectors: Tensor, mask: Tensor, lengths: Tensor, syntax: Sequence[Tensor] = ()
+    ) -> Tensor:
         """(sentences, time, input) to (sentences, dimension)."""
         states, basic = self.encoder(
-            vectors if self.input_scale == 1 else vectors * self.input_scale, lengths
+            vectors if self.input_scale == 1 else vectors * self.input_scale, lengths, *syntax
         )
         return pool(states, basic, mask, self.alpha)
 
     @torch.inference_mode()
     def encode(self, sentences: Sentences) -> Array:
         weight, sizes = next(self.eval().parameters()), np.diff(sentences.starts)
-        tensors = SentenceTensors.of(sentences, weight.device)
+        tensors = SentenceTensors.of(sentences, weight.device, self.encoder.reads_syntax)
         table, batches, encoded = tensors.vectors.to(weight), list(batches_by_length(sizes, BATCH_TOKENS)), []
         for chosen in batches:
-            words, mask, lengths = tensors.padded(
-                torch.as_tensor(chosen, device=weight.device), int(sizes[chosen[0]])
-            )
-            encoded.append(self(table[words], mask, lengths))
+            batch = tensors.padded(torch.as_tensor(chosen, device=weight.device), int(sizes[chosen[0]]))
+            encoded.append(self(table[batch.words], batch.mask, batch.lengths, batch.syntax))
         return np.asarray(torch.cat(encoded).cpu().numpy()[np.concatenate(batches).argsort()])

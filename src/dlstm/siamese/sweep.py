@@ -13,7 +13,7 @@ from dlstm.support.records import read_json
 Start = Literal["pretrained", "scratch"]
 
 
-class Variant(NamedTuple):
+class SweepPoint(NamedTuple):
     alpha: float
     start: Start
 
@@ -23,13 +23,13 @@ class Variant(NamedTuple):
         return f"{self.alpha}-{self.start}"
 
 
-def variants(alphas: Sequence[float], starts: Sequence[Start]) -> list[Variant]:
-    return [Variant(alpha, start) for start in sorted(starts) for alpha in sorted(alphas)]
+def sweep_points(alphas: Sequence[float], starts: Sequence[Start]) -> list[SweepPoint]:
+    return [SweepPoint(alpha, start) for start in sorted(starts) for alpha in sorted(alphas)]
 
 
-def load_sweep(folder: Path, alphas: Sequence[float], starts: Sequence[Start]) -> dict[Variant, Run]:
+def load_sweep(folder: Path, alphas: Sequence[float], starts: Sequence[Start]) -> dict[SweepPoint, Run]:
     """Only the runs that params.yaml lists: the folder may still hold those of a removed α."""
-    return {variant: Run.load(folder / variant.name) for variant in variants(alphas, starts)}
+    return {point: Run.load(folder / point.name) for point in sweep_points(alphas, starts)}
 
 
 def parabola(alphas: Sequence[float], at: float) -> Array:
@@ -47,18 +47,18 @@ def parabola(alphas: Sequence[float], at: float) -> Array:
     return weights
 
 
-def choose(dev_pearson: Mapping[Variant, float]) -> dict[str, Variant]:
+def choose(dev_scores: Mapping[SweepPoint, float]) -> dict[str, SweepPoint]:
     """MaLSTM, and the α above 0 at which a parabola through the development scores is highest.
 
     Neighbouring α differ by less than seeds do, so the single best score would be mostly luck. Both
     models are pre-trained, if the sweep has that.
     """
-    start = "pretrained" if any(variant.start == "pretrained" for variant in dev_pearson) else "scratch"
-    own = sorted(variant for variant in dev_pearson if variant.start == start)
-    alphas, scores = [variant.alpha for variant in own], np.array([dev_pearson[variant] for variant in own])
-    fitted = {variant: float((parabola(alphas, variant.alpha) * scores).sum()) for variant in own[1:]}
+    start = "pretrained" if any(point.start == "pretrained" for point in dev_scores) else "scratch"
+    own = sorted(point for point in dev_scores if point.start == start)
+    alphas, scores = [point.alpha for point in own], np.array([dev_scores[point] for point in own])
+    fitted = {point: float((parabola(alphas, point.alpha) * scores).sum()) for point in own[1:]}
     return {"malstm": own[0], "dlstm": max(fitted, key=fitted.__getitem__)}
 
 
-def read_choice(path: Path) -> dict[str, Variant]:
-    return {model: Variant(choice["alpha"], choice["start"]) for model, choice in read_json(path).items()}
+def read_choice(path: Path) -> dict[str, SweepPoint]:
+    return {model: SweepPoint(choice["alpha"], choice["start"]) for model, choice in read_json(path).items()}

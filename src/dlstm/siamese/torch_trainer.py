@@ -36,15 +36,17 @@ class PairTensors(NamedTuple):
     targets: Tensor
 
     @classmethod
-    def of(cls, data: Dataset, device: str) -> PairTensors:
+    def of(cls, data: Dataset, device: str, with_syntax: bool) -> PairTensors:
         pairs, targets = (torch.as_tensor(own, device=device) for own in (data.pairs, data.targets))
-        return cls(SentenceTensors.of(data.sentences, device), pairs, targets)
+        return cls(SentenceTensors.of(data.sentences, device, with_syntax), pairs, targets)
 
     def squared_errors(
         self, network: Network, batch: Tensor, time: int, noise: Tensor, shift: Tensor | int
     ) -> Tensor:
-        words, mask, lengths = self.sentences.padded(self.pairs[batch].ravel(), time)
-        encoded = network(self.sentences.vectors[words] * noise[(words + shift) % len(noise)], mask, lengths)
+        words, mask, lengths, syntax = self.sentences.padded(self.pairs[batch].ravel(), time)
+        encoded = network(
+            self.sentences.vectors[words] * noise[(words + shift) % len(noise)], mask, lengths, syntax
+        )
         return (similarity(encoded[0::2], encoded[1::2]) - self.targets[batch]) ** 2
 
 
@@ -55,10 +57,14 @@ class TorchTrainer:
         torch.manual_seed(start.seeds[0])  # for an encoder that draws noise of its own
         self._settings, self._device, self._network = settings, device, Network(start)
         self._longest = np.diff(data.sentences.starts)[data.pairs].max(1)  # of each pair
+        with_syntax = self._network.encoder.reads_syntax
         with training_on(device):
             self._network.to(device)
-            self._data, self._total = PairTensors.of(data, device), torch.zeros((), device=device)
-            self._check(PairTensors.of(data, "cpu"))
+            self._data, self._total = (
+                PairTensors.of(data, device, with_syntax),
+                torch.zeros((), device=device),
+            )
+            self._check(PairTensors.of(data, "cpu", with_syntax))
         self._parameters = [part for part in self._network.parameters() if part.requires_grad]
         is_captured = uses_graphs(device) and self._network.encoder.is_capturable
         self._optimizer = make_optimizer(self._parameters, settings, is_captured)

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from dlstm.metrics.scores import pearson
+from dlstm.metrics.scores import pearson, spearman
 from dlstm.siamese.checkpoint import LSTM, Checkpoint, Run
 from dlstm.siamese.dataset import Dataset, Schedule, draw_schedule
 from dlstm.siamese.kernel import KernelTrainer
@@ -14,7 +14,7 @@ from dlstm.siamese.scoring import predict
 from dlstm.support.arrays import Array
 from dlstm.support.device import small_network_device
 from dlstm.support.errors import DlstmError
-from dlstm.support.params import Device, TrainingSettings
+from dlstm.support.params import Device, Metric, TrainingSettings
 
 log = logging.getLogger(__name__)
 
@@ -35,16 +35,12 @@ def train(
     dev: Dataset,
     settings: TrainingSettings,
     device: Device,
-    keep_best: bool = True,
+    metric: Metric | None = "pearson",
 ) -> Run:
-    """Train each seed's model further. Keep its best epoch on `dev`, or else the last."""
+    """Train each seed's model further. Keep its best epoch on `dev` by this metric, or without one the last."""
     start = replace(start, device=small_network_device(device))
-    weights, epochs, losses, scores = zip(
-        *(_train_one(start.only(index), data, dev, settings, keep_best) for index in range(len(start.seeds))),
-        strict=True,
-    )
-    return Run(
-        replace(start, weights=np.stack(weights), epochs=list(epochs)), np.array(losses), np.array(scores)
+    return Run.joined(
+        [_train_one(start.only(index), data, dev, settings, metric) for index in range(len(start.seeds))]
     )
 
 
@@ -52,7 +48,7 @@ def pretrain(
     start: Checkpoint, data: Dataset, dev: Dataset, settings: TrainingSettings, device: Device
 ) -> Checkpoint:
     """The last epoch is kept. There are no pairs only where `starts` does not list pretrained."""
-    return train(start, data, dev, settings, device, keep_best=False).checkpoint if len(data.pairs) else start
+    return train(start, data, dev, settings, device, metric=None).checkpoint if len(data.pairs) else start
 
 
 def make_trainer(start: Checkpoint, data: Dataset, settings: TrainingSettings) -> Trainer:
@@ -65,11 +61,11 @@ def make_trainer(start: Checkpoint, data: Dataset, settings: TrainingSettings) -
 
 @np.errstate(over="ignore", invalid="ignore")  # reported below, in plain words
 def _train_one(
-    start: Checkpoint, data: Dataset, dev: Dataset, settings: TrainingSettings, keep_best: bool
-) -> tuple[Array, int, list[float], list[float]]:
+    start: Checkpoint, data: Dataset, dev: Dataset, settings: TrainingSettings, metric: Metric | None
+) -> Run:
     (seed,), trainer = start.seeds, make_trainer(start, data, settings)
     random = np.random.default_rng([seed, 1])  # not the stream of the initial weights
-    losses, scores = [], []
+    losses, pearsons, scores = [], [], []
     kept = average = start.weights[0]
     for epoch in range(1, settings.epochs + 1):
         losses.append(trainer.run_epoch(draw_schedule(random, data, settings)))
@@ -82,12 +78,19 @@ def _train_one(
                 f"learning_rate (now {settings.learning_rate:g}) or clip_norm "
                 f"(now {settings.clip_norm:g}) in params.yaml."
             )
-        scores.append(float(pearson(predicted, dev.targets)))
-        if not keep_best or np.argmax(scores) == epoch - 1:
+        pearsons.append(float(pearson(predicted, dev.targets)))
+        scores.append(float(spearman(predicted, dev.targets)) if metric == "spearman" else pearsons[-1])
+        if not metric or np.argmax(scores) == epoch - 1:
             kept, kept_epoch = average, epoch
         if epoch % 10 == 0 or epoch == settings.epochs:
             log.info(
                 "seed %d, epoch %d/%d: loss %.4f, dev Pearson %.4f",
-                *(seed, epoch, settings.epochs, losses[-1], scores[-1]),
+                *(seed, epoch, settings.epochs, losses[-1], pearsons[-1]),
             )
-    return kept, kept_epoch, losses, scores
+    checkpoint = replace(start, weights=kept[None], epochs=[kept_epoch])
+    return Run(
+        checkpoint,
+        np.array([losses]),
+        np.array([pearsons]),
+        np.array([scores]) if metric == "spearman" else None,
+    )

@@ -1,11 +1,10 @@
 """The `tuned` D-LSTM: the same network with a better recipe, calibration, and entailment heads."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
 from dlstm.corpora.pairs import Pair, stretched
 from dlstm.learning.stacker import Differences, Stacker
@@ -13,13 +12,14 @@ from dlstm.siamese.checkpoint import Checkpoint, Run
 from dlstm.siamese.dataset import Dataset, distances, encode_pairs
 from dlstm.siamese.entailment import parsed_differences
 from dlstm.siamese.scoring import encode_both, predict
-from dlstm.siamese.training import train
 from dlstm.support.arrays import Array
 from dlstm.support.files import atomic
-from dlstm.support.params import Device, HeadSettings, TunedSettings
+from dlstm.support.params import HeadSettings
 from dlstm.support.records import read_json, write_json
 from dlstm.text.sentence import Sentence
 from dlstm.text.vectors import WordVectors
+
+NO_CALIBRATION = [[0.0, 1.0], [0.0, 1.0]]
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,11 @@ class Tuned:
 
     def predict(self, data: Dataset, score_range: tuple[float, float]) -> Array:
         """(seeds, pairs)."""
-        seeds = zip(predict(self.run.checkpoint, data), self.calibrations, strict=True)
-        return stretched(np.stack([np.interp(raw, xs, ys) for raw, (xs, ys) in seeds]), score_range)
+        return self.calibrated(predict(self.run.checkpoint, data), score_range)
+
+    def calibrated(self, raw: Array, score_range: tuple[float, float]) -> Array:
+        seeds = zip(raw, self.calibrations, strict=True)
+        return stretched(np.stack([np.interp(row, xs, ys) for row, (xs, ys) in seeds]), score_range)
 
     def save(self, folder: Path) -> None:
         with atomic(folder) as partial:
@@ -42,23 +45,10 @@ class Tuned:
         return cls(Run.load(folder), read_json(folder / "calibrations.json"))
 
 
-def train_tuned(
-    data: Dataset, dev: Dataset, encoder: str, settings: TunedSettings, seeds: Sequence[int], device: Device
-) -> Tuned:
-    scale, inputs = np.float32(settings.vector_scale), data.sentences.vectors.shape[1]
-    scaled = [
-        replace(each, sentences=each.sentences._replace(vectors=each.sentences.vectors * scale))
-        for each in (data, dev)
-    ]
-    start = Checkpoint.initial(encoder, inputs, settings.network, settings.alpha, seeds)
-    run = train(start, scaled[0], scaled[1], settings.training, device)
-    run = replace(run, checkpoint=run.checkpoint.for_plain_vectors(settings.vector_scale))
-    predictions = predict(run.checkpoint, dev)
-    return Tuned(run, [calibration(own, dev.targets, settings.calibration_bins) for own in predictions])
-
-
 def calibration(predicted: Array, targets: Array, bins: int) -> list[list[float]]:
     """Knots [xs, ys] of a rising curve from (0, 0) to (1, 1), through the means of equally full bins."""
+    from scipy.optimize import isotonic_regression  # most of a second, which scoring stages can spare
+
     parts = np.array_split(np.argsort(predicted, kind="stable"), min(bins, len(targets))) if bins else []
     xs = [float(predicted[part].mean()) for part in parts]
     ys = isotonic_regression([targets[part].mean() for part in parts]).x.tolist() if parts else []

@@ -24,13 +24,18 @@ KINDS = {
 }
 
 
-def explain(error: ValidationError, model: type[BaseModel]) -> str:
+def explain(error: ValidationError, model: type[BaseModel], place: str = "") -> str:
+    """`place` is the key under which the model stands in the file."""
     root = model.model_json_schema()
     lines = []
     for problem in error.errors():
         location = problem["loc"]
-        key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
-        if problem["type"] in ("extra_forbidden", "invalid_key"):
+        key = (
+            place + "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location)
+        ).lstrip(".")
+        if location[-1:] == ("[key]",):
+            key, message = ".".join(map(str, location[:-1])), "a name must be text; put it in quotes"
+        elif problem["type"] in ("extra_forbidden", "invalid_key"):
             allowed = list(_schema_at(root, location[:-1])["properties"])
             close = difflib.get_close_matches(str(location[-1]), allowed, 1)
             hint = f" Did you mean {close[0]}?" if close else ""
@@ -53,7 +58,8 @@ def _schema_at(root: Schema, location: Sequence[str | int]) -> Schema:
     schema = root
     for part in location:
         schema = _resolved(root, schema.get("anyOf", [schema])[0])  # of `X | None`, the X
-        schema = _resolved(root, schema["items"] if isinstance(part, int) else schema["properties"][part])
+        named = schema.get("properties", {}).get(part)
+        schema = _resolved(root, named or schema.get("items") or schema["additionalProperties"])
     return schema
 
 

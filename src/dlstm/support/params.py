@@ -3,12 +3,14 @@
 A stage's key counts only the sections that it reads, so a new setting makes no other stage stale.
 """
 
+import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     TypeAdapter,
@@ -47,7 +49,9 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False, defer_build=True)
 
 
-Corpus = Literal["sick", "sample", "own"]
+Corpus = Literal["sick", "sample", "own", "own_alignments"]
+Metric = Literal["pearson", "spearman"]
+Mask = Literal["dependency", "all", "random"]
 
 
 class DownloadSettings(Section):
@@ -59,10 +63,17 @@ class DownloadSettings(Section):
 Share = Annotated[float, Field(gt=0, lt=0.5)]
 
 
+def _listed(files: object) -> object:
+    return [] if files is None else [files] if isinstance(files, str) else files
+
+
+Files = Annotated[list[str], BeforeValidator(_listed)]  # one file needs no brackets
+
+
 class OwnSettings(Section):
-    train: str | None = None
-    dev: str | None = None
-    test: str | None = None
+    train: Files = []
+    dev: Files = []
+    test: Files = []
     first: str | None = None
     second: str | None = None
     score: str | None = None
@@ -158,7 +169,7 @@ class HeadSettings(Section):
 
 
 DatasetName = Literal[
-    "2015-headlines", "2015-images", "2016-headlines", "2016-images", "2016-answers-students"
+    "2015-headlines", "2015-images", "2016-headlines", "2016-images", "2016-answers-students", "own"
 ]
 
 
@@ -268,7 +279,7 @@ def at_revision(encoder: str, revision: str | None) -> str:
 
 class AblationSettings(Section):
     planted_pairs: Count = 500
-    encoders: Annotated[list[str], Field(min_length=2), Distinct] = ["lstm", "gru", "bilstm"]
+    encoders: Annotated[list[str], Field(min_length=2), Distinct] = ["lstm", "gru", "bilstm", "tree"]
     encoder_epochs: Count = 25
 
 
@@ -347,6 +358,35 @@ class RefitSettings(Section):
     entailment: GeneralEntailmentSettings = GeneralEntailmentSettings()
 
 
+Changes = dict[str, Any]  # some of a section's keys
+
+
+class VariantSettings(Section):
+    base: Literal["dlstm", "tuned"] = "dlstm"
+    encoder: str | None = None
+    encoders: dict[str, Changes] = {}
+    mask: Mask = "dependency"
+    alpha: Fraction | None = None
+    initialize: Changes = {}
+    pretrain: Changes = {}
+    train: Changes = {}
+    tuned: Changes = {}
+
+
+# What a variant of each base can change, beside its encoder and its mask.
+SECTIONS_OF_BASE = {"dlstm": ("initialize", "pretrain", "train"), "tuned": ("tuned",)}
+AnySection = TypeVar("AnySection", bound=Section)
+
+
+def changed(section: AnySection, changes: Changes) -> AnySection:
+    def merged(old: Any, new: Any) -> Any:
+        if isinstance(old, dict) and isinstance(new, dict):
+            return old | {key: merged(old.get(key), value) for key, value in new.items()}
+        return new
+
+    return section.model_validate(merged(section.model_dump(), changes))
+
+
 class Params(Section):
     corpus: Corpus
     alphas: Alphas
@@ -354,6 +394,10 @@ class Params(Section):
     seeds: Seeds
     device: Device
     encoder: str = "lstm"
+    encoders: dict[str, Changes] = {}
+    metric: Metric = "pearson"
+    variants: dict[str, VariantSettings] = {}
+    peers: Annotated[list[str], Distinct] = []
     download: DownloadSettings
     own: OwnSettings
     parse: ParserSettings
@@ -393,13 +437,37 @@ def _checked(params: Params) -> Params:
     """Across sections. It is no validator of the class, since those are in every key."""
     if "pretrained" in params.starts and not params.download.sts_years:
         raise ValueError("`starts` lists pretrained, so download.sts_years needs a year, such as 2013")
-    if (params.corpus == "own") != (params.own.train is not None):
+    if params.corpus.startswith("own") != bool(params.own.train):
         raise ValueError("`corpus: own` and own.train go together; `dlstm init DIR --data FILE` sets both up")
     if params.curves.dataset not in params.ists.datasets:
         raise ValueError(f"curves.dataset must be one of ists.datasets: {', '.join(params.ists.datasets)}")
-    if not any(dataset.startswith("2016") for dataset in params.ists.datasets):
+    if (params.corpus == "own_alignments") != ("own" in params.ists.datasets):
+        raise ValueError("`own` in ists.datasets is for a folder that `dlstm init DIR --data FILE.wa` made")
+    for name, variant in params.variants.items():
+        _check_variant(name, variant, params)
+    if not any(dataset.startswith(("2016", "own")) for dataset in params.ists.datasets):
         raise ValueError("ists.datasets needs a set of 2016, such as 2016-images, for the `best` aligner")
     return params
+
+
+def _check_variant(name: str, variant: VariantSettings, params: Params) -> None:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]*", name):
+        raise ValueError(f"variants: {name!r} becomes a stage's name, so use only letters, digits and _ . -")
+    usable = {"base", "encoder", "encoders", "mask", *SECTIONS_OF_BASE[variant.base]}
+    usable |= {"alpha"} if variant.base == "dlstm" else set()
+    usable -= set() if "pretrained" in params.starts else {"pretrain"}
+    for key in sorted(variant.model_fields_set - usable):
+        raise ValueError(
+            f"variants.{name}.{key} would change nothing here. With `base: {variant.base}` and these `starts`, "
+            f"a variant takes {', '.join(sorted(usable))}"
+        )
+    for other in sorted(variant.encoders.keys() - {variant.encoder or params.encoder}):
+        raise ValueError(f"variants.{name}.encoders.{other} would change nothing. Add `encoder: {other}`")
+    for key in SECTIONS_OF_BASE[variant.base]:
+        try:
+            changed(section := getattr(params, key), getattr(variant, key))
+        except ValidationError as error:
+            raise ValueError(explain(error, type(section), f"variants.{name}.{key}").lstrip()) from None
 
 
 def load_params(path: Path = Path("params.yaml")) -> Params:
@@ -411,7 +479,8 @@ def load_params(path: Path = Path("params.yaml")) -> Params:
             f"Cannot read {path}: {error.strerror}. Run this in the workflow's folder."
         ) from error
     except YAMLError as error:
-        raise DlstmError(f"{path} is not valid YAML: {error}") from error
+        advice = "\nPut a value that has a colon in quotes." * ("unexpected ':'" in str(error))
+        raise DlstmError(f"{path} is not valid YAML: {error}{advice}") from error
     try:
         return TypeAdapter(Annotated[Params, AfterValidator(_checked)]).validate_python(raw)
     except ValidationError as error:

@@ -6,6 +6,14 @@ ROOT = -1
 SUBJECTS = frozenset({"nsubj", "csubj"})
 OBJECTS = frozenset({"obj", "iobj"})
 
+# Those of Universal Dependencies 2. An encoder gets each by its place here, so add new ones at the end.
+_RELATIONS = (
+    "dep acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj det discourse "
+    "dislocated expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan "
+    "parataxis punct reparandum root vocative xcomp"
+)
+RELATIONS = {name: number for number, name in enumerate(_RELATIONS.split())}
+
 
 @dataclass(frozen=True)
 class Sentence:

@@ -47,8 +47,8 @@ def load_encoder(name: str | Path, classifier: bool = False) -> tuple[Any, Any]:
     if revision and Path(source).is_dir():
         raise DlstmError(f"{source} is a folder, which has no revisions. Leave out the revision {revision}.")
     options: dict[str, Any] = {"revision": revision or None, "trust_remote_code": False}
-    with _explained(name):
-        _refuse_other_weights(name, source, revision or None)
+    with explained(name):
+        refuse_other_weights(name, source, revision or None)
         config = transformers.AutoConfig.from_pretrained(source, **options)
         if not hasattr(config, "vocab_size"):
             raise _refusal(name, f"it is a {config.model_type} model, which is not an encoder of text alone")
@@ -108,22 +108,23 @@ def summary_is_last(tokenizer: Any, model: Any) -> bool:
     return torch.equal(one, other)
 
 
-def _refuse_other_weights(name: str | Path, source: str, revision: str | None) -> None:
+def refuse_other_weights(name: str | Path, source: str, revision: str | None) -> None:
     """`use_safetensors` covers neither an adapter nor the shards that an index lists."""
-    from transformers.utils.hub import cached_file
-
-    def find(file: str) -> str | None:
-        try:
-            return cached_file(source, file, revision=revision)
-        except OSError:  # it is absent. If the model itself is, loading it says so
-            return None
-
-    if find("adapter_config.json"):
+    if find_file(source, revision, "adapter_config.json"):
         raise _refusal(name, "it is an adapter", "Merge it into its base model, and name the merged folder.")
-    if index := find("model.safetensors.index.json"):
+    if index := find_file(source, revision, "model.safetensors.index.json"):
         shards = read_json(Path(index))["weight_map"].values()
         if not all(shard.endswith(".safetensors") for shard in shards):
-            raise _without_safetensors(name)
+            raise without_safetensors(name)
+
+
+def find_file(source: str, revision: str | None, file: str) -> str | None:
+    from transformers.utils.hub import cached_file
+
+    try:
+        return cached_file(source, file, revision=revision)
+    except OSError:  # it is absent. If the model itself is, loading it says so
+        return None
 
 
 def _refuse_random_weights(name: str | Path, model: Any, missing: list[str]) -> None:
@@ -157,7 +158,7 @@ def _fault_in_trial(tokenizer: Any, model: Any, classifier: bool) -> str | None:
 
 
 @contextmanager
-def _explained(name: str | Path) -> Iterator[None]:
+def explained(name: str | Path) -> Iterator[None]:
     """transformers' own messages advise allowing code, random weights and pickles."""
     try:
         yield
@@ -169,7 +170,7 @@ def _explained(name: str | Path) -> Iterator[None]:
         if "ignore_mismatched_sizes" in str(error):
             raise _refusal(name, "its weights do not have the shapes that its config.json gives") from error
         if "file named model.safetensors" in str(error):
-            raise _without_safetensors(name) from error
+            raise without_safetensors(name) from error
         advice = (
             "Check that the folder holds a whole model, as `save_pretrained` writes it."
             if Path(name).is_dir()
@@ -179,7 +180,7 @@ def _explained(name: str | Path) -> Iterator[None]:
         raise DlstmError(f"The transformer {name} could not be loaded: {error}\n{advice}") from error
 
 
-def _without_safetensors(name: str | Path) -> DlstmError:
+def without_safetensors(name: str | Path) -> DlstmError:
     return _refusal(
         name,
         "its weights are not all there as safetensors files, and dlstm loads no pickle (.bin)",

@@ -1,7 +1,7 @@
 """Train the `best` aligner with one seed, on all the 2016 training sets together."""
 
 from dlstm.alignment.best.model import BestAligner
-from dlstm.corpora.chunked import of_2016
+from dlstm.corpora.chunked import headline_sets
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.stored import read_chunked, read_parses
 from dlstm.support.device import small_network_device
@@ -10,7 +10,7 @@ from dlstm.text.vectors import WordVectors
 
 
 def main(params: Params, seed: int) -> None:
-    files = [paths.ists_pairs("train", dataset) for dataset in of_2016(params.ists.datasets)]
+    files = [paths.ists_pairs("train", dataset) for dataset in headline_sets(params.ists.datasets)]
     pairs = [pair for file in sorted(files) for pair in read_chunked(file)]
     parses, vectors = read_parses(paths.ISTS_PARSES), WordVectors.load(paths.JOINT_VECTORS)
     model, control = BestAligner.fit(

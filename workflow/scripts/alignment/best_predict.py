@@ -1,7 +1,7 @@
 """Apply the `best` aligner to the 2016 test pairs, and label its links again without lexical features."""
 
 from dlstm.alignment.best.model import BestAligner
-from dlstm.corpora.chunked import of_2016
+from dlstm.corpora.chunked import headline_sets
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.alignments import CONTROL, SCENARIOS, write_prediction
 from dlstm.lab.workflow.stored import read_chunked, read_parses, write_chunked
@@ -14,7 +14,7 @@ def main(params: Params) -> None:
     parses, vectors = read_parses(paths.ISTS_PARSES), WordVectors.load(paths.JOINT_VECTORS)
     for seed in params.seeds:
         model, control = BestAligner.load(paths.best(seed)), Trees.load(paths.best_control(seed))
-        for dataset in of_2016(params.ists.datasets):
+        for dataset in headline_sets(params.ists.datasets):
             inputs, folder = (
                 read_chunked(paths.ists_pairs("inputs", dataset)),
                 paths.BEST_PREDICTIONS / dataset,

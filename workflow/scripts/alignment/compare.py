@@ -1,6 +1,6 @@
 """Test the iUBC paper's claims, with intervals over test pairs and seeds."""
 
-from dlstm.corpora.chunked import of_2016
+from dlstm.corpora.chunked import headline_sets
 from dlstm.lab.report.iubc_claims import iubc_claims
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.alignments import SystemOutputs
@@ -10,7 +10,8 @@ from dlstm.support.records import read_json, write_metrics
 
 def main(params: Params) -> None:
     scores = {
-        name: SystemOutputs.read(name).estimates(params.compare) for name in of_2016(params.ists.datasets)
+        name: SystemOutputs.read(name).estimates(params.compare)
+        for name in headline_sets(params.ists.datasets)
     }
     curves = {cell: read_json(paths.fold_curves(cell)) for cell in ("lstm", "rnn")}
     write_metrics(paths.ISTS_CURVES, curves)

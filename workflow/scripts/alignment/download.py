@@ -7,5 +7,6 @@ from dlstm.support.params import Params
 
 
 def main(params: Params) -> None:
-    prefixes = [file_stem(dataset, split) for dataset in params.ists.datasets for split in ("train", "test")]
+    public = [dataset for dataset in params.ists.datasets if dataset != "own"]
+    prefixes = [file_stem(dataset, split) for dataset in public for split in ("train", "test")]
     obtain("ists", prefixes, paths.RAW_ISTS, params.corpus, params.download.timeout, params.download.retries)

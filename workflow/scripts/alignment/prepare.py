@@ -2,15 +2,24 @@
 
 from dataclasses import replace
 
+from dlstm.corpora.chunked import split_off
 from dlstm.corpora.wa import read_ists
+from dlstm.files.own_alignments import read_own_alignments
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.stored import write_chunked
 from dlstm.support.params import Params
 
+DEV_SHARE = 0.2  # of the training pairs, since the task has no development set
+
 
 def main(params: Params) -> None:
     for dataset in params.ists.datasets:
-        train, test = (read_ists(paths.RAW_ISTS, dataset, split) for split in ("train", "test"))
+        if dataset == "own":
+            fit, dev, test = read_own_alignments(params.own).values()
+            train = fit + dev
+        else:
+            train, test = (read_ists(paths.RAW_ISTS, dataset, split) for split in ("train", "test"))
+            fit, dev = split_off(train, DEV_SHARE, seed=1)
         inputs = [replace(pair, links=[]) for pair in test]
-        for split, pairs in {"train": train, "test": test, "inputs": inputs}.items():
+        for split, pairs in {"train": train, "test": test, "inputs": inputs, "fit": fit, "dev": dev}.items():
             write_chunked(paths.ists_pairs(split, dataset), pairs)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dlstm.corpora.chunked import of_2016
+from dlstm.corpora.chunked import headline_sets
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.alignments import SystemOutputs, confusion_matrix
 from dlstm.lab.workflow.stored import read_chunked
@@ -14,7 +14,9 @@ from dlstm.support.records import write_metrics
 def main(params: Params) -> None:
     outputs = {str(dataset): SystemOutputs.read(dataset) for dataset in params.ists.datasets}
     write_metrics(paths.ISTS_SCORES, {dataset: own.scores() for dataset, own in outputs.items()})
-    recent = [outputs[dataset] for dataset in of_2016(outputs)]
+    on_dev = {dataset: SystemOutputs.read(dataset, "dev").scores() for dataset in headline_sets(outputs)}
+    write_metrics(paths.ISTS_DEV_SCORES, on_dev)
+    recent = [outputs[dataset] for dataset in headline_sets(outputs)]
     write_metrics(
         paths.ISTS_CONFUSION, {system: confusion_matrix(system, recent) for system in ("run2", "best")}
     )

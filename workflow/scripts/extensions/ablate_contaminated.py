@@ -5,21 +5,29 @@ from dlstm.lab.workflow.stored import read_parses, read_score_range, read_split
 from dlstm.siamese.ablations import planted_indices
 from dlstm.siamese.checkpoint import Checkpoint
 from dlstm.siamese.dataset import encode_pairs
-from dlstm.siamese.training import pretrain, train
+from dlstm.siamese.recipe import Recipe, as_in_the_paper
 from dlstm.support.params import Params
 from dlstm.text.vectors import WordVectors
 
 
 def main(params: Params) -> None:
-    chosen, test = Checkpoint.load(paths.chosen("dlstm")), read_split("test")
-    parses, vectors = read_parses(paths.PARSES), WordVectors.load(paths.WORD_VECTORS)
-    planted = [test[index] for index in planted_indices(test, params.ablations.planted_pairs)]
-    leaky, data, dev = (
-        encode_pairs(pairs, parses, vectors.by_word, read_score_range())
-        for pairs in (read_split("pretrain") + planted, read_split("train"), read_split("dev"))
+    chosen = Checkpoint.load(paths.chosen("dlstm"))
+    settings = as_in_the_paper(chosen.alpha, params.initialize, params.train)
+    recipe = Recipe(
+        settings=settings,
+        encoder=chosen.encoder,
+        options=dict(chosen.options),
+        pretraining=params.pretrain,
+        metric=params.metric,
     )
-    start = Checkpoint.initial(
-        chosen.encoder, chosen.input_size, params.initialize, chosen.alpha, params.seeds
+    parses, vectors, test = (
+        read_parses(paths.PARSES),
+        WordVectors.load(paths.WORD_VECTORS),
+        read_split("test"),
     )
-    pretrained = pretrain(start, leaky, dev, params.pretrain, params.device)
-    train(pretrained, data, dev, params.train, params.device).checkpoint.save(paths.CONTAMINATED)
+    pairs = {split: read_split(split) for split in ("pretrain", "train", "dev")}
+    pairs["pretrain"] += [test[index] for index in planted_indices(test, params.ablations.planted_pairs)]
+    splits = {
+        split: encode_pairs(pairs[split], parses, vectors.by_word, read_score_range()) for split in pairs
+    }
+    recipe.fit(splits, params.seeds, params.device).save(paths.CONTAMINATED)

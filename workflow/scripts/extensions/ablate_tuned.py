@@ -1,15 +1,18 @@
 """Train `tuned` without one of its ingredients."""
 
 from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.stored import read_encoded
 from dlstm.siamese.ablations import WITHOUT
-from dlstm.siamese.dataset import Dataset
-from dlstm.siamese.tuned import train_tuned
+from dlstm.siamese.recipe import Recipe
 from dlstm.support.params import Params
 
 
 def main(params: Params, ingredient: str) -> None:
-    data, dev = (Dataset.load(paths.encoded(split)) for split in ("train", "dev"))
     settings = WITHOUT[ingredient](params.tuned, params.train, params.initialize)
-    train_tuned(data, dev, params.encoder, settings, params.seeds, params.device).save(
-        paths.without(ingredient)
+    recipe = Recipe(
+        settings=settings,
+        encoder=params.encoder,
+        options=params.encoders.get(params.encoder, {}),
+        metric=params.metric,
     )
+    recipe.fit(read_encoded("train", "dev"), params.seeds, params.device).save(paths.without(ingredient))

@@ -1,11 +1,13 @@
 """Train the head of `accurate`, and write it as a model folder."""
 
-from dlstm.corpora.pairs import SICK_RANGE
+from dlstm.corpora.general import scored
+from dlstm.corpora.pairs import SICK_RANGE, texts_of
 from dlstm.general.model import Relatedness
 from dlstm.general.words import DICTIONARY, TABLE, Language
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.stored import read_corpora
 from dlstm.models.folder import GeneralManifest, write_manifest
+from dlstm.models.seen import add_seen
 from dlstm.support.arrays import load_tensors
 from dlstm.support.files import atomic
 from dlstm.support.params import Params
@@ -31,6 +33,8 @@ def main(params: Params) -> None:
     with atomic(paths.ACCURATE) as folder:
         relatedness.save(folder)
         write_json(folder / accurate.SETUP, setup.model_dump())
+        for split in ("train", "dev"):  # its LSTM is that of `general`
+            add_seen(folder, texts_of(scored(read_corpora(paths.general_pairs(split)))))
         write_manifest(
             folder,
             GeneralManifest(

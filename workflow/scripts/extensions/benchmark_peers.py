@@ -23,4 +23,4 @@ def main(params: Params) -> None:
         ]
         first, second = (table.embed(list(side), norm=True) for side in zip(*texts, strict=True))
         found |= {f"wordllama/{corpus}": (first * second).sum(1), f"minilm/{corpus}": encoder.cosines(texts)}
-    save_tensors(paths.PEER_PREDICTIONS, found)
+    save_tensors(paths.BENCHMARK_PEERS, found)

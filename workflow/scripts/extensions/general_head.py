@@ -13,6 +13,7 @@ from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.stored import read_corpora, read_pairs
 from dlstm.metrics.scores import accuracy, pearson
 from dlstm.models.folder import HEAD, GeneralManifest, write_manifest
+from dlstm.models.seen import add_seen
 from dlstm.support.files import atomic
 from dlstm.support.params import Params
 from dlstm.support.records import write_metrics
@@ -42,6 +43,7 @@ def main(params: Params) -> None:
         shutil.copytree(paths.LANGUAGE, folder)
         final.save(folder)
         labeller(final, joined(train, dev)).save(folder / HEAD)
+        add_seen(folder, [pair for corpus in joined(train, dev).values() for pair in texts_of(corpus)])
         write_manifest(
             folder,
             GeneralManifest(kind="general", name="general", corpus=corpus, seed=seed, score_range=SICK_RANGE),

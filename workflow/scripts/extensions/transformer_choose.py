@@ -12,4 +12,4 @@ def main(params: Params) -> None:
         alpha: {seed: read_json(paths.transformer_head(alpha, seed) / RECORD) for seed in seeds}
         for alpha in sorted(params.transformer.alphas)
     }
-    write_metrics(paths.TRANSFORMER_CHOICE, choose_run(records))
+    write_metrics(paths.TRANSFORMER_CHOICE, choose_run(records, params.metric))

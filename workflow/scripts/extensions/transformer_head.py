@@ -7,7 +7,7 @@ from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.stored import read_parses, read_score_range, read_split
 from dlstm.lab.workflow.transformer_runs import RECORD
 from dlstm.learning.stacker import Stacker
-from dlstm.metrics.scores import accuracy, pearson
+from dlstm.metrics.scores import CORRELATIONS, METRICS, accuracy
 from dlstm.models.folder import HEAD
 from dlstm.siamese.dataset import distances
 from dlstm.siamese.entailment import parsed_differences
@@ -26,10 +26,8 @@ def main(params: Params, alpha: str, seed: int) -> None:
         Verdicts(**load_tensors(run / f"{split}.safetensors")[0]) for split in ("train", "dev")
     )
     parses, vectors = read_parses(paths.PARSES), WordVectors.load(paths.WORD_VECTORS)
-    dev_pearson, dev_accuracy = (
-        pearson(stretched(on_dev.relatedness, read_score_range()), gold_scores(dev)),
-        None,
-    )
+    predicted, dev_accuracy = stretched(on_dev.relatedness, read_score_range()), None
+    scores = {f"dev_{kind}": float(METRICS[kind](predicted, gold_scores(dev))) for kind in CORRELATIONS}
     with atomic(paths.transformer_head(alpha, seed)) as folder:
         if train[0].entailment:
             differences, labels = parsed_differences(train, parses, vectors), gold_labels(train).tolist()
@@ -39,5 +37,5 @@ def main(params: Params, alpha: str, seed: int) -> None:
             dev_accuracy = float(accuracy(np.array(voted), gold_labels(dev)))
         write_metrics(
             folder / RECORD,
-            {"dev_pearson": float(dev_pearson), "dev_accuracy": dev_accuracy, **read_json(run / RECORD)},
+            {**scores, "dev_accuracy": dev_accuracy, **read_json(run / RECORD)},
         )

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+from dlstm.corpora.pairs import texts_of
 from dlstm.lab.report.cards import model_card
 from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.export import add_aligner, add_network, borrow_aligner, describe, seal
+from dlstm.lab.workflow.export import add_aligner, add_network, describe, seal
 from dlstm.lab.workflow.stored import read_score_range, read_split
-from dlstm.models.folder import CARD, SHIPPED, SICK, TextSetup
+from dlstm.models.folder import CARD, TextSetup
+from dlstm.models.seen import add_seen
 from dlstm.siamese.tuned import Tuned
 from dlstm.support.files import atomic, write_text
 from dlstm.support.params import Params, VectorSettings
@@ -26,18 +28,15 @@ def main(params: Params) -> None:
     )
     with atomic(paths.EXPORT) as folder:
         add_network(folder, tuned.run.checkpoint.only(tuned.run.best_model), manifest.text, paths.TUNED_HEADS)
-        if params.corpus == "own":  # scored pairs cannot teach an aligner
-            borrow_aligner(folder, SHIPPED / SICK)
-            alignment = {}
-        else:
-            add_aligner(
-                folder,
-                paths.best(params.seeds[0]),
-                text_setup(params.ists.joint_vectors, paths.JOINT_VECTORS),
-            )
-            alignment = {
-                name: own["best"] for name, own in read_json(paths.ISTS_SCORES).items() if "best" in own
-            }
+        add_aligner(
+            folder, paths.best(params.seeds[0]), text_setup(params.ists.joint_vectors, paths.JOINT_VECTORS)
+        )
+        add_seen(folder, texts_of(read_split("train") + read_split("dev")))
+        alignment = {
+            name: systems["best"]
+            for name, systems in read_json(paths.ISTS_SCORES).items()
+            if "best" in systems
+        }
         sealed = seal(folder, manifest, read_split("test"))
         write_text(
             folder / CARD, model_card(sealed, alignment, provenance["versions"], tuned.run.checkpoint.device)

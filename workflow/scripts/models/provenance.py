@@ -16,11 +16,8 @@ def main(params: Params) -> None:
     keys, data = [paths.SIAMESE_KEYS, paths.ENCODER_KEYS / f"{params.encoder}.txt"], [paths.RAW_RELATEDNESS]
     if params.corpus == "own":
         keys.append(paths.OWN_KEYS)
-        data += [
-            file
-            for split in ("train", "dev", "test")
-            if (file := paths.SOURCES / f"own.{split}").is_symlink()
-        ]
+        sources = (paths.SOURCES / f"own.{split}" for split in ("train", "dev", "test"))
+        data += [place for place in sources if place.is_symlink() or place.is_dir()]
     else:
         keys, data = [*keys, paths.ALIGNMENT_KEYS], [*data, paths.RAW_ISTS]
         devices |= {

@@ -2,12 +2,13 @@
 
 import shutil
 
-from dlstm.corpora.pairs import SPLITS
+from dlstm.corpora.pairs import SPLITS, texts_of
 from dlstm.lab.report.answer import own_card
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.export import with_test_scores
 from dlstm.lab.workflow.stored import read_split
 from dlstm.models.folder import CARD, read_manifest, write_manifest
+from dlstm.models.seen import add_seen
 from dlstm.support.files import atomic, write_text
 from dlstm.support.params import Params
 from dlstm.support.records import read_json
@@ -18,6 +19,7 @@ def main(params: Params) -> None:
     splits, chosen = {split: read_split(split) for split in SPLITS}, selection["chosen"]
     with atomic(paths.EXPORT) as folder:
         shutil.copytree(paths.CANDIDATES / chosen, folder)
+        add_seen(folder, texts_of(splits["dev"]))  # it was chosen on them
         write_manifest(folder, manifest := with_test_scores(read_manifest(folder), scores[chosen]))
         card = own_card(
             manifest,

@@ -2,12 +2,14 @@
 
 import shutil
 
+from dlstm.corpora.pairs import texts_of
 from dlstm.general.labels import EntailmentLabeller
 from dlstm.general.model import Relatedness
 from dlstm.general.words import DICTIONARY, TABLE, Language
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.stored import read_score_range, read_split
-from dlstm.models.folder import GENERAL, HEAD, GeneralManifest, write_manifest
+from dlstm.models.folder import GENERAL, HEAD, SEEN, GeneralManifest, write_manifest
+from dlstm.models.seen import add_seen
 from dlstm.support.files import atomic
 from dlstm.support.params import Params
 
@@ -24,10 +26,12 @@ def main(params: Params) -> None:
         model = Relatedness.load(trained, language)
         with atomic(paths.CANDIDATES / name) as folder:
             model.save(folder)
-            for file in (DICTIONARY, TABLE):
+            for file in (DICTIONARY, TABLE, SEEN):
                 shutil.copyfile(source / file, folder / file)
             if train[0].entailment:
                 EntailmentLabeller.fit(model, train, params.refit.entailment, seed).save(folder / HEAD)
+            if name != GENERAL or train[0].entailment:
+                add_seen(folder, texts_of(train))
             write_manifest(
                 folder, GeneralManifest(kind="general", name=name, corpus="own", seed=seed, score_range=scale)
             )

@@ -8,4 +8,6 @@ from dlstm.support.records import write_metrics
 
 
 def main(params: Params) -> None:
-    write_metrics(paths.SELECTION, select(paths.CANDIDATES, params.select.models, read_split("dev")))
+    write_metrics(
+        paths.SELECTION, select(paths.CANDIDATES, params.select.models, read_split("dev"), params.metric)
+    )

@@ -1,9 +1,11 @@
 """Write the `tuned` D-LSTM as a model folder."""
 
+from dlstm.corpora.pairs import texts_of
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.export import add_network, borrow_aligner, describe
-from dlstm.lab.workflow.stored import read_score_range
+from dlstm.lab.workflow.stored import read_score_range, read_split
 from dlstm.models.folder import SHIPPED, SICK, TextSetup, write_manifest
+from dlstm.models.seen import add_seen
 from dlstm.siamese.tuned import Tuned
 from dlstm.support.files import atomic
 from dlstm.support.params import Params
@@ -22,4 +24,5 @@ def main(params: Params) -> None:
     with atomic(paths.CANDIDATES / "tuned") as folder:
         add_network(folder, checkpoint, text, paths.TUNED_HEADS)
         borrow_aligner(folder, SHIPPED / SICK)  # scored pairs cannot teach an aligner
+        add_seen(folder, texts_of(read_split("train")))
         write_manifest(folder, describe(tuned, "own", read_score_range(), text))

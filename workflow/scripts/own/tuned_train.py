@@ -1,26 +1,25 @@
 """Train the `tuned` D-LSTM with each α, and keep the best on development data."""
 
 from dlstm.lab.workflow import paths
-from dlstm.siamese.dataset import Dataset
-from dlstm.siamese.tuned import train_tuned
-from dlstm.support.params import Params
+from dlstm.lab.workflow.stored import read_encoded
+from dlstm.siamese.recipe import Recipe
+from dlstm.support.params import Params, changed
 from dlstm.support.records import write_metrics
 
 
 def main(params: Params) -> None:
-    data, dev = (Dataset.load(paths.encoded(split)) for split in ("train", "dev"))
+    recipe = Recipe(
+        settings=params.tuned,
+        encoder=params.encoder,
+        options=params.encoders.get(params.encoder, {}),
+        metric=params.metric,
+    )
+    splits = read_encoded("train", "dev")
     runs = {
-        alpha: train_tuned(
-            data,
-            dev,
-            params.encoder,
-            params.tuned.model_copy(update={"alpha": alpha}),
-            params.seeds,
-            params.device,
-        )
+        alpha: changed(recipe, {"settings": {"alpha": alpha}}).fit(splits, params.seeds, params.device)
         for alpha in sorted({params.tuned.alpha, *params.select.alphas})
     }
-    scores = {alpha: tuned.run.best_dev_pearson for alpha, tuned in runs.items()}
-    best = max(scores, key=scores.__getitem__)
+    best = max(runs, key=lambda alpha: runs[alpha].run.best_dev_score)
     runs[best].save(paths.TUNED)
+    scores = {alpha: tuned.run.best_dev_pearson for alpha, tuned in runs.items()}
     write_metrics(paths.TUNED_CHOICE, {"alpha": best, "dev_pearson": scores})

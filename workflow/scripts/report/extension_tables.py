@@ -1,9 +1,9 @@
 """Write the extensions' tables and figure."""
 
+from dlstm.files.table import write_tables
 from dlstm.lab.report.ablations import ablation_figure, ablation_table, transformer_table
 from dlstm.lab.report.benchmark import benchmark_table
 from dlstm.lab.report.plotting import write_figures
-from dlstm.lab.report.table import write_tables
 from dlstm.lab.workflow import paths
 from dlstm.support.params import Params, at_revision
 from dlstm.support.records import read_json

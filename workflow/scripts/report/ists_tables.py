@@ -1,7 +1,7 @@
 """Write the iUBC paper's tables."""
 
+from dlstm.files.table import write_tables
 from dlstm.lab.report.iubc_tables import chunk_table, score_tables
-from dlstm.lab.report.table import write_tables
 from dlstm.lab.workflow import paths
 from dlstm.support.params import Params
 from dlstm.support.records import read_json
@@ -9,6 +9,6 @@ from dlstm.support.records import read_json
 
 def main(params: Params) -> None:
     is_sample = params.corpus == "sample"
-    tables = score_tables(read_json(paths.ISTS_SCORES), with_published=not is_sample)
+    tables = score_tables(read_json(paths.ISTS_SCORES), with_published=params.corpus == "sick")
     tables["chunking"] = chunk_table(read_json(paths.ISTS_CHUNKING))
     write_tables(paths.ISTS_TABLES, tables, is_sample)

@@ -1,7 +1,10 @@
 """Write the page with everything on it."""
 
+from typing import Any
+
 from dlstm.lab.report.answer import verdict
-from dlstm.lab.report.page import Part, report_page
+from dlstm.lab.report.headline import findings
+from dlstm.lab.report.page import Page, Part
 from dlstm.lab.workflow import paths
 from dlstm.support.files import write_text
 from dlstm.support.params import Params
@@ -9,25 +12,26 @@ from dlstm.support.records import read_json
 
 
 def main(params: Params) -> None:
-    claims = {"Zhu et al. 2018: D-LSTM": read_json(paths.CLAIMS)}
-    limit = params.entailment.max_pairs
-    note = f"Where there are labels, the paper's SVM learns from {limit:,} pairs at most." * (
-        params.corpus == "own"
-    )
-    parts = [Part.read("D-LSTM", paths.TABLES, paths.FIGURES, note)]
-    if params.corpus != "own":
-        claims["Lopez-Gazpio et al. 2016: iUBC"] = read_json(paths.ISTS_CLAIMS)
-        parts.append(Part.read("iUBC", paths.ISTS_TABLES, paths.ISTS_FIGURES))
+    page = Page(params.corpus, params.encoder, params.compare.confidence, len(params.seeds))
+    significance: dict[str, Any] = {}
+    variants: dict[str, Any] = {}
+    if params.corpus != "own_alignments":
+        significance, variants = read_json(paths.SIGNIFICANCE), read_json(paths.VARIANT_SCORES)
+        page.claims["Zhu et al. 2018: D-LSTM"] = read_json(paths.CLAIMS)
+        page.experiments = Part.read("Your experiments", paths.EXPERIMENT_TABLES, paths.EXPERIMENT_FIGURES)
+        note = f"Where there are labels, the paper's SVM learns from {params.entailment.max_pairs:,} pairs at most."
+        page.parts.append(Part.read("D-LSTM", paths.TABLES, paths.FIGURES, note * (params.corpus == "own")))
+        page.describe_export(read_json(paths.PROVENANCE), read_json(paths.EXPORTED))
+    if params.corpus == "own":
+        summary = verdict(
+            read_json(paths.SELECTION), read_json(paths.MODEL_SCORES), read_json(paths.ERRORS)["pairs"]
+        )
+        page.answer = Part.read("Which model to use", paths.ANSWER_TABLES, paths.ANSWER_FIGURES, summary)
+    else:
+        page.claims["Lopez-Gazpio et al. 2016: iUBC"] = read_json(paths.ISTS_CLAIMS)
+        page.parts.append(Part.read("iUBC", paths.ISTS_TABLES, paths.ISTS_FIGURES))
     if paths.EXTENSION_TABLES.is_dir():
         note = "These come from the last run of `./run extensions`, with the params of that time."
-        parts.append(Part.read("Extensions", paths.EXTENSION_TABLES, paths.EXTENSION_FIGURES, note))
-    answer = None
-    if paths.ANSWER_TABLES.is_dir():
-        summary = verdict(read_json(paths.SELECTION), read_json(paths.MODEL_SCORES))
-        answer = Part.read("Which model to use", paths.ANSWER_TABLES, paths.ANSWER_FIGURES, summary)
-    records = read_json(paths.PROVENANCE), read_json(paths.EXPORTED)
-    text = paths.PARAMS.read_text(encoding="utf-8")
-    write_text(
-        paths.REPORT,
-        report_page(params.corpus, claims, params.compare.confidence, parts, *records, text, answer),
-    )
+        page.parts.append(Part.read("Extensions", paths.EXTENSION_TABLES, paths.EXTENSION_FIGURES, note))
+    page.findings = findings(read_json(paths.HEADLINE), page.claims, significance, variants)
+    write_text(paths.REPORT, page.html(paths.PARAMS.read_text(encoding="utf-8")))

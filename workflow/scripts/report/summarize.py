@@ -1,6 +1,8 @@
 """Gather the headline figures, as means over seeds."""
 
-from dlstm.lab.report.headline import ists_by_system, read_model_scores
+from typing import Any
+
+from dlstm.lab.report.headline import exported_scores, ists_by_system, read_model_scores
 from dlstm.lab.workflow import paths
 from dlstm.metrics.scores import means
 from dlstm.support.params import Params
@@ -8,7 +10,18 @@ from dlstm.support.records import read_json, write_metrics
 
 
 def main(params: Params) -> None:
-    headline: dict[str, object] = {params.corpus: read_model_scores()}
-    if params.corpus != "own":
-        headline["ists"] = ists_by_system(read_json(paths.ISTS_SCORES))
-    write_metrics(paths.HEADLINE, means(headline))
+    headline: dict[str, Any] = {}
+    if params.corpus != "own_alignments":
+        dev = read_json(paths.DEV_SCORES)
+        headline[params.corpus] = means(
+            {model: scores | dev[model] for model, scores in read_model_scores().items()}
+        )
+    if params.corpus == "own":
+        headline["own"]["exported"] = exported_scores(
+            read_json(paths.MODEL_SCORES)[read_json(paths.SELECTION)["chosen"]]
+        )
+    else:
+        headline["ists"] = means(
+            ists_by_system(read_json(paths.ISTS_SCORES), read_json(paths.ISTS_DEV_SCORES))
+        )
+    write_metrics(paths.HEADLINE, headline)

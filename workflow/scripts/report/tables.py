@@ -1,10 +1,10 @@
 """Write the D-LSTM paper's tables."""
 
+from dlstm.files.table import write_tables
 from dlstm.lab.report.dlstm_tables import SweepTables, masks, significance
 from dlstm.lab.report.headline import read_model_scores
-from dlstm.lab.report.table import write_tables
 from dlstm.lab.workflow import paths
-from dlstm.siamese.sweep import read_choice, variants
+from dlstm.siamese.sweep import read_choice, sweep_points
 from dlstm.support.params import Params
 from dlstm.support.records import read_json
 from dlstm.text.sentence import Sentence
@@ -17,9 +17,10 @@ def main(params: Params) -> None:
         read_model_scores(),
     )
     sweep = SweepTables(
-        {variant: scores[variant.name] for variant in variants(params.alphas, params.starts)},
+        {point: scores[point.name] for point in sweep_points(params.alphas, params.starts)},
         read_choice(paths.CHOICE),
         is_sick=params.corpus == "sick",
+        encoder=params.encoder,
     )
     tables = {
         "overview": sweep.overview(models),
@@ -32,6 +33,8 @@ def main(params: Params) -> None:
         ),
         "table4_examples": sweep.examples(examples["pairs"]),
         "without_worst": sweep.without_worst(read_json(paths.WITHOUT_WORST)),
-        "significance": significance(read_json(paths.SIGNIFICANCE), params.compare.confidence),
+        "significance": significance(
+            read_json(paths.SIGNIFICANCE), params.compare.confidence, len(params.seeds)
+        ),
     }
     write_tables(paths.TABLES, tables, is_sample=params.corpus == "sample")

@@ -10,9 +10,9 @@ from dlstm.support.records import write_metrics
 def main(params: Params) -> None:
     sweep = load_sweep(paths.SWEEP, params.alphas, params.starts)
     choices = {}
-    for model, variant in choose({variant: run.best_dev_pearson for variant, run in sweep.items()}).items():
-        run = sweep[variant]
+    for model, point in choose({point: run.best_dev_score for point, run in sweep.items()}).items():
+        run = sweep[point]
         run.checkpoint.save(paths.chosen(model))
-        choices[model] = {**variant._asdict(), "dev_pearson": run.best_dev_pearson}
+        choices[model] = {**point._asdict(), "dev_pearson": run.best_dev_pearson}
         write_csv(paths.CURVE_PLOTS / f"{model}.csv", curve(run.dev_pearson)[["epoch", "dev_pearson"]])
     write_metrics(paths.CHOICE, choices)

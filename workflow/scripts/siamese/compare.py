@@ -2,10 +2,12 @@
 
 from dlstm.corpora.pairs import gold_scores
 from dlstm.lab.report.dlstm_claims import SweepFindings, dlstm_claims
+from dlstm.lab.report.verdicts import claim
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.predictions import read_predictions
 from dlstm.lab.workflow.stored import read_split
 from dlstm.metrics.scores import stability
+from dlstm.siamese.checkpoint import LSTM
 from dlstm.siamese.sweep import load_sweep, read_choice
 from dlstm.support.params import Params
 from dlstm.support.records import write_metrics
@@ -16,11 +18,12 @@ def main(params: Params) -> None:
     sweep = load_sweep(paths.SWEEP, params.alphas, params.starts)
     predictions = read_predictions(paths.SWEEP_PREDICTIONS) | read_predictions(paths.TUNED_RELATEDNESS)
     labels = {model: read_predictions(paths.entailment_predictions(model))[model] for model in chosen}
-    curves = {variant: run.dev_pearson for variant, run in sweep.items()}
+    curves = {point: run.dev_pearson for point, run in sweep.items()}
     findings = SweepFindings.of(pairs, predictions, labels, curves, chosen, params.compare)
     write_metrics(paths.SIGNIFICANCE, findings.comparisons(params.compare.confidence))
-    write_metrics(
-        paths.CLAIMS, dlstm_claims(findings, params.compare.confidence, is_sick=params.corpus == "sick")
-    )
+    claims = dlstm_claims(findings, params.compare.confidence, is_sick=params.corpus == "sick")
+    if params.encoder != LSTM:  # the paper claims nothing of another encoder
+        claims = [claim(unjudged["statement"], unjudged["measure"], {}) for unjudged in claims]
+    write_metrics(paths.CLAIMS, claims)
     dlstm = predictions[chosen["dlstm"].name]
     write_metrics(paths.WITHOUT_WORST, stability(dlstm, gold_scores(pairs), params.compare.drop_worst))

@@ -20,21 +20,21 @@ def main(params: Params) -> None:
     sweep = load_sweep(paths.SWEEP, params.alphas, params.starts)
     data, pairs = Dataset.load(paths.encoded("test")), read_split("test")
     predictions = {
-        variant.name: predict(run.checkpoint, data, read_score_range()) for variant, run in sweep.items()
+        point.name: predict(run.checkpoint, data, read_score_range()) for point, run in sweep.items()
     }
     write_predictions(paths.SWEEP_PREDICTIONS, predictions, params.seeds, pairs)
 
     scores: dict[str, dict[str, Any]] = {
-        variant.name: {
-            **relatedness_scores(predictions[variant.name], gold_scores(pairs)),
+        point.name: {
+            **relatedness_scores(predictions[point.name], gold_scores(pairs)),
             "dev_pearson": run.best_dev_pearson,
             "epochs": run.checkpoint.epochs,
             "device": run.checkpoint.device,
         }
-        for variant, run in sweep.items()
+        for point, run in sweep.items()
     }
     write_metrics(paths.SWEEP_SCORES, scores)
-    curves = {variant.name: curve(run.dev_pearson) for variant, run in sweep.items()}
+    curves = {point.name: curve(run.dev_pearson) for point, run in sweep.items()}
     write_csv(paths.SWEEP_CURVES, pd.concat(curves, names=["run"]).reset_index("run"))
     for start in params.starts:
         points = [(own.alpha, scores[own.name]["pearson"]["mean"]) for own in sweep if own.start == start]

@@ -12,7 +12,7 @@ from dlstm.text.sentence import PUBLISHED_MASKS
 
 def main(params: Params) -> None:
     predictions, parses = read_predictions(paths.SWEEP_PREDICTIONS), read_parses(paths.PARSES)
-    chosen = {model: predictions[variant.name] for model, variant in read_choice(paths.CHOICE).items()}
+    chosen = {model: predictions[point.name] for model, point in read_choice(paths.CHOICE).items()}
     examples = {
         "parses": {text: vars(parses[text]) for text in PUBLISHED_MASKS},
         "pairs": example_pairs(read_split("test"), chosen, is_sick=params.corpus == "sick"),

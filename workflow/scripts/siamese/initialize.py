@@ -9,5 +9,12 @@ from dlstm.support.params import Params
 def main(params: Params) -> None:
     input_size = Dataset.load(paths.encoded("train")).sentences.vectors.shape[1]
     for alpha in params.alphas:
-        start = Checkpoint.initial(params.encoder, input_size, params.initialize, alpha, params.seeds)
+        start = Checkpoint.initial(
+            params.encoder,
+            input_size,
+            params.initialize,
+            alpha,
+            params.seeds,
+            params.encoders.get(params.encoder),
+        )
         start.save(paths.start("scratch", alpha))

@@ -12,4 +12,6 @@ def main(params: Params, alpha: str, start: str) -> None:
     checkpoint = Checkpoint.load(paths.start("scratch", alpha))
     if start == "pretrained":
         checkpoint = pretrain(checkpoint, sts, dev, params.pretrain, params.device)
-    train(checkpoint, data, dev, params.train, params.device).save(paths.SWEEP / f"{alpha}-{start}")
+    train(checkpoint, data, dev, params.train, params.device, params.metric).save(
+        paths.SWEEP / f"{alpha}-{start}"
+    )

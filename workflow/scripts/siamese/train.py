@@ -10,4 +10,6 @@ from dlstm.support.params import Params
 def main(params: Params, alpha: str, start: str) -> None:
     data, dev = (Dataset.load(paths.encoded(split)) for split in ("train", "dev"))
     checkpoint = Checkpoint.load(paths.start(start, alpha))
-    train(checkpoint, data, dev, params.train, params.device).save(paths.SWEEP / f"{alpha}-{start}")
+    train(checkpoint, data, dev, params.train, params.device, params.metric).save(
+        paths.SWEEP / f"{alpha}-{start}"
+    )

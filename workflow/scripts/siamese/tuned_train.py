@@ -1,11 +1,16 @@
 """Train the `tuned` D-LSTM."""
 
 from dlstm.lab.workflow import paths
-from dlstm.siamese.dataset import Dataset
-from dlstm.siamese.tuned import train_tuned
+from dlstm.lab.workflow.stored import read_encoded
+from dlstm.siamese.recipe import Recipe
 from dlstm.support.params import Params
 
 
 def main(params: Params) -> None:
-    data, dev = (Dataset.load(paths.encoded(split)) for split in ("train", "dev"))
-    train_tuned(data, dev, params.encoder, params.tuned, params.seeds, params.device).save(paths.TUNED)
+    recipe = Recipe(
+        settings=params.tuned,
+        encoder=params.encoder,
+        options=params.encoders.get(params.encoder, {}),
+        metric=params.metric,
+    )
+    recipe.fit(read_encoded("train", "dev"), params.seeds, params.device).save(paths.TUNED)

@@ -1,21 +1,34 @@
 """The opt-in results: the transformer's table, and the ablations as one table and one figure."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from matplotlib.figure import Figure
 
+from dlstm.files.table import Table, comparison_cells, plus_minus, spread_note
 from dlstm.lab.report.dlstm_tables import overview
-from dlstm.lab.report.plotting import BLUE, GREY, ORANGE, style
-from dlstm.lab.report.table import Table, comparison_cells, plus_minus
-from dlstm.metrics.intervals import Comparison, pearson_estimates
-from dlstm.metrics.scores import Spread, spread
+from dlstm.lab.report.plotting import interval_figure
+from dlstm.metrics.intervals import Comparison, correlation_estimates
+from dlstm.metrics.scores import CORRELATIONS, Spread, spread
 from dlstm.support.arrays import Array
 from dlstm.support.params import CompareSettings
 
 CONTAMINATED = "CONTAMINATED"
 OTHER_TEXT = "Exported D-LSTM against the untuned encoder"
+
+READABLE = {
+    "lstm": "LSTM",
+    "gru": "GRU",
+    "bilstm": "BiLSTM",
+    "tree": "Tree-LSTM",
+    "Without adam": "Adadelta in place of Adam",
+    "Without weight_decay": "Without weight decay",
+    "Without averaging": "Without averaging the weights",
+    "Without vector_scale": "Without longer word vectors",
+    "Without forget_bias": "With the paper's forget bias",
+}
 
 
 class Ablation(TypedDict):
@@ -24,23 +37,31 @@ class Ablation(TypedDict):
     changed: Spread
     reference: Spread
     comparison: Comparison
+    spearman: NotRequired[Comparison]
 
 
 def ablations(
     group: str, changes: Mapping[str, Array], reference: Array, gold: Array, settings: CompareSettings
 ) -> list[Ablation]:
     """Each change's predictions against the reference's, both (seeds, pairs)."""
-    before, *after = pearson_estimates({"": reference, **changes}, gold, settings).values()
-    return [
-        {
-            "group": group,
-            "change": change,
-            "changed": spread(own.runs),
-            "reference": spread(before.runs),
-            "comparison": (own - before).against(settings.confidence),
-        }
-        for change, own in zip(changes, after, strict=True)
-    ]
+    before, rows = correlation_estimates(reference, gold, settings), list[Ablation]()
+    for change, predicted in changes.items():
+        after = correlation_estimates(predicted, gold, settings)
+        pearson, spearman = (
+            (after[kind] - before[kind]).against(settings.confidence) for kind in CORRELATIONS
+        )
+        spreads = spread(after["pearson"].runs), spread(before["pearson"].runs)
+        rows.append(
+            Ablation(
+                group=group,
+                change=change,
+                changed=spreads[0],
+                reference=spreads[1],
+                comparison=pearson,
+                spearman=spearman,
+            )
+        )
+    return rows
 
 
 def leak_ablations(
@@ -81,50 +102,38 @@ def transformer_table(
 
 
 def ablation_table(ablations: Sequence[Ablation], confidence: float) -> Table:
-    return Table.of(
-        "Ablations, by test Pearson",
+    columns = [
+        "Question",
+        "Change",
+        "With the change",
+        "Reference",
+        "Difference",
+        f"{confidence:.0%} interval",
+        "p",
+        "Difference in Spearman",
+    ]
+    rows = [
         [
-            "Question",
-            "Change",
-            "With the change",
-            "Reference",
-            "Difference",
-            f"{confidence:.0%} interval",
-            "p",
-        ],
-        [
-            [
-                row["group"],
-                row["change"],
-                plus_minus(row["changed"]),
-                plus_minus(row["reference"]),
-                *comparison_cells(row["comparison"]),
-            ]
-            for row in ablations
-        ],
-        "Mean ± standard deviation over seeds; intervals cover the test pairs and the seeds. "
-        f"The {CONTAMINATED} run has seen "
-        "test labels: it measures a leak, and is not a result.",
-    )
+            readable(row["group"]),
+            readable(row["change"]),
+            plus_minus(row["changed"]),
+            plus_minus(row["reference"]),
+            *comparison_cells(row["comparison"]),
+            " ".join(comparison_cells(row["spearman"])[:2]) if "spearman" in row else "",
+        ]
+        for row in ablations
+    ]
+    seeds = spread_note(row["changed"] for row in ablations)
+    note = f"{seeds} The {CONTAMINATED} run has seen test labels: it measures a leak, and is not a result."
+    return Table.of("Ablations, by test Pearson", columns, rows, note.strip())
 
 
 def ablation_figure(ablations: Sequence[Ablation], confidence: float) -> Figure:
-    """A panel for each question, with a scale of its own."""
-    groups = {
-        name: [row for row in ablations if row["group"] == name]
-        for name in dict.fromkeys(row["group"] for row in ablations)
-    }
-    figure = Figure(figsize=(8.5, 0.3 * len(ablations) + 0.85 * len(groups)), layout="constrained")
-    panels = figure.subplots(
-        len(groups), squeeze=False, height_ratios=[len(rows) + 0.3 for rows in groups.values()]
-    )[:, 0]
-    for axes, (name, rows) in zip(panels, groups.items(), strict=True):
-        style(axes, name, "", "").axvline(0, color=GREY, linewidth=1)
-        for position, row in enumerate(rows):
-            result, color = row["comparison"], ORANGE if CONTAMINATED in row["change"] else BLUE
-            axes.plot([result["low"], result["high"]], [position] * 2, color=color, linewidth=2)
-            axes.plot(result["difference"], position, "o", color=color)
-        axes.set_yticks(range(len(rows)), [row["change"] for row in rows])
-        axes.set_ylim(len(rows) - 0.4, -0.6)
-    panels[-1].set_xlabel(f"Difference in Pearson's r, with {confidence:.0%} interval")
-    return figure
+    groups: dict[str, dict[str, Comparison]] = {}
+    for row in ablations:
+        groups.setdefault(readable(row["group"]), {})[readable(row["change"])] = row["comparison"]
+    return interval_figure(groups, f"Difference in Pearson's r, with {confidence:.0%} interval")
+
+
+def readable(text: str) -> str:
+    return re.sub(rf"\b({'|'.join(READABLE)})\b", lambda match: READABLE[match[0]], text)

@@ -8,10 +8,10 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from dlstm.corpora.pairs import Splits, gold_scores
+from dlstm.files.table import Table
 from dlstm.lab.report import TEMPLATES
 from dlstm.lab.report.plotting import BLUE, GREY, single
-from dlstm.lab.report.table import Table
-from dlstm.models.evaluation import BASELINE
+from dlstm.models.evaluation import BASELINE, describe_seen, evaluation_table
 from dlstm.models.folder import AnyManifest, Manifest
 from dlstm.models.html import render
 from dlstm.support.params import OwnSettings
@@ -26,58 +26,30 @@ MEANINGS = {
 }
 
 
-def verdict(selection: Record, scores: Record) -> str:
+def verdict(selection: Record, scores: Record, pairs: int) -> str:
     """The choice, and what a paired test on the test pairs says of its lead over each other model."""
     groups: dict[str, list[str]] = {}
     for name, row in scores.items():
         if "difference" in row:
             lead = "clearly behind" if row["difference_low"] > 0 else "within noise of"
             groups.setdefault("clearly ahead of" if row["difference_high"] < 0 else lead, []).append(
-                MEANINGS[name]
+                MEANINGS.get(name, name)
             )
-    leads = " ".join(
-        f"On the test pairs it is {lead}: {'; '.join(names)}." for lead, names in sorted(groups.items())
-    )
-    chosen = MEANINGS[selection["chosen"]]
-    return f"Use models/export. It is the best model on your development pairs: {chosen}. {leads}"
+    leads = [f"On the test pairs it is {lead}: {'; '.join(names)}." for lead, names in sorted(groups.items())]
+    sentences = [
+        f"Use models/export, which is {MEANINGS[selection['chosen']]}.",
+        why_chosen(selection),
+        describe_seen(scores, pairs, "test pairs"),
+        *leads,
+    ]
+    return " ".join(filter(None, sentences))
 
 
 def models_table(selection: Record, scores: Record, confidence: float) -> Table:
-    def interval(row: Record, key: str, sign: str = "") -> str:
-        return (
-            "{0:{3}.3f} [{1:{3}.3f}, {2:{3}.3f}]".format(
-                row[key], row[f"{key}_low"], row[f"{key}_high"], sign
-            )
-            if key in row
-            else ""
-        )
-
-    rows = [
-        [
-            MEANINGS[name] + " (exported)" * (name == selection["chosen"]),
-            f"{dev:.3f}",
-            *(interval(scores[name], key) for key in ("pearson", "spearman", "accuracy")),
-            f"{scores[name]['auc']:.3f}" if "auc" in scores[name] else "",
-            interval(scores[name], "difference", "+"),
-        ]
-        for name, dev in sorted(selection["dev_pearson"].items(), key=lambda item: -item[1])
-    ]
-    return Table.of(
-        "The models on your pairs",
-        [
-            "Model",
-            "Development Pearson",
-            "Test Pearson",
-            "Test Spearman",
-            "Label accuracy",
-            "AUC",
-            "Pearson, less the exported",
-        ],
-        rows,
-        f"In brackets, the {confidence:.0%} interval over the test pairs. TF-IDF is a baseline, and is never exported. "
-        "general has learned from the training and development pairs of STS-B and SICK, "
-        "so on those its figures flatter it.",
-    )
+    names = MEANINGS | {selection["chosen"]: f"{MEANINGS[selection['chosen']]} (exported)"}
+    ranked = dict(sorted(scores.items(), key=lambda item: -item[1].get("dev_pearson", -1)))
+    note = f"In brackets, the {confidence:.0%} interval over the test pairs. TF-IDF and the peers are never exported."
+    return evaluation_table("The models on your pairs", ranked, note, names)
 
 
 def answer_tables(selection: Record, scores: Record, errors: Record, confidence: float) -> dict[str, Table]:
@@ -119,7 +91,7 @@ def own_card(
     rows = [
         [
             split,
-            Path(getattr(own, split) or own.train or "").name,
+            ", ".join(Path(file).name for file in getattr(own, split) or own.train),
             f"{len(pairs):,}",
             f"{gold_scores(pairs).mean():.3g}",
             f"{sum(len(f'{pair.first} {pair.second}'.split()) for pair in pairs) / len(pairs) / 2:.0f}",
@@ -137,8 +109,22 @@ def own_card(
         TEMPLATES / "card-own.md",
         manifest=manifest,
         parses=isinstance(manifest, Manifest),
+        why_chosen=why_chosen(selection),
         model=MEANINGS[selection["chosen"]],
         data=data.markdown().strip(),
         scores=models_table(selection, scores, confidence).markdown().strip(),
         versions=", ".join(f"{name} {version}" for name, version in versions.items()),
+    )
+
+
+def why_chosen(selection: Record) -> str:
+    pairs, seen, compared = (selection["dev_pairs"][key] for key in ("pairs", "seen", "compared"))
+    if not seen:
+        return "It is the best model on your development pairs."
+    opening = f"A model has learned from {seen:,} of your {pairs:,} development pairs."
+    if compared < pairs:
+        return f"{opening} This one is the best on the other {compared:,}."
+    return (
+        f"{opening} Too few are left to choose on, so it was chosen on all of them, which flatters the models "
+        "that have seen them. For that reason the refitted model is preferred to general as shipped."
     )

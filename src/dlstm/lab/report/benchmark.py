@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from dlstm.lab.report.table import Table
+from dlstm.files.table import Table, interval_cell
 
 Results = Mapping[str, Mapping[str, Mapping[str, Any]]]  # corpus, model, figure
 
@@ -22,13 +22,10 @@ MODELS = {
 def benchmark_table(results: Results, costs: Mapping[str, float]) -> Table:
     """`costs` is what benchmarks/inference.py measured."""
 
-    def pearson(row: Mapping[str, Any]) -> str:
-        return f"{row['pearson']:.3f} ± {(row['pearson_high'] - row['pearson_low']) / 2:.3f}"
-
     rows = [
         [
             name,
-            *(pearson(results[corpus][model]) for corpus in CORPORA),
+            *(interval_cell(results[corpus][model], "pearson") for corpus in CORPORA),
             *(
                 f"{own['accuracy']:.3f}" if "accuracy" in (own := results[corpus].get(model, {})) else ""
                 for corpus in LABELLED
@@ -48,10 +45,11 @@ def benchmark_table(results: Results, costs: Mapping[str, float]) -> Table:
         "Our models and their peers, on the test sets",
         ["Model", *CORPORA.values(), *LABELLED.values(), "Sentences a second", "MB", "Learned from"],
         rows,
-        "Pearson, ± half its 95% interval over the test pairs, for one seed; then the share of right labels. "
+        "Pearson with its 95% interval over the test pairs; then the share of right labels. "
         "general and accurate learned from STS-B's and SICK's training and development pairs, and the peers did not. "
         "STS 2016 is without its headlines, and SNLI is the counterfactual test set. "
         f"In a paired test, general differs from MiniLM by {leads}. "
         + "Speed is from raw text to scores on one thread, and the size counts what a model downloads."
         * bool(costs),
+        [*CORPORA.values(), *LABELLED.values()],
     )

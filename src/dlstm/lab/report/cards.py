@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from dlstm.files.table import Table
 from dlstm.lab.report import TEMPLATES
 from dlstm.lab.report.benchmark import Results, benchmark_table
-from dlstm.lab.report.table import Table
 from dlstm.metrics.scores import Spread
 from dlstm.models.folder import Manifest
 from dlstm.models.html import render
@@ -61,7 +61,7 @@ def model_card(manifest: Manifest, alignment_scores: Scores, versions: Mapping[s
         ]
         tables.append(
             Table.of(
-                "Alignment: Type+Score F1 on the test sets, mean over seeds",
+                "Alignment: Type+Score F1 on the test sets",
                 ["Data set", "Gold chunks", "Own chunks"],
                 rows,
             )

@@ -1,16 +1,17 @@
 """The claims of Zhu et al. 2018, each as differences that it says are above 0."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from dlstm.corpora.pairs import Pair, gold_labels, gold_scores
 from dlstm.lab.report import dlstm_published as published
 from dlstm.lab.report.verdicts import Claim, above_zero, as_a_whole, claim
-from dlstm.metrics.intervals import Comparison, Estimate, mean_estimate, pearson_estimates
+from dlstm.metrics.intervals import Estimate, mean_estimate, pearson_estimates
 from dlstm.metrics.scores import changes_without_worst, ranks
-from dlstm.siamese.sweep import Start, Variant, parabola
+from dlstm.siamese.sweep import Start, SweepPoint, parabola
 from dlstm.support.arrays import Array
 from dlstm.support.params import CompareSettings
 
@@ -22,12 +23,12 @@ EARLY_EPOCHS = 10
 
 @dataclass(frozen=True)
 class SweepFindings:
-    chosen: Mapping[str, Variant]
-    pearson: Mapping[Variant, Estimate]
+    chosen: Mapping[str, SweepPoint]
+    pearson: Mapping[SweepPoint, Estimate]
     tuned: Estimate  # its Pearson
-    spearman: Estimate  # of the chosen D-LSTM
+    spearman: Mapping[str, Estimate]  # by the name of each point, and `tuned`. A resample keeps the ranks
     accuracy: Mapping[str, Estimate]  # of each chosen model's SVM; empty without labels
-    early: Mapping[Variant, Estimate]  # development Pearson over the first epochs
+    early: Mapping[SweepPoint, Estimate]  # development Pearson over the first epochs
     instability: Estimate  # how much more MSE moves than Pearson, without the worst predictions
 
     @classmethod
@@ -36,52 +37,55 @@ class SweepFindings:
         test: Sequence[Pair],
         predictions: Mapping[str, Array],
         labels: Mapping[str, Array],
-        curves: Mapping[Variant, Array],
-        chosen: Mapping[str, Variant],
+        curves: Mapping[SweepPoint, Array],
+        chosen: Mapping[str, SweepPoint],
         settings: CompareSettings,
     ) -> "SweepFindings":
-        """`predictions` has each variant's name, and `tuned`."""
+        """`predictions` has each point's name, and `tuned`."""
         gold, dlstm = gold_scores(test), predictions[chosen["dlstm"].name]
         pearson = pearson_estimates(predictions, gold, settings)
         changes = changes_without_worst(dlstm, gold, settings.drop_worst)
         return cls(
             chosen,
-            {variant: pearson[variant.name] for variant in curves},
+            {point: pearson[point.name] for point in curves},
             pearson["tuned"],
-            pearson_estimates({"ranks": ranks(dlstm)}, ranks(gold), settings)["ranks"],
+            pearson_estimates(
+                {name: ranks(scores) for name, scores in predictions.items()}, ranks(gold), settings
+            ),
             {
                 model: mean_estimate(own == gold_labels(test), settings)
                 for model, own in labels.items()
                 if test[0].entailment
             },
-            {variant: Estimate.over(curve[:, :EARLY_EPOCHS].mean(1)) for variant, curve in curves.items()},
+            {point: Estimate.over(curve[:, :EARLY_EPOCHS].mean(1)) for point, curve in curves.items()},
             Estimate.over(np.abs(changes["mse"]["change"]) - np.abs(changes["pearson"]["change"])),
         )
 
     @property
     def alphas(self) -> list[float]:
-        return sorted({variant.alpha for variant in self.pearson})
+        return sorted({point.alpha for point in self.pearson})
 
     @property
     def starts(self) -> list[Start]:
-        return sorted({variant.start for variant in self.pearson})
+        return sorted({point.start for point in self.pearson})
 
-    def mask_effect(self, scores: Mapping[Variant, Estimate], start: Start) -> Estimate:
+    def mask_effect(self, scores: Mapping[SweepPoint, Estimate], start: Start) -> Estimate:
         """For each seed, the mean over every α above 0, less α = 0. No choice of α plays a part."""
         return (
-            Estimate.mean(scores[Variant(alpha, start)] for alpha in self.alphas[1:])
-            - scores[Variant(0, start)]
+            Estimate.mean(scores[SweepPoint(alpha, start)] for alpha in self.alphas[1:])
+            - scores[SweepPoint(0, start)]
         )
 
     def gain_at(self, alpha: float) -> Estimate:
         """Over α = 0, as a mean over the starts."""
         return Estimate.mean(
-            self.pearson[Variant(alpha, start)] - self.pearson[Variant(0, start)] for start in self.starts
+            self.pearson[SweepPoint(alpha, start)] - self.pearson[SweepPoint(0, start)]
+            for start in self.starts
         )
 
     def pretraining_effect(self, alphas: Sequence[float]) -> Estimate:
         return Estimate.mean(
-            self.pearson[Variant(alpha, "pretrained")] - self.pearson[Variant(alpha, "scratch")]
+            self.pearson[SweepPoint(alpha, "pretrained")] - self.pearson[SweepPoint(alpha, "scratch")]
             for alpha in alphas
         )
 
@@ -89,11 +93,21 @@ class SweepFindings:
         """Of a parabola through Pearson against α. For a parabola, this central difference is exact."""
         weights = parabola(self.alphas, at + 0.5) - parabola(self.alphas, at - 0.5)
         terms = (
-            self.pearson[Variant(alpha, start)] * own for alpha, own in zip(self.alphas, weights, strict=True)
+            self.pearson[SweepPoint(alpha, start)] * own
+            for alpha, own in zip(self.alphas, weights, strict=True)
         )
         return Estimate.mean(terms) * len(weights)
 
-    def comparisons(self, confidence: float) -> dict[str, Comparison]:
+    def comparisons(self, confidence: float) -> dict[str, dict[str, Any]]:
+        """Each in Pearson, with the same in Spearman inside it."""
+        by_point = {point: self.spearman[point.name] for point in self.pearson}
+        on_ranks = replace(self, pearson=by_point, tuned=self.spearman["tuned"])._contrasts()
+        return {
+            name: {**estimate.against(confidence), "spearman": on_ranks[name].against(confidence)}
+            for name, estimate in self._contrasts().items()
+        }
+
+    def _contrasts(self) -> dict[str, Estimate]:
         """Those over the whole sweep, then those of the chosen models."""
         dlstm, has_both = self.chosen["dlstm"], len(self.starts) == 2
         found = {f"mask_over_sweep_{start}": self.mask_effect(self.pearson, start) for start in self.starts}
@@ -101,12 +115,12 @@ class SweepFindings:
             found["pretraining_over_sweep"] = self.pretraining_effect(self.alphas)
         for start in self.starts:
             found[f"dlstm_vs_malstm_{start}"] = (
-                self.pearson[Variant(dlstm.alpha, start)] - self.pearson[Variant(0, start)]
+                self.pearson[SweepPoint(dlstm.alpha, start)] - self.pearson[SweepPoint(0, start)]
             )
-        for model, variant in self.chosen.items() if has_both else ():
-            found[f"pretrained_vs_scratch_{model}"] = self.pretraining_effect([variant.alpha])
+        for model, point in self.chosen.items() if has_both else ():
+            found[f"pretrained_vs_scratch_{model}"] = self.pretraining_effect([point.alpha])
         found["tuned_vs_dlstm"] = self.tuned - self.pearson[dlstm]
-        return {name: estimate.against(confidence) for name, estimate in found.items()}
+        return found
 
 
 def dlstm_claims(found: SweepFindings, confidence: float, is_sick: bool) -> list[Claim]:
@@ -126,12 +140,12 @@ def dlstm_claims(found: SweepFindings, confidence: float, is_sick: bool) -> list
     claims = [
         tested(
             "The mask helps: D-LSTM scores relatedness better than MaLSTM.",
-            "Test Pearson: mean of every α above 0, less α = 0",
+            "Gain in test Pearson over α = 0, as a mean over every other α",
             {START_NAMES[start]: found.mask_effect(found.pearson, start) for start in found.starts},
         ),
         tested(
             "Pre-training on STS helps.",
-            "Test Pearson: pre-trained less not",
+            "Gain in test Pearson from pre-training",
             {"Mean of every α": found.pretraining_effect(found.alphas)} if len(found.starts) == 2 else {},
         ),
         tested(
@@ -177,7 +191,9 @@ def _against_semeval(found: SweepFindings, confidence: float) -> list[Claim]:
                 f"Pearson, published {pearson:.4f}": found.pearson[found.chosen["dlstm"]].against(
                     confidence, pearson, 0.00005
                 ),
-                f"Spearman, published {spearman:.4f}": found.spearman.against(confidence, spearman, 0.00005),
+                f"Spearman, published {spearman:.4f}": found.spearman[found.chosen["dlstm"].name].against(
+                    confidence, spearman, 0.00005
+                ),
             },
         ),
         claim(

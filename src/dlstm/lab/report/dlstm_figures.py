@@ -8,77 +8,77 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from dlstm.lab.report import dlstm_published as published
-from dlstm.lab.report.plotting import BLUE, GREEN, GREY, ORANGE, PINK, band, single
+from dlstm.lab.report.plotting import BLUE, GREEN, GREY, ORANGE, PINK, band, bands_note, single
 from dlstm.metrics.scores import Spread
-from dlstm.siamese.sweep import Variant
+from dlstm.siamese.sweep import SweepPoint
 
 THICK, THIN = 2.4, 1.1
 START_NAMES = {"pretrained": "pre-trained", "scratch": "not pre-trained"}
 
 
 def _curves(
-    title: str, sweep: Mapping[Variant, pd.DataFrame], styles: Mapping[Variant, dict[str, Any]]
+    title: str, sweep: Mapping[SweepPoint, pd.DataFrame], styles: Mapping[SweepPoint, dict[str, Any]]
 ) -> Figure:
     figure, axes = single(title, "Training epoch", "Pearson's r, development set")
-    for variant, line in styles.items():
-        points = sweep[variant]
-        name = f"D-LSTM, α = {variant.alpha}" if variant.alpha else "MaLSTM"
+    for point, line in styles.items():
+        points = sweep[point]
+        name = f"D-LSTM, α = {point.alpha}" if point.alpha else "MaLSTM"
         band(
             axes,
             points["epoch"],
             points["dev_pearson"],
             points["std"],
-            label=f"{name}, {START_NAMES[variant.start]}",
+            label=f"{name}, {START_NAMES[point.start]}",
             **line,
         )
-    axes.legend(loc="lower right", frameon=False, title="Bands: ± 1 s.d. over seeds")
+    axes.legend(loc="lower right", frameon=False, title=bands_note(points["std"]))
     return figure
 
 
-def pretraining_curves(sweep: Mapping[Variant, pd.DataFrame], chosen: Variant) -> Figure:
+def pretraining_curves(sweep: Mapping[SweepPoint, pd.DataFrame], chosen: SweepPoint) -> Figure:
     """Fig 3, at the paper's α if the sweep has it."""
-    has_published = any(variant.alpha == published.BEST_ALPHA for variant in sweep)
+    has_published = any(point.alpha == published.BEST_ALPHA for point in sweep)
     alpha = published.BEST_ALPHA if has_published else chosen.alpha
     styles = {
-        variant: {
-            "color": BLUE if variant.alpha else ORANGE,
-            "linewidth": THICK if variant.alpha else THIN,
-            "linestyle": "-" if variant.start == "pretrained" else "--",
+        point: {
+            "color": BLUE if point.alpha else ORANGE,
+            "linewidth": THICK if point.alpha else THIN,
+            "linestyle": "-" if point.start == "pretrained" else "--",
         }
-        for variant in sweep
-        if variant.alpha in (0, alpha)
+        for point in sweep
+        if point.alpha in (0, alpha)
     }
-    return _curves("Fig 3. D-LSTM and MaLSTM during training", sweep, styles)
+    return _curves("D-LSTM and MaLSTM during training", sweep, styles)
 
 
-def alpha_curves(sweep: Mapping[Variant, pd.DataFrame], chosen: Variant, alphas: Sequence[float]) -> Figure:
+def alpha_curves(
+    sweep: Mapping[SweepPoint, pd.DataFrame], chosen: SweepPoint, alphas: Sequence[float]
+) -> Figure:
     """Fig 4, for those of `alphas` that the sweep has, or else the chosen α."""
     shown = [
-        variant
-        for variant in sweep
-        if variant.start == chosen.start and variant.alpha and variant.alpha in alphas
+        point for point in sweep if point.start == chosen.start and point.alpha and point.alpha in alphas
     ]
-    styles: dict[Variant, dict[str, Any]] = {Variant(0, chosen.start): {"color": ORANGE, "linestyle": ":"}}
+    styles: dict[SweepPoint, dict[str, Any]] = {
+        SweepPoint(0, chosen.start): {"color": ORANGE, "linestyle": ":"}
+    }
     looks = itertools.cycle([(GREEN, THICK), (BLUE, THIN), (PINK, THICK), (GREY, THIN)])
-    for variant, (color, width) in zip(shown or [chosen], looks, strict=False):
-        styles[variant] = {"color": color, "linewidth": width}
-    return _curves("Fig 4. The weight factor α during training", sweep, styles)
+    for point, (color, width) in zip(shown or [chosen], looks, strict=False):
+        styles[point] = {"color": color, "linewidth": width}
+    return _curves("The weight factor α during training", sweep, styles)
 
 
-def alpha_sweep(scores: Mapping[Variant, Spread], chosen: Variant, is_sick: bool) -> Figure:
+def alpha_sweep(scores: Mapping[SweepPoint, Spread], chosen: SweepPoint, is_sick: bool) -> Figure:
     """Fig 5."""
-    figure, axes = single(
-        "Fig 5. Test Pearson for each weight factor", "Weight factor α", "Pearson's r, test set"
-    )
+    figure, axes = single("Test Pearson for each weight factor", "Weight factor α", "Pearson's r, test set")
     for start, color, linestyle in (("pretrained", BLUE, "-"), ("scratch", ORANGE, ":")):
-        variants = [variant for variant in scores if variant.start == start]
-        if not variants:
+        shown = [point for point in scores if point.start == start]
+        if not shown:
             continue
         band(
             axes,
-            [variant.alpha for variant in variants],
-            [scores[variant]["mean"] for variant in variants],
-            [scores[variant]["std"] for variant in variants],
+            [point.alpha for point in shown],
+            [scores[point]["mean"] for point in shown],
+            [scores[point]["std"] for point in shown],
             color,
             linestyle=linestyle,
             linewidth=2,
@@ -109,6 +109,10 @@ def alpha_sweep(scores: Mapping[Variant, Spread], chosen: Variant, is_sick: bool
         label="Chosen on development data",
     )
     figure.legend(
-        loc="outside lower center", ncols=3, frameon=False, fontsize=9, title="Bands: ± 1 s.d. over seeds"
+        loc="outside lower center",
+        ncols=3,
+        frameon=False,
+        fontsize=9,
+        title=bands_note(score["std"] for score in scores.values()),
     )
     return figure

@@ -1,21 +1,21 @@
 """Tables 1-4 of Zhu et al. 2018 from this run. On SICK, the published figures stand beside ours."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from dlstm.corpora.pairs import Pair, gold_scores, pair_key
+from dlstm.files.table import Table, chance, comparison_cells, plus_minus, spread_note
 from dlstm.lab.report import dlstm_published as published
-from dlstm.lab.report.table import Table, comparison_cells, plus_minus
-from dlstm.metrics.intervals import Comparison
 from dlstm.metrics.scores import (
     Spread,
     Stability,
     spread,
 )
-from dlstm.siamese.sweep import Variant
+from dlstm.siamese.checkpoint import LSTM
+from dlstm.siamese.sweep import SweepPoint
 from dlstm.support.arrays import Array
 from dlstm.text.sentence import PUBLISHED_MASKS, ROOT, Sentence
 
@@ -31,8 +31,16 @@ CONTRAST_NAMES = {
     "pretrained_vs_scratch_dlstm": "Pre-trained − not, chosen α",
     "tuned_vs_dlstm": "Tuned − D-LSTM",
 }
-SPREAD_NOTE = "Ours: mean ± standard deviation over seeds."
-PUBLISHED_NOTE = " Published figures are those of Zhu et al. 2018."
+PUBLISHED_NOTE = "Published figures are those of Zhu et al. 2018."
+HIGHEST = ("Pearson", "Spearman", "Accuracy", "Entailment accuracy")
+
+
+def encoder_note(encoder: str) -> str:
+    return (
+        "Our encoder is the paper's, lstm."
+        if encoder == LSTM
+        else f"Our encoder is {encoder}, and not the paper's LSTM."
+    )
 
 
 def masks(parses: Mapping[str, Sentence]) -> Table:
@@ -47,20 +55,27 @@ def masks(parses: Mapping[str, Sentence]) -> Table:
         ]
         rows.append([text, "; ".join(arcs), str(tuple(map(int, parse.mask))), str(expected)])
     columns = ["Sentence", "Dependencies", "Mask", "Published mask"]
-    return Table.of("Table 1. Parses and subject/predicate/object masks", columns, rows)
+    return Table.of("Parses and subject/predicate/object masks", columns, rows)
 
 
-def significance(comparisons: Mapping[str, Comparison], confidence: float) -> Table:
+def significance(comparisons: Mapping[str, Mapping[str, Any]], confidence: float, seeds: int) -> Table:
     return Table.of(
-        "Differences in test Pearson, paired by seed",
-        ["Comparison", "Difference", f"{confidence:.0%} interval", "p"],
-        [[CONTRAST_NAMES[name], *comparison_cells(result)] for name, result in comparisons.items()],
-        "Intervals cover the test pairs and the seeds. p is two-sided and not corrected for several comparisons.",
+        "Differences on the test set",
+        ["Comparison", "Difference in Pearson", f"{confidence:.0%} interval", "p", "Difference in Spearman"],
+        [
+            [
+                CONTRAST_NAMES[name],
+                *comparison_cells(result),
+                " ".join(comparison_cells(result["spearman"])[:2]),
+            ]
+            for name, result in comparisons.items()
+        ],
+        f"The intervals cover {chance(seeds)}. p is two-sided and not corrected for several comparisons.",
     )
 
 
 def _spread_note(models: Mapping[Any, Mapping[str, Spread]]) -> str:
-    return "Ours: one seed." if all(own["pearson"]["std"] is None for own in models.values()) else SPREAD_NOTE
+    return spread_note(scores["pearson"] for scores in models.values())
 
 
 def overview(title: str, models: Mapping[str, Mapping[str, Spread]]) -> Table:
@@ -69,20 +84,21 @@ def overview(title: str, models: Mapping[str, Mapping[str, Spread]]) -> Table:
         [model, *(plus_minus(scores[name]) if name in scores else "" for name in names)]
         for model, scores in models.items()
     ]
-    return Table.of(title, ["Model", *names.values()], rows, _spread_note(models))
+    return Table.of(title, ["Model", *names.values()], rows, _spread_note(models), HIGHEST, ["MSE"])
 
 
 @dataclass(frozen=True)
 class SweepTables:
-    scores: Mapping[Variant, Mapping[str, Spread]]
-    chosen: Mapping[str, Variant]
+    scores: Mapping[SweepPoint, Mapping[str, Spread]]
+    chosen: Mapping[str, SweepPoint]
     is_sick: bool
+    encoder: str
 
     def _table(
         self, title: str, columns: Sequence[str], rows: Sequence[Sequence[str]], note: str = ""
     ) -> Table:
-        note = f"{_spread_note(self.scores)}{PUBLISHED_NOTE if self.is_sick else ''} {note}".strip()
-        return Table.of(title, columns, rows, note)
+        notes = [encoder_note(self.encoder), _spread_note(self.scores), PUBLISHED_NOTE * self.is_sick, note]
+        return Table.of(title, columns, rows, " ".join(filter(None, notes)), HIGHEST, ["MSE"])
 
     def _published(self, values: Sequence[float] | None, count: int, digits: int) -> list[str]:
         return [f"{value:.{digits}f}" for value in values] if self.is_sick and values else [""] * count
@@ -94,20 +110,20 @@ class SweepTables:
                 [f"{name} (published)", "", "", "", "", *self._published(values, 3, 4)]
                 for name, values in published.SEMEVAL_RELATEDNESS.items()
             ]
-        for variant, scores in self.scores.items():
-            name = f"D-LSTM({variant.alpha})" if variant.alpha else "MaLSTM"
+        for point, scores in self.scores.items():
+            name = f"D-LSTM({point.alpha})" if point.alpha else "MaLSTM"
             rows.append(
                 [
-                    f"{name}, chosen" if variant == self.chosen["dlstm"] else name,
-                    "yes" if variant.start == "pretrained" else "no",
+                    f"{name}, chosen" if point == self.chosen["dlstm"] else name,
+                    "yes" if point.start == "pretrained" else "no",
                     *(plus_minus(scores[metric]) for metric in METRIC_NAMES),
-                    *self._published(published.RELATEDNESS[variant.start].get(variant.alpha), 3, 4),
+                    *self._published(published.RELATEDNESS[point.start].get(point.alpha), 3, 4),
                 ]
             )
         names = list(METRIC_NAMES.values())
         columns = ["Model", "Pre-trained", *names, *(f"Published {name}" for name in names)]
         return self._table(
-            "Table 2. Relatedness on the test set",
+            "Relatedness on the test set",
             columns,
             rows,
             "Epochs and the chosen α come from development data.",
@@ -125,7 +141,7 @@ class SweepTables:
             for model in MODEL_NAMES
         ]
         return self._table(
-            "Table 3. Entailment accuracy on the test set, in percent",
+            "Entailment accuracy on the test set, in percent",
             ["Model", "Accuracy", "Published accuracy"],
             rows,
         )
@@ -151,7 +167,7 @@ class SweepTables:
             "Published MaLSTM",
             "Published D-LSTM(0.5)",
         ]
-        return self._table("Table 4. Example predictions", columns, rows)
+        return self._table("Example predictions", columns, rows)
 
     def without_worst(self, check: Stability) -> Table:
         count = check["dropped"]
@@ -160,7 +176,7 @@ class SweepTables:
                 METRIC_NAMES[name],
                 plus_minus(values["all"]),
                 plus_minus(values["without"]),
-                plus_minus(values["change"], 1, 100).replace("-", "−"),
+                plus_minus(values["change"], 1, 100),
                 *self._published([published.CHANGE_WITHOUT_WORST[name]] if count == 50 else None, 1, 0),
             ]
             for name, values in check["metrics"].items()
@@ -175,13 +191,10 @@ class SweepTables:
         return self._table(f"The chosen D-LSTM without its {count} worst predictions", columns, rows)
 
     def overview(self, models: Mapping[str, Mapping[str, Spread]]) -> Table:
-        names = {
-            model: f"{MODEL_NAMES[model]}, α = {variant.alpha}" for model, variant in self.chosen.items()
-        }
-        return overview(
-            "The paper's recipe and the tuned one, on the test set",
-            {names.get(model, model): scores for model, scores in models.items()},
-        )
+        names = {model: f"{MODEL_NAMES[model]}, α = {point.alpha}" for model, point in self.chosen.items()}
+        rows = {names.get(model, model): scores for model, scores in models.items()}
+        table = overview("The paper's recipe and the tuned one, on the test set", rows)
+        return replace(table, note=f"{encoder_note(self.encoder)} {table.note}".strip())
 
 
 def example_pairs(

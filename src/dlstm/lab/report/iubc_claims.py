@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from dlstm.corpora.chunked import genre
 from dlstm.lab.report import iubc_published as published
 from dlstm.lab.report.verdicts import Claim, above_zero, claim
 from dlstm.lab.workflow.alignments import CONTROL, SCENARIOS
@@ -18,12 +19,12 @@ Cases = dict[str, tuple[str, str]]  # a label, then its data set and scenario
 def iubc_claims(
     scores: Estimates, curves: Mapping[str, Mapping[str, Any]], confidence: float, with_published: bool
 ) -> list[Claim]:
-    def cases(genre: str = "", scenarios: Sequence[str] = SCENARIOS) -> Cases:
+    def cases(ending: str = "", scenarios: Sequence[str] = SCENARIOS) -> Cases:
         return {
-            f"{dataset.partition('-')[2]}, {scenario} chunks": (dataset, scenario)
+            f"{genre(dataset)}, {scenario} chunks": (dataset, scenario)
             for dataset in scores
             for scenario in scenarios
-            if dataset.endswith(genre)
+            if dataset.endswith(ending)
         }
 
     def gains(one: str, other: str, metric: str, chosen: Cases) -> dict[str, Comparison]:
@@ -43,7 +44,7 @@ def iubc_claims(
             found[label] = sum(rest, first).against(confidence, theirs, ROUNDING * len(signs))
         return found
 
-    gain = "Gain in Type+Score, 2016"
+    gain = "Gain in Type+Score on the test pairs"
     by_fold = {
         label: Estimate.over(curves["lstm"][name][-1]) - Estimate.over(curves["rnn"][name][-1])
         for label, name in (("Label F", "label_f_held_out"), ("Score Pearson", "score_pearson_held_out"))
@@ -63,7 +64,7 @@ def iubc_claims(
         ),
         claim(
             "Adding lexical features would improve the labels.",
-            "Gain in Type, 2016: the learned aligner's links, labelled from the LSTM with and without them",
+            "Gain in Type: the learned aligner's links, labelled from the LSTM with and without them",
             gains("best", CONTROL, "type", cases()),
         ),
     ]

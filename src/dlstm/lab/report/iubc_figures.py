@@ -35,7 +35,7 @@ def cross_validation(curves: Mapping[str, Curves], dataset: str) -> Figure:
                     linestyle=linestyle,
                     label=name,
                 )
-    title = f"Fig 2. {len(values)}-fold cross-validation on the {dataset} training set. Bands: ± 1 s.d. over folds"
+    title = f"Cross-validation on the {dataset} training set. Bands: ± 1 standard deviation over {len(values)} folds"
     figure.legend(
         *grid[0, 0].get_legend_handles_labels(),
         loc="outside lower center",
@@ -67,5 +67,5 @@ def confusion(matrices: Mapping[str, Mapping[str, Mapping[str, float]]]) -> Figu
         axes.set_xticks(range(len(matrix)), list(matrix))
         axes.set_yticks(range(len(matrix)), list(matrix))
         axes.set(title=system, xlabel="Predicted", ylabel="Gold")
-    figure.supxlabel("Labels of correctly aligned gold chunks; mean over seeds", fontsize=10)
+    figure.supxlabel("Labels of correctly aligned gold chunks, for one run on average", fontsize=10)
     return figure

@@ -1,57 +1,43 @@
 """Tables 2 and 3 of Lopez-Gazpio et al. 2016 from this run."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
+from dlstm.corpora.chunked import genre
+from dlstm.files.table import Table, plus_minus, spread_note
 from dlstm.lab.report import iubc_published as published
-from dlstm.lab.report.table import Table, plus_minus
+from dlstm.metrics.ists import TITLES
 from dlstm.metrics.scores import Spread
-
-METRIC_NAMES = {"ali": "Ali", "type": "Type", "score": "Score", "type_score": "Type+Score"}
-NUMBERS = {"2015": 2, "2016": 3}
 
 Scores = Mapping[str, Mapping[str, Mapping[str, Mapping[str, Spread]]]]  # data set, system, scenario, metric
 
+TABLES = {"2015": "table2_2015", "2016": "table3_2016", "own": "alignment"}  # by how a data set's name starts
+
 
 def score_tables(scores: Scores, with_published: bool) -> dict[str, Table]:
+    columns = [
+        "Data set",
+        "Chunks",
+        "System",
+        *TITLES.values(),
+        *(f"Published {name}" for name in TITLES.values()),
+    ]
     tables = {}
-    for year, number in NUMBERS.items():
-        rows = []
-        for dataset in (name for name in scores if name.startswith(year)):
-            theirs = published.SCORES[dataset] if with_published else {}
-            for scenario in ("system", "gold"):
-                for system in dict.fromkeys([*scores[dataset], *theirs]):
-                    ours = scores[dataset].get(system)
-                    rows.append(
-                        [
-                            dataset.partition("-")[2],
-                            scenario,
-                            system if ours else f"{system} (published)",
-                            *(
-                                plus_minus(ours[scenario][metric], 3) if ours else ""
-                                for metric in METRIC_NAMES
-                            ),
-                            *(
-                                [f"{value:.2f}" for value in theirs[system][scenario]]
-                                if system in theirs
-                                else [""] * 4
-                            ),
-                        ]
-                    )
-        if rows:
-            columns = [
-                "Data set",
-                "Chunks",
-                "System",
-                *METRIC_NAMES.values(),
-                *(f"Published {name}" for name in METRIC_NAMES.values()),
+    for start, name in TABLES.items():
+        if datasets := [dataset for dataset in scores if dataset.startswith(start)]:
+            rows = [row for dataset in datasets for row in _rows(dataset, scores[dataset], with_published)]
+            seeds = spread_note(systems["gold"]["type"] for systems in scores[datasets[0]].values())
+            notes = [
+                "Each figure is an F1.",
+                seeds,
+                "Published figures are those of Lopez-Gazpio et al. 2016." * with_published,
             ]
-            note = (
-                "Ours: F1, mean ± standard deviation over seeds. "
-                "A deviation of 0 means that the seeds share one alignment."
+            title = (
+                "Interpretable STS, your test pairs"
+                if start == "own"
+                else f"Interpretable STS, {start} test sets"
             )
-            note += " Published figures are those of Lopez-Gazpio et al. 2016." if with_published else ""
-            tables[f"table{number}_{year}"] = Table.of(
-                f"Table {number}. Interpretable STS, {year} test sets", columns, rows, note
+            tables[name] = Table.of(
+                title, columns, rows, " ".join(filter(None, notes)), list(TITLES.values()), within=2
             )
     return tables
 
@@ -62,3 +48,24 @@ def chunk_table(scores: Mapping[str, Mapping[str, float]]) -> Table:
         for dataset, own in scores.items()
     ]
     return Table.of("Chunk F1 on the test sets", ["Data set", "Parser and rules", "Learned (best)"], rows)
+
+
+def _rows(
+    dataset: str, ours: Mapping[str, Mapping[str, Mapping[str, Spread]]], with_published: bool
+) -> Iterator[list[str]]:
+    theirs, blank = published.SCORES[dataset] if with_published else {}, [""] * len(TITLES)
+    for scenario in ("system", "gold"):
+        for system in dict.fromkeys([*ours, *theirs]):
+            measured = (
+                [plus_minus(ours[system][scenario][metric], 3) for metric in TITLES]
+                if system in ours
+                else blank
+            )
+            printed = [f"{value:.2f}" for value in theirs[system][scenario]] if system in theirs else blank
+            yield [
+                genre(dataset),
+                scenario,
+                system if system in ours else f"{system} (published)",
+                *measured,
+                *printed,
+            ]

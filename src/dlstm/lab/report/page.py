@@ -2,14 +2,14 @@
 
 import base64
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from dlstm.files.table import Table, chance, read_tables
 from dlstm.lab.report import TEMPLATES
-from dlstm.lab.report.table import Table, read_tables
 from dlstm.lab.report.verdicts import Claim
 from dlstm.models.explanation import MEANINGS, Explanation
 from dlstm.models.html import render
@@ -36,30 +36,37 @@ class Part:
         return cls(title, read_tables(tables), pictures, note)
 
 
-def report_page(
-    corpus: str,
-    claims: Mapping[str, Sequence[Claim]],
-    confidence: float,
-    parts: Sequence[Part],
-    provenance: Mapping[str, Mapping[str, str]],
-    exported: Mapping[str, Any],
-    params: str,
-    answer: Part | None = None,
-) -> str:
-    sources = [
-        Table.of("Versions", ["Package", "Version"], list(provenance["versions"].items())),
-        Table.of("Devices", ["Stage", "Trained on"], list(provenance["devices"].items())),
-        Table.of("Checksums", ["File", "SHA-256"], [*provenance["data"].items(), *exported["files"].items()]),
-    ]
-    return render(
-        TEMPLATES / "report.html",
-        corpus=corpus,
-        claims=claims,
-        confidence=confidence,
-        parts=parts,
-        answer=answer,
-        explanations=TypeAdapter(list[Explanation]).validate_python(exported["examples"]),
-        meanings=MEANINGS,
-        provenance=sources,
-        params=params,
-    )
+@dataclass
+class Page:
+    corpus: str
+    encoder: str
+    confidence: float
+    seeds: int
+    findings: list[str] = field(default_factory=list)
+    answer: Part | None = None
+    experiments: Part | None = None
+    claims: dict[str, Sequence[Claim]] = field(default_factory=dict)  # by paper
+    parts: list[Part] = field(default_factory=list)
+    explanations: list[Explanation] = field(default_factory=list)
+    provenance: list[Table] = field(default_factory=list)
+
+    def describe_export(
+        self, provenance: Mapping[str, Mapping[str, str]], exported: Mapping[str, Any]
+    ) -> None:
+        self.explanations = TypeAdapter(list[Explanation]).validate_python(exported["examples"])
+        self.provenance = [
+            Table.of("Versions", ["Package", "Version"], list(provenance["versions"].items())),
+            Table.of("Devices", ["Stage", "Trained on"], list(provenance["devices"].items())),
+            Table.of(
+                "Checksums", ["File", "SHA-256"], [*provenance["data"].items(), *exported["files"].items()]
+            ),
+        ]
+
+    def html(self, params: str) -> str:
+        return render(
+            TEMPLATES / "report.html",
+            **vars(self),
+            chance=chance(self.seeds),
+            meanings=MEANINGS,
+            params=params,
+        )

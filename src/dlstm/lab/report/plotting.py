@@ -12,6 +12,8 @@ from matplotlib.figure import Figure
 from dlstm.support.files import atomic
 
 matplotlib.rcdefaults()  # a user's matplotlibrc must not change a recorded figure
+matplotlib.rcParams["pdf.fonttype"] = 42  # TrueType: venues reject the default, Type 3
+matplotlib.rcParams["text.parse_math"] = False  # a $ in a user's name is text
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, PINK, GREY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#555555"
@@ -48,8 +50,36 @@ def band(
 def write_figures(folder: Path, figures: Mapping[str, Figure], dpi: int, is_sample: bool) -> None:
     with atomic(folder) as partial:
         partial.mkdir()
+        if not figures:
+            (partial / ".gitkeep").touch()  # Git keeps no empty folder, and DVC would miss it
         for name, figure in figures.items():
             if is_sample:
                 figure.suptitle("SAMPLE DATA, not the papers' corpora", color=ORANGE)
             figure.savefig(partial / f"{name}.png", dpi=dpi)
             figure.savefig(partial / f"{name}.pdf", metadata={"CreationDate": None})
+
+
+def bands_note(deviations: Iterable[float | None]) -> str | None:
+    """For a legend's title. One seed draws no band."""
+    return (
+        "Bands: ± 1 standard deviation over seeds"
+        if np.isfinite(np.array(list(deviations), float)).any()
+        else None
+    )
+
+
+def interval_figure(groups: Mapping[str, Mapping[str, Mapping[str, Any]]], x: str) -> Figure:
+    """A panel for each group, with a scale of its own, and a line for each difference with its `low` and `high`."""
+    sizes = list(map(len, groups.values()))
+    figure = Figure(figsize=(8.5, 0.3 * sum(sizes) + 0.85 * len(sizes) + 0.3), layout="constrained")
+    panels = figure.subplots(len(sizes), squeeze=False, height_ratios=[size + 0.3 for size in sizes])[:, 0]
+    for axes, (title, rows) in zip(panels, groups.items(), strict=True):
+        style(axes, title, "", "").axvline(0, color=GREY, linewidth=1)
+        for position, row in enumerate(rows.values()):
+            color = GREEN if row["low"] > 0 else ORANGE if row["high"] < 0 else GREY
+            axes.plot([row["low"], row["high"]], [position] * 2, color=color, linewidth=2)
+            axes.plot(row["difference"], position, "o", color=color)
+        axes.set_yticks(range(len(rows)), list(rows))
+        axes.set_ylim(len(rows) - 0.4, -0.6)
+    panels[-1].set_xlabel(x)
+    return figure

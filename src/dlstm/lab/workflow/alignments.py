@@ -10,8 +10,8 @@ from dlstm.corpora.chunked import ChunkedPair
 from dlstm.corpora.wa import format_wa, read_wa
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.stored import read_chunked
-from dlstm.metrics.intervals import Estimate, resampled_means
-from dlstm.metrics.ists import METRICS, Scorer, f1_scores
+from dlstm.metrics.intervals import Estimate, f1_estimates
+from dlstm.metrics.ists import METRICS, Scorer
 from dlstm.metrics.scores import Spread, spread
 from dlstm.support.files import write_text
 from dlstm.support.params import CompareSettings
@@ -19,6 +19,10 @@ from dlstm.support.params import CompareSettings
 RELATIONS = ("EQUI", "SPE1", "SPE2", "SIMI", "REL", "OPPO")
 SCENARIOS = ("gold", "system")  # whose chunks
 CONTROL = "control"  # the links of `best`, labelled without lexical features
+PREDICTIONS = {
+    "dev": (paths.ISTS_DEV_PREDICTIONS, paths.BEST_DEV_PREDICTIONS),
+    "test": (paths.ISTS_PREDICTIONS, paths.BEST_PREDICTIONS),
+}
 
 
 def write_prediction(
@@ -35,13 +39,13 @@ class SystemOutputs:
     systems: dict[str, dict[str, list[list[ChunkedPair]]]]  # system, scenario, seed
 
     @classmethod
-    def read(cls, dataset: str) -> "SystemOutputs":
+    def read(cls, dataset: str, split: str = "test", root: Path = Path()) -> "SystemOutputs":
         systems: dict[str, dict[str, list[list[ChunkedPair]]]] = {}
-        for folder in (paths.ISTS_PREDICTIONS, paths.BEST_PREDICTIONS):
-            for file in sorted(folder.glob(f"{dataset}/*.wa")):
+        for folder in PREDICTIONS[split]:
+            for file in sorted((root / folder).glob(f"{dataset}/*.wa")):
                 system, scenario, _ = file.stem.split(".")
                 systems.setdefault(system, {}).setdefault(scenario, []).append(read_wa(file))
-        return cls(read_chunked(paths.ists_pairs("test", dataset)), systems)
+        return cls(read_chunked(root / paths.ists_pairs(split, dataset)), systems)
 
     def scores(self) -> dict[str, dict[str, dict[str, Spread]]]:
         """System, scenario, metric."""
@@ -59,16 +63,13 @@ class SystemOutputs:
 
     def estimates(self, settings: CompareSettings) -> dict[tuple[str, str, str], Estimate]:
         """By system, scenario and metric."""
-        scorer, found = Scorer(self.gold), {}
-        for system, scenarios in self.systems.items():
-            for scenario, seeds in scenarios.items():
-                tallies = np.array(list(map(scorer.tallies, seeds))).transpose(
-                    2, 0, 1
-                )  # (kinds, seeds, pairs)
-                runs, resampled = f1_scores(tallies.sum(-1)), f1_scores(resampled_means(tallies, settings))
-                for metric in METRICS:
-                    found[system, scenario, metric] = Estimate(runs[metric], resampled[metric].mean(0))
-        return found
+        scorer = Scorer(self.gold)
+        return {
+            (system, scenario, metric): estimate
+            for system, scenarios in self.systems.items()
+            for scenario, seeds in scenarios.items()
+            for metric, estimate in f1_estimates(np.array(list(map(scorer.tallies, seeds))), settings).items()
+        }
 
 
 def confusion_matrix(system: str, datasets: Sequence[SystemOutputs]) -> dict[str, dict[str, float]]:

@@ -13,6 +13,7 @@ MAY_NAME_A_PATH = [
     "own.train",
     "own.dev",
     "own.test",
+    "peers",
     "parse.spacy_model",
     "parse.stanza_dir",
     "embeddings.name",
@@ -34,7 +35,10 @@ def prepare_copy() -> None:
 
 def _borrow_ignored_files(original: Path) -> None:
     """Link each file or folder that the params name and that only the original has."""
-    for key, value in zip(MAY_NAME_A_PATH, param_values(paths.PARAMS, MAY_NAME_A_PATH), strict=True):
+    values = zip(MAY_NAME_A_PATH, param_values(paths.PARAMS, MAY_NAME_A_PATH), strict=True)
+    for key, value in (
+        (key, item) for key, given in values for item in (given if isinstance(given, list) else [given])
+    ):
         if not isinstance(value, str):
             continue
         path = Path(value)

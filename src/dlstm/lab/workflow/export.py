@@ -12,19 +12,34 @@ from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.transformer_runs import NETWORK
 from dlstm.metrics.scores import METRICS, accuracy
 from dlstm.models.engine import Engine
-from dlstm.models.explainer import TEXT_SETUP
-from dlstm.models.folder import ALIGNER, HEAD, AnyManifest, Manifest, TextSetup, read_manifest, write_manifest
+from dlstm.models.folder import (
+    ALIGNER,
+    ENCODER_CODE,
+    HEAD,
+    SEEN,
+    TEXT_SETUP,
+    WEIGHTS,
+    AnyManifest,
+    Manifest,
+    TextSetup,
+    read_manifest,
+    write_manifest,
+)
 from dlstm.models.reader import TABLE_FOLDER, store_vectors
-from dlstm.models.siamese_scorer import WEIGHTS
 from dlstm.siamese.checkpoint import Checkpoint
 from dlstm.siamese.tuned import Tuned
 from dlstm.support.records import write_json
 
+FIRST_ENCODERS = ("lstm", "gru", "bilstm")
+PACKAGE_ENCODERS = (*FIRST_ENCODERS, "tree")  # any other travels with its model, as code
 
-def add_network(folder: Path, checkpoint: Checkpoint, text: TextSetup, heads: Path) -> None:
+
+def add_network(folder: Path, checkpoint: Checkpoint, text: TextSetup, heads: Path | None) -> None:
     """One seed's network, its entailment head if it has one, and its vectors."""
     checkpoint.save(folder / WEIGHTS)
-    if (head := heads / str(checkpoint.seeds[0])).is_dir():
+    if checkpoint.encoder not in PACKAGE_ENCODERS:
+        shutil.copyfile(paths.ENCODERS / f"{checkpoint.encoder}.py", folder / ENCODER_CODE)
+    if heads and (head := heads / str(checkpoint.seeds[0])).is_dir():
         shutil.copytree(head, folder / HEAD)
     store_vectors(text.vectors, folder)
 
@@ -45,9 +60,11 @@ def add_transformer(folder: Path, dlstm: Path, encoder: str, alpha: float, seed:
     if (head := paths.transformer_head(alpha, seed) / HEAD).is_dir():
         shutil.copytree(head, folder / HEAD)
     borrow_aligner(folder, dlstm)
+    shutil.copyfile(dlstm / SEEN, folder / SEEN)
     if (dlstm / TABLE_FOLDER).is_dir():
         shutil.copytree(dlstm / TABLE_FOLDER, folder / TABLE_FOLDER)
     own = {
+        "format_version": 1,
         "kind": "transformer",
         "name": f"transformer on {encoder}",
         "encoder": encoder,
@@ -70,6 +87,7 @@ def describe(tuned: Tuned, corpus: str, score_range: tuple[float, float], text: 
     checkpoint, best = tuned.run.checkpoint, tuned.run.best_model
     xs, ys = tuned.calibrations[best]
     return Manifest(
+        format_version=1 if checkpoint.encoder in FIRST_ENCODERS else 3,
         kind="dlstm",
         name="tuned",
         corpus=corpus,

@@ -7,7 +7,7 @@ same results whichever dlstm is installed later, until it is refreshed on purpos
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Mapping, MutableMapping
+from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
@@ -43,11 +43,6 @@ STARTING_FILES = [
     "vectors/README.md",
     "workflow/profiles/slurm",
 ]
-# Of the package's models: what `explain` needs, and what a workflow for own pairs starts from.
-SHIPPED, SHIPPED_FOR_OWN = (
-    ["shipped/general/dictionary.safetensors"],
-    ["shipped/general", "shipped/sick/aligner"],
-)
 TRANSFORMER_SCRIPTS = [
     f"workflow/scripts/extensions/transformer_{name}.py" for name in ("download", "train", "head")
 ]
@@ -94,6 +89,18 @@ SAMPLE_PARAMS = {
     },
 }
 
+OWN_DAGS = {"own": "workflow/own.yaml", "own_alignments": "workflow/own-alignments.yaml"}
+NOT_FOR_ALIGNMENTS = (
+    "select",
+    "refit",
+    "transformer",
+    "ablations",
+    "general",
+    "pretrained",
+    "accurate",
+    "cross_encoder",
+)
+
 
 def own_params(training_pairs: int, has_transformer: bool) -> dict[str, object]:
     """Many pairs need fewer epochs than SICK's."""
@@ -110,10 +117,8 @@ def own_params(training_pairs: int, has_transformer: bool) -> dict[str, object]:
     }
 
 
-def create(
-    folder: Path, overrides: Mapping[str, object], add_inputs: Callable[[Path], None] | None = None
-) -> None:
-    """`overrides` maps dotted keys of params.yaml to values."""
+def create(folder: Path, overrides: Mapping[str, object], inputs: Mapping[str, Path] | None = None) -> None:
+    """`overrides` maps dotted keys of params.yaml to values, and `inputs` names in the folder to files."""
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise DlstmError(
             f"{folder} exists and is not empty. Name a new folder, or add --refresh to bring a "
@@ -131,8 +136,8 @@ def create(
             _copy(TEMPLATE / name, folder / name)
         for name, target in LINKS.items():
             (folder / name).symlink_to(target)
-        if add_inputs:
-            add_inputs(folder)
+        for name, file in (inputs or {}).items():
+            _copy(file, folder / name)
         _write_code(folder, params)
         if shutil.which("git"):  # `dvc metrics diff` compares with a commit
             subprocess.run(["git", "init", "--quiet", str(folder.resolve())], check=True, capture_output=True)
@@ -159,7 +164,8 @@ def _add_missing(params: MutableMapping[str, Any], template: Mapping[str, Any], 
     """At any depth. A key that was left out gets the default that stood in for it, so no result changes."""
     for key, value in template.items():
         field = section.model_fields[key]
-        if isinstance(value, Mapping) and isinstance(params.get(key), MutableMapping):
+        is_section = hasattr(field.annotation, "model_fields")  # and not a mapping of the user's own names
+        if is_section and isinstance(params.get(key), MutableMapping):
             _add_missing(params[key], value, field.annotation)
         elif key not in params:
             params[key] = value if field.is_required() else to_jsonable_python(field.default)
@@ -174,13 +180,13 @@ def _write_code(folder: Path, params: Mapping[str, Any]) -> None:
         write_bytes(file, encoders[file])
     _write_yaml(folder / "params.yaml", params)
     is_own = params["corpus"] == "own"
-    for name in SHIPPED_FOR_OWN if is_own else SHIPPED:
-        _copy(PACKAGE / name, folder / "src/dlstm" / name)
     for name in TRANSFORMER_SCRIPTS if _has_transformer(params) else []:
         _copy(TEMPLATE / name, folder / name)
     if is_own and not (folder / "README.md").exists():
         _copy(TEMPLATE / "workflow/own-README.md", folder / "README.md")
-    if not is_own:  # the report reads the opt-in results here, and such a folder has none
+    if (
+        params["corpus"] not in OWN_DAGS
+    ):  # the report reads the opt-in results here, and such a folder has none
         write_text(folder / "workflow/extension-results/.gitkeep", "")
     _write_yaml(folder / "dvc.yaml", _dag(params))
     write_text(folder / paths.PYTHON, sys.executable + "\n")
@@ -199,13 +205,19 @@ def _template_params(params: Mapping[str, Any]) -> Any:
         del template["transformer"]["alphas"]
         for section in NOT_FOR_OWN if has_transformer else (*NOT_FOR_OWN, "transformer"):
             del template[section]
+    for section in NOT_FOR_ALIGNMENTS if params.get("corpus") == "own_alignments" else ():
+        del template[section]
     return template
 
 
 def _dag(params: Mapping[str, Any]) -> Any:
     """The DAG for the papers or for own pairs, less the stages that the params do not ask for."""
-    dag = _read_yaml(TEMPLATE / ("workflow/own.yaml" if params["corpus"] == "own" else "dvc.yaml"))
+    dag = _read_yaml(TEMPLATE / OWN_DAGS.get(params["corpus"], "dvc.yaml"))
     stages = dag["stages"]
+    if params["corpus"] == "own_alignments":
+        papers = _read_yaml(TEMPLATE / "dvc.yaml")["stages"]
+        stages.update({name: stage for name, stage in papers.items() if name.startswith(("keys", "ists_"))})
+        return dag
     for name in [name for name in stages if name.startswith("transformer_") and not _has_transformer(params)]:
         del stages[name]
     if "pretrained" not in params["starts"]:
@@ -232,7 +244,7 @@ def _copy(source: Path, destination: Path) -> None:
         if source.is_dir():
             # __pycache__ comes along for the compiled kernels in it.
             shutil.copytree(
-                source, partial, ignore=shutil.ignore_patterns("*.pyc", "_template", "shipped", "extensions")
+                source, partial, ignore=shutil.ignore_patterns("*.pyc", "_template", "extensions")
             )
         else:
             shutil.copyfile(source, partial)
@@ -266,3 +278,13 @@ def _read_yaml(path: Path) -> Any:
 def _write_yaml(path: Path, content: object) -> None:
     with atomic(path) as partial:
         _yaml().dump(content, partial)
+
+
+def own_alignment_params(training_pairs: int) -> dict[str, object]:
+    small = {key: value for key, value in SAMPLE_PARAMS.items() if key.startswith(("best.", "curves.folds"))}
+    return {
+        "corpus": "own_alignments",
+        "ists.datasets": ["own"],
+        "curves.dataset": "own",
+        **(small if training_pairs < 100 else {}),
+    }

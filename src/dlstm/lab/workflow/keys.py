@@ -29,7 +29,12 @@ COMPANIONS = {
 }
 OPT_IN = {"transformers"}  # a plain run must give the same keys with and without it
 # These spare the slow search for the package of an import.
-PACKAGE_NAMES = {"ruamel": "ruamel.yaml", "sklearn": "scikit-learn", "yaml": "pyyaml"}
+PACKAGE_NAMES = {
+    "ruamel": "ruamel.yaml",
+    "sentence_transformers": "sentence-transformers",
+    "sklearn": "scikit-learn",
+    "yaml": "pyyaml",
+}
 # The D-LSTM in torch. It counts in the key of each encoder that needs it, and in no script's.
 IN_TORCH = {
     "dlstm.siamese.checkpoint": ["dlstm.siamese.encoders"],
@@ -73,7 +78,7 @@ def refuse_if_key_is_stale(script: Path, params: Params) -> None:
                     f"renew the keys with: {RENEW}"
                 )
         # Reading the source takes longer than many a stage, so first look at its times.
-        sources = [script, paths.LAUNCHER, *paths.SOURCE.rglob("*.py")]
+        sources = [script, paths.LAUNCHER, *paths.SOURCE.rglob("*.py"), *[paths.PARAMS] * (file != script)]
         is_touched = max(source.stat().st_ctime for source in sources) >= key.stat().st_mtime - 5
         if is_touched and key.read_text() != _key(file, _source(params), params):
             raise DlstmError(
@@ -101,6 +106,8 @@ def _source(params: Params) -> Source:
         idle["dlstm.text.vectors"] = ["gensim", "filelock"]
     if params.device != "cuda":
         idle["dlstm.alignment.joint.model"] = ["dlstm.alignment.joint.torch_backend"]
+    if not params.peers:
+        idle["dlstm.models.engine"] = ["dlstm.models.foreign_scorer"]
     return Source(paths.SOURCE, IGNORED, idle)
 
 
@@ -115,12 +122,17 @@ def _key(file: Path, source: Source, params: Params) -> str:
     closure = source.closure(file, [name for names in IN_TORCH.values() for name in names if is_encoder])
     commands = [line for line in paths.LAUNCHER.read_text().splitlines() if line.strip()[:1] not in ("", "#")]
     packages = {PYTHON, *(package for library in closure.libraries for package in _packages(library))}
-    if file.parent.name != paths.EXTENSIONS.name:
+    if file.parent.name != paths.EXTENSIONS.name and "sentence-transformers" not in packages:
         packages -= OPT_IN
     lines = [
         f"{digest(commands)} {paths.LAUNCHER}",
         *(f"{hashed} {name}" for name, hashed in closure.hashes.items()),
         *(f"{name}=={installed_version(name) or _pinned(name)}" for name in sorted(packages)),
+        *(
+            [f"{digest(options)} settings"]
+            if is_encoder and (options := params.encoders.get(file.stem))
+            else []
+        ),
     ]
     return "\n".join(lines) + "\n"
 

@@ -3,7 +3,7 @@
 import importlib.metadata
 import itertools
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from packaging.utils import canonicalize_name
@@ -14,7 +14,7 @@ from dlstm.support.errors import DlstmError
 from dlstm.support.files import remove, write_text
 from dlstm.support.params import ParserSettings, VectorSettings
 
-Origin = Path | str  # a file, or words that pin a download or a package
+Origin = Path | list[Path] | str  # a file, several files, or words that pin a download or a package
 
 
 def parser_origin(settings: ParserSettings) -> Origin:
@@ -49,13 +49,12 @@ def link_sources(origins: Mapping[str, Origin]) -> set[str]:
         remove(place := paths.SOURCES / key)
         if isinstance(origin, str):
             write_text(place, origin + "\n")
-        elif not origin.is_file() or origin.absolute().is_relative_to("/dev/fd") or origin.match("/dev/std*"):
-            raise DlstmError(
-                f"{key} in params.yaml names {origin}, which is not a file on disk, so a change to it could "
-                "not be noticed. Save it as a file, and name that."
-            )
-        else:  # a relative name gives a relative link, which survives moving the workflow's folder
-            place.symlink_to(Path(os.path.relpath(Path.cwd(), paths.SOURCES.resolve()), origin))
+        elif isinstance(origin, Path):
+            _link(key, place, origin)
+        else:
+            place.mkdir()
+            for number, file in enumerate(origin):
+                _link(key, place / str(number), file)
     return {
         words.partition("==")[0] for words in origins.values() if isinstance(words, str) and "==" in words
     }
@@ -84,3 +83,25 @@ def _record_folder(package: str) -> Path | None:
         (entry.resolve() for entry in records if canonicalize_name(entry.name.partition("-")[0]) == name),
         None,
     )
+
+
+def files_origin(files: Sequence[str]) -> Origin:
+    return list(map(Path, files)) if len(files) > 1 else Path(files[0]) if files else "none"
+
+
+def peers_origin(peers: Iterable[str]) -> Origin:
+    """The files of those that are folders. A name on Hugging Face is pinned by its revision, if at all."""
+    folders = (Path(peer).expanduser() for peer in peers)
+    return [
+        file for folder in folders if folder.is_dir() for file in sorted(folder.rglob("*")) if file.is_file()
+    ] or "none"
+
+
+def _link(key: str, place: Path, file: Path) -> None:
+    if not file.is_file() or file.absolute().is_relative_to("/dev/fd") or file.match("/dev/std*"):
+        raise DlstmError(
+            f"{key} in params.yaml names {file}, which is not a file on disk, so a change to it could not be "
+            "noticed. Save it as a file, and name that."
+        )
+    # A relative name gives a relative link, which survives moving the workflow's folder.
+    place.symlink_to(Path(os.path.relpath(Path.cwd(), place.parent.resolve()), file))

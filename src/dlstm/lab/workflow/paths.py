@@ -33,12 +33,18 @@ TUNED_PREDICTIONS = PREDICTIONS / "tuned"
 TUNED_RELATEDNESS = TUNED_PREDICTIONS / "relatedness.parquet"
 TUNED_ENTAILMENT = TUNED_PREDICTIONS / "entailment.parquet"
 
+DEV_PREDICTIONS = DATA / "dev_predictions.parquet"
+PEER_PREDICTIONS = DATA / "peers.safetensors"
+EXPORTED_PREDICTIONS = DATA / "exported.safetensors"
+
 MODELS = Path("models")
 RELATEDNESS = MODELS / "relatedness"
 SWEEP = RELATEDNESS / "sweep"
 TUNED = MODELS / "tuned/network"
 TUNED_HEADS = MODELS / "tuned/heads"
 EXPORT = MODELS / "export"
+RECIPES = MODELS / "variants/recipes"
+VARIANT_RUNS = MODELS / "variants/runs"
 
 RAW_ISTS = DATA / "raw/ists"
 ISTS = DATA / "ists"
@@ -47,6 +53,8 @@ ALIGN_VECTORS = ISTS / "align_vectors.safetensors"
 JOINT_VECTORS = ISTS / "joint_vectors.safetensors"
 ISTS_PREDICTIONS = ISTS / "predictions"
 BEST_PREDICTIONS = ISTS / "best_predictions"
+ISTS_DEV_PREDICTIONS = ISTS / "dev_predictions"
+BEST_DEV_PREDICTIONS = ISTS / "best_dev_predictions"
 
 RESULTS = Path("results")
 HEADLINE = RESULTS / "metrics.json"
@@ -58,6 +66,10 @@ CHOICE = METRICS / "choice.json"
 SWEEP_SCORES = METRICS / "sweep.json"
 SWEEP_CURVES = METRICS / "sweep-curves.csv"
 TUNED_SCORES = METRICS / "tuned.json"
+DEV_SCORES = METRICS / "dev.json"
+VARIANT_SCORES = METRICS / "variants.json"
+PEER_SCORES = METRICS / "peers.json"
+ISTS_DEV_SCORES = METRICS / "ists-dev.json"
 SIGNIFICANCE = METRICS / "significance.json"
 WITHOUT_WORST = METRICS / "without-worst.json"
 PAPER_EXAMPLES = METRICS / "examples.json"
@@ -77,6 +89,8 @@ TABLES = RESULTS / "tables/dlstm"
 FIGURES = RESULTS / "figures/dlstm"
 ISTS_TABLES = RESULTS / "tables/iubc"
 ISTS_FIGURES = RESULTS / "figures/iubc"
+EXPERIMENT_TABLES = RESULTS / "tables/experiments"
+EXPERIMENT_FIGURES = RESULTS / "figures/experiments"
 REPORT = RESULTS / "report.html"
 
 REFITTED = MODELS / "refitted"
@@ -95,7 +109,7 @@ TRANSFORMER_PREDICTIONS = EXTENSIONS / "data/transformer.parquet"
 EXTENSION_MODELS = EXTENSIONS / "models"
 PRETRAINED_TRANSFORMER = EXTENSION_MODELS / "encoder"
 TRANSFORMER_EXPORT = EXTENSION_MODELS / "transformer"
-CONTAMINATED = EXTENSION_MODELS / "CONTAMINATED.safetensors"
+CONTAMINATED = EXTENSION_MODELS / "CONTAMINATED"
 TO_SHIP = EXTENSION_MODELS / "to_ship"
 EXTENSION_RESULTS = RESULTS / "extensions"
 EXTENSION_HEADLINE = EXTENSION_RESULTS / "metrics.json"
@@ -107,7 +121,7 @@ EXTENSION_TABLES = EXTENSION_RESULTS / "tables"
 EXTENSION_FIGURES = EXTENSION_RESULTS / "figures"
 
 RAW_GENERAL = EXTENSIONS / "data/general/raw"
-PEER_PREDICTIONS = EXTENSIONS / "data/peers.safetensors"
+BENCHMARK_PEERS = EXTENSIONS / "data/peers.safetensors"
 LANGUAGE = EXTENSION_MODELS / "language"
 SENTENCE_ENCODER = EXTENSION_MODELS / "pretrained/encoder"
 NLI_MODEL = EXTENSION_MODELS / "pretrained/nli"
@@ -159,7 +173,7 @@ def entailment_scores(model: str) -> Path:
 
 
 def ists_pairs(split: str, dataset: str) -> Path:
-    """`split` is `train`, `test`, or `inputs`: the test pairs without their links."""
+    """`train`, `test`, `inputs`, the test pairs without their links, or `fit` or `dev`, two parts of `train`."""
     return ISTS / f"{split}/{dataset}.json"
 
 
@@ -199,8 +213,8 @@ def transformer_head(alpha: float | str, seed: int) -> Path:
     return EXTENSION_MODELS / f"heads/{alpha}-{seed}"
 
 
-def masked(kind: str, seed: int) -> Path:
-    return EXTENSION_MODELS / f"masks/{kind}/{seed}.safetensors"
+def masked(kind: str) -> Path:
+    return EXTENSION_MODELS / f"masks/{kind}"
 
 
 def without(ingredient: str) -> Path:
@@ -208,7 +222,7 @@ def without(ingredient: str) -> Path:
 
 
 def with_encoder(name: str) -> Path:
-    return EXTENSION_MODELS / f"encoders/{name}.safetensors"
+    return EXTENSION_MODELS / f"encoders/{name}"
 
 
 def general_pairs(split: str) -> Path:

@@ -12,6 +12,7 @@ from typing import Any
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.ticket import Task, files_in, param_values
 from dlstm.support.errors import DlstmError
+from dlstm.support.records import read_json
 
 # For each MB of data. The D-LSTM's slowest trainer, torch on one core, takes 0.6 s for an epoch of one seed.
 SECONDS_PER_EPOCH = 2
@@ -24,7 +25,8 @@ def job_resources(task: Task, floor: Mapping[str, int | str]) -> dict[str, int |
     """`meta.job`, raised to suit the data and the epochs. The stage's inputs must exist by now."""
     data = [dep for dep in task.deps if "models" not in Path(dep).parts]
     megabytes = sum(file.stat().st_size for file in files_in(data)) / 1e6
-    epochs = sum(_epochs(value, key) for key, value in _params(task).items()) or 1
+    recipes = {dep: read_json(Path(dep)) for dep in task.deps if Path(dep).parent == paths.RECIPES}
+    epochs = _epochs(_params(task) | recipes, "") or 1
     # Seeds run inside a stage, which may know of them only through the models that it starts from.
     (seeds,) = param_values(paths.PARAMS, ["seeds"]) if task.params else [None]
     passes = epochs * (len(seeds) if isinstance(seeds, list) else 1)

@@ -7,49 +7,70 @@ from typing import Any
 import numpy as np
 
 from dlstm.corpora.pairs import Pair, gold_scores, texts_of
-from dlstm.metrics.scores import mse, pearson
+from dlstm.metrics.scores import CORRELATIONS, METRICS, mse
 from dlstm.models.engine import Engine
-from dlstm.models.evaluation import BASELINE, evaluate, predicted_by, tfidf_cosines
+from dlstm.models.evaluation import BASELINE, Prediction, evaluate, predicted_by, tfidf_cosines, unseen_by_all
+from dlstm.models.folder import GENERAL
+from dlstm.models.seen import are_enough
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import CompareSettings
 
 WORST, DRAWN = 10, 2000
 
 
-def select(folders: Path, names: Sequence[str], dev: Sequence[Pair]) -> dict[str, Any]:
-    """Of equally good models, the first that is named."""
+def select(folders: Path, names: Sequence[str], dev: Sequence[Pair], metric: str) -> dict[str, Any]:
+    """On the pairs that no model has learned from. Of equally good models, the first that is named."""
     if absent := [name for name in names if not (folders / name).is_dir()]:
         raise DlstmError(
             f"select.models lists {absent[0]}, which no stage makes. Add it with: dlstm init . --refresh"
         )
     texts, gold = texts_of(dev), gold_scores(dev)
+    predictions = {name: predicted_by(Engine(folders / name, trusted=True), texts, False) for name in names}
+    is_unseen = unseen_by_all(predictions.values(), len(dev))
+    is_fair = are_enough(is_unseen, gold)
+    kept = is_unseen | (not is_fair)
+    predictions[BASELINE] = Prediction(tfidf_cosines(texts))
     scores = {
-        name: float(pearson(Engine(folders / name, trusted=True).scores(texts, len(texts)), gold))
-        for name in names
+        f"dev_{kind}": {
+            name: float(METRICS[kind](found.scores[kept], gold[kept])) for name, found in predictions.items()
+        }
+        for kind in CORRELATIONS
     }
-    baseline = float(pearson(tfidf_cosines(texts), gold))
-    return {"chosen": max(scores, key=scores.__getitem__), "dev_pearson": {**scores, BASELINE: baseline}}
+    # On pairs that it has learned, `general` beats its refitted self only by remembering them.
+    rivals = [name for name in names if is_fair or name != GENERAL or "refitted" not in names]
+    chosen = max(rivals, key=scores[f"dev_{metric}"].__getitem__)
+    counts = {"pairs": len(dev), "seen": int((~is_unseen).sum()), "compared": int(kept.sum())}
+    return {"chosen": chosen, **scores, "dev_pairs": counts}
 
 
 def assess(
-    folders: Path, selection: Mapping[str, Any], test: Sequence[Pair], settings: CompareSettings
+    folders: Path,
+    selection: Mapping[str, Any],
+    test: Sequence[Pair],
+    peers: Mapping[str, Prediction],
+    metric: str,
+    settings: CompareSettings,
 ) -> tuple[dict[str, dict[str, Any]], dict[str, Any]]:
     """Each model's figures; and the chosen one's worst errors, with a draw of its predictions."""
     texts, gold, chosen = texts_of(test), gold_scores(test), selection["chosen"]
-    predictions = {
-        name: predicted_by(Engine(folders / name, trusted=True), texts)
-        for name in selection["dev_pearson"]
-        if name != BASELINE
-    }
-    rows = evaluate(predictions, texts, gold, [pair.entailment for pair in test], chosen, settings)
-    for name, (predicted, _) in predictions.items():
-        rows[name]["mse"] = float(mse(predicted, gold))
-    predicted = predictions[chosen][0]
+    names = [name for name in selection["dev_pearson"] if name != BASELINE]
+    predictions = {name: predicted_by(Engine(folders / name, trusted=True), texts) for name in names}
+    labels = [pair.entailment for pair in test]
+    rows = evaluate({**predictions, **peers}, texts, gold, labels, chosen, settings, metric)
+    kept = unseen_by_all([*predictions.values(), *peers.values()], len(test)) | (
+        rows[chosen]["pairs"] == len(test)
+    )
+    for name, found in predictions.items():
+        rows[name]["mse"] = float(mse(found.scores[kept], gold[kept]))
+    for name in (*names, BASELINE):
+        rows[name] |= {f"dev_{kind}": selection[f"dev_{kind}"][name] for kind in CORRELATIONS}
+    predicted = predictions[chosen].scores
     worst = np.argsort(-np.abs(predicted - gold), kind="stable")[:WORST]
     drawn = np.sort(np.random.default_rng(settings.seed).permutation(len(test))[:DRAWN])
-    return rows, {
+    errors = {
         "pairs": len(test),
         "worst": [[*texts[index], gold[index], predicted[index]] for index in worst],
         "gold": gold[drawn].tolist(),
         "predicted": predicted[drawn].tolist(),
     }
+    return rows, errors

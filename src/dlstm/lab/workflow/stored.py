@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from dlstm.corpora.chunked import ChunkedPair
 from dlstm.corpora.pairs import ALL_SPLITS, Pair, Splits
 from dlstm.lab.workflow import paths
+from dlstm.siamese.dataset import Dataset
 from dlstm.support.files import atomic, write_bytes
 from dlstm.support.records import read_json, write_json
 from dlstm.text.sentence import Sentence
@@ -65,3 +66,7 @@ def read_chunked(path: Path) -> list[ChunkedPair]:
 
 def read_corpora(folder: Path) -> dict[str, list[Pair]]:
     return {file.stem: read_pairs(file) for file in sorted(folder.glob("*.parquet"))}
+
+
+def read_encoded(*splits: str) -> dict[str, Dataset]:
+    return {split: Dataset.load(paths.encoded(split)) for split in splits}

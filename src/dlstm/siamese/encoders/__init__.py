@@ -5,7 +5,9 @@ from __future__ import annotations
 import importlib
 import inspect
 import pkgutil
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
@@ -13,24 +15,30 @@ from torch import Tensor, nn
 
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
+from dlstm.text.sentence import RELATIONS
 
 if TYPE_CHECKING:
     from dlstm.support.params import NetworkSettings
 
+LABELS = len(RELATIONS)
+
 
 class Encoder(nn.Module):
-    """Reads word vectors. Subclasses are made as `Subclass(input_size, hidden_size)`."""
+    """Reads word vectors. Subclasses are made as `Subclass(input_size, hidden_size, **settings)`.
+
+    The settings are those under the encoder's name in `encoders` of params.yaml.
+    """
 
     # Whether `forward` never reads a tensor's values in Python, as `.item()`, `.cpu()` and packing do.
     # A GPU then runs each training step as one captured graph.
     is_capturable = False
+    reads_syntax = False
 
-    def forward(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        """Each word's state, (sentences, time, dimension), and the sentence's, (sentences, dimension).
-
-        `vectors` is (sentences, time, input), padded at the end.
-        """
-        raise NotImplementedError
+    # `forward(vectors, lengths)` gets (sentences, time, input), padded at the end. It gives each word's state,
+    # (sentences, time, dimension), and the sentence's, (sentences, dimension). With `reads_syntax` it also gets
+    # `heads` and `labels`, both (sentences, time): the place of each word's head, or -1 for the root, and the
+    # number of its relation to that head, below LABELS.
+    forward: Callable[..., tuple[Tensor, Tensor]]
 
     def initialize(self, settings: NetworkSettings) -> None:
         """Called under a seed and without gradients. By default, torch's own initial weights stay."""
@@ -64,27 +72,32 @@ def encoder_class(name: str) -> type[Encoder]:
             f"There is no encoder {name!r}. Choose one of {', '.join(encoder_names())}, or add a file of that name "
             "to src/dlstm/siamese/encoders."
         )
-    module = importlib.import_module(f"{__name__}.{name}")
-    classes = [
-        found
-        for _, found in inspect.getmembers(module, inspect.isclass)
-        if found.__module__ == module.__name__
-    ]
-    if len(encoders := [found for found in classes if issubclass(found, Encoder)]) != 1:
-        raise DlstmError(
-            f"{module.__file__} defines {len(encoders)} subclasses of Encoder. Give it exactly one."
-        )
-    return encoders[0]
+    return encoder_in(importlib.import_module(f"{__name__}.{name}"))
 
 
 @torch.no_grad()
-def initial_weights(name: str, input_size: int, settings: NetworkSettings, seed: int) -> Array:
+def initial_weights(
+    name: str, input_size: int, settings: NetworkSettings, seed: int, options: Mapping[str, Any]
+) -> Array:
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        encoder = encoder_class(name)(input_size, settings.hidden_size)
+        encoder = encoder_class(name)(input_size, settings.hidden_size, **options)
         encoder.initialize(settings)
     return np.asarray(encoder.to_array())
 
 
 def encoder_names() -> list[str]:
     return sorted(module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_"))
+
+
+def encoder_in(module: ModuleType) -> type[Encoder]:
+    classes = (
+        found
+        for _, found in inspect.getmembers(module, inspect.isclass)
+        if found.__module__ == module.__name__
+    )
+    if len(encoders := [found for found in classes if issubclass(found, Encoder)]) != 1:
+        raise DlstmError(
+            f"{module.__file__} defines {len(encoders)} subclasses of Encoder. Give it exactly one."
+        )
+    return encoders[0]

@@ -1,0 +1,144 @@
+"""A sentence-transformers model or cross-encoder, run by that library."""
+
+import os
+from collections import OrderedDict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dlstm.corpora.pairs import ENTAILMENT, LABELS, Texts
+from dlstm.models.folder import GENERAL, HUB, SHIPPED
+from dlstm.models.general_scorer import GeneralScorer
+from dlstm.models.scorer import remembered
+from dlstm.support.arrays import Array
+from dlstm.support.errors import DlstmError
+from dlstm.support.records import read_json
+
+REMEMBERED_SENTENCES = 100_000
+
+
+class _Foreign:
+    reader = None
+    has_entailment = False
+
+    def __init__(self, model: Any) -> None:
+        self._model = model
+
+    def can_read(self, texts: Sequence[str]) -> list[bool]:
+        return [True] * len(texts)
+
+    def forget(self) -> None:
+        pass
+
+
+class EmbeddingScorer(_Foreign):
+    """Its score is the model's own similarity, which is usually the cosine."""
+
+    cheap_pairs, score_range = 2000, (-1.0, 1.0)
+
+    def __init__(self, model: Any) -> None:
+        super().__init__(model)
+        self._recent: OrderedDict[str, Array] = OrderedDict()
+        self.dimension = self.encode(["a"]).shape[1]
+
+    def judge(self, texts: Texts, with_entailment: bool) -> tuple[Array, None]:
+        vectors = self.encode([text for pair in texts for text in pair])
+        return (
+            self._model.similarity_pairwise(vectors[::2], vectors[1::2]).double().cpu().numpy() + 1
+        ) / 2, None
+
+    def encode(self, texts: Sequence[str]) -> Array:
+        def encode_new(new: list[str]) -> Any:
+            return self._model.encode(new, show_progress_bar=False)
+
+        return np.stack(remembered(self._recent, texts, encode_new, REMEMBERED_SENTENCES))
+
+    def points(self, texts: Sequence[str]) -> Array:
+        vectors = self.encode(texts)
+        is_cosine = self._model.similarity_fn_name == "cosine"
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True) if is_cosine else vectors
+
+    def forget(self) -> None:
+        self._recent.clear()
+
+
+class CrossScorer(_Foreign):
+    """Its score is the model's one output or, for an NLI model, the probability of entailment."""
+
+    cheap_pairs, score_range, dimension = 200, (0.0, 1.0), 0
+
+    def __init__(self, model: Any, classes: Sequence[str]) -> None:
+        super().__init__(model)
+        self._classes, self.has_entailment = [name.upper() for name in classes], len(classes) > 1
+        if self.has_entailment and sorted(self._classes) != sorted(LABELS):
+            raise DlstmError(
+                f"This cross-encoder has the classes {', '.join(classes)}, so it gives no single score. "
+                "Score the pairs with it yourself, and give evaluate the predictions."
+            )
+        self._finder = GeneralScorer(SHIPPED / GENERAL)  # of the candidates, in a search
+
+    def judge(self, texts: Texts, with_entailment: bool) -> tuple[Array, list[str] | None]:
+        outputs = self._model.predict(list(texts), show_progress_bar=False, apply_softmax=self.has_entailment)
+        if not self.has_entailment:
+            return outputs.astype(float), None
+        labels = [self._classes[index] for index in outputs.argmax(1)]
+        return outputs[:, self._classes.index(ENTAILMENT)].astype(float), labels if with_entailment else None
+
+    def encode(self, texts: Sequence[str]) -> Array:
+        raise DlstmError(
+            "A cross-encoder reads two sentences at once, so it has no vectors. Choose another model."
+        )
+
+    def points(self, texts: Sequence[str]) -> Array:
+        return self._finder.points(texts)
+
+
+def load_foreign(name: str, device: str) -> EmbeddingScorer | CrossScorer:
+    """By hf:NAME[@REVISION] or by its folder. Like any transformer here, it may bring no code and no pickle."""
+    try:
+        import sentence_transformers
+        import transformers
+    except ModuleNotFoundError as error:
+        raise DlstmError(
+            f"{name} needs one more package. Install it with: pip install 'sentence-transformers>=6'"
+        ) from error
+    from dlstm.transformer.pretrained import explained, find_file, refuse_other_weights, without_safetensors
+
+    if (
+        int(sentence_transformers.__version__.partition(".")[0]) < 6
+    ):  # earlier ones run code that a folder names
+        raise DlstmError(
+            f"{name} needs a newer package. Install it with: pip install 'sentence-transformers>=6'"
+        )
+    transformers.logging.disable_progress_bar()
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
+    source, _, pinned = name.removeprefix(HUB).partition("@") if name.startswith(HUB) else (name, "", "")
+    revision = pinned or None
+
+    def settings(file: str) -> Any:
+        return read_json(Path(found)) if (found := find_file(source, revision, file)) else {}
+
+    with explained(source):
+        refuse_other_weights(name, source, revision)
+        modules = settings("modules.json")
+        for folder in (Path(module["path"]) for module in modules):
+            has_safetensors = find_file(source, revision, str(folder / "model.safetensors"))
+            if not has_safetensors and find_file(source, revision, str(folder / "pytorch_model.bin")):
+                raise without_safetensors(name)
+        options: dict[str, Any] = {
+            "device": device,
+            "revision": revision,
+            "model_kwargs": {"use_safetensors": True},
+        }
+        is_classifier = any(
+            "SequenceClassification" in kind for kind in settings("config.json").get("architectures") or ()
+        )
+        if settings("config_sentence_transformers.json").get("model_type") == "CrossEncoder" or (
+            is_classifier and not modules
+        ):
+            model = sentence_transformers.CrossEncoder(source, **options)
+            classes = model.config.id2label if model.num_labels > 1 else {0: "score"}
+            return CrossScorer(model, [classes[index] for index in range(len(classes))])
+        return EmbeddingScorer(sentence_transformers.SentenceTransformer(source, **options))

@@ -1,0 +1,90 @@
+"""One way to train the Siamese network. `tuned`, each variant and each ablation is a recipe."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from dlstm.siamese.checkpoint import Checkpoint, Run
+from dlstm.siamese.dataset import Dataset
+from dlstm.siamese.scoring import predict
+from dlstm.siamese.training import pretrain, train
+from dlstm.siamese.tuned import Tuned, calibration
+from dlstm.support.arrays import Array
+from dlstm.support.params import (
+    Device,
+    Mask,
+    Metric,
+    NetworkSettings,
+    Section,
+    TrainingSettings,
+    TunedSettings,
+)
+
+
+class Recipe(Section):
+    settings: TunedSettings
+    encoder: str = "lstm"
+    options: dict[str, Any] = {}  # the encoder's own settings
+    pretraining: TrainingSettings | None = None
+    mask: Mask = "dependency"
+    metric: Metric = "pearson"
+
+    def fit(self, splits: Mapping[str, Dataset], seeds: Sequence[int], device: Device) -> Tuned:
+        """`splits` has train and dev, and pretrain if the recipe pre-trains."""
+        run = Run.joined([self._fit_one(splits, seed, device) for seed in seeds])
+        predictions, dev = predict_masked(run.checkpoint, splits["dev"], self.mask), splits["dev"]
+        return Tuned(
+            run, [calibration(row, dev.targets, self.settings.calibration_bins) for row in predictions]
+        )
+
+    def _fit_one(self, splits: Mapping[str, Dataset], seed: int, device: Device) -> Run:
+        settings = self.settings
+        data = {
+            name: _scaled(with_mask(split, self.mask, seed), settings.vector_scale)
+            for name, split in splits.items()
+        }
+        inputs = data["train"].sentences.vectors.shape[1]
+        start = Checkpoint.initial(
+            self.encoder, inputs, settings.network, settings.alpha, [seed], self.options
+        )
+        if self.pretraining:
+            start = pretrain(start, data["pretrain"], data["dev"], self.pretraining, device)
+        run = train(start, data["train"], data["dev"], settings.training, device, self.metric)
+        return replace(run, checkpoint=run.checkpoint.for_plain_vectors(settings.vector_scale))
+
+
+def as_in_the_paper(alpha: float, network: NetworkSettings, training: TrainingSettings) -> TunedSettings:
+    return TunedSettings(
+        alpha=alpha, vector_scale=1.0, calibration_bins=0, network=network, training=training
+    )
+
+
+def predict_masked(checkpoint: Checkpoint, data: Dataset, mask: Mask) -> Array:
+    """(seeds, pairs) within [0, 1], before any calibration. Each seed has a random mask of its own."""
+    seeds = enumerate(checkpoint.seeds)
+    return np.concatenate(
+        [predict(checkpoint.only(index), with_mask(data, mask, seed)) for index, seed in seeds]
+    )
+
+
+def with_mask(data: Dataset, kind: Mask, seed: int) -> Dataset:
+    """`all` marks every word; `random` marks as many as the parser did, at random places."""
+    sentences = data.sentences
+    if kind == "dependency" or not len(data.pairs):
+        return data
+    if kind == "all":
+        mask = np.ones_like(sentences.mask)
+    else:
+        random = np.random.default_rng(seed)
+        mask = np.concatenate(
+            [random.permutation(marks) for marks in np.split(sentences.mask, sentences.starts[1:-1])]
+        )
+    return replace(data, sentences=sentences._replace(mask=mask))
+
+
+def _scaled(data: Dataset, scale: float) -> Dataset:
+    return replace(
+        data, sentences=data.sentences._replace(vectors=data.sentences.vectors * np.float32(scale))
+    )
