@@ -6,6 +6,7 @@ It needs only torch and transformers, and neither a network nor an installed dls
 import argparse
 import logging
 import os
+import re
 import sys
 import tempfile
 import time
@@ -51,7 +52,7 @@ def read_settings(value: Any) -> Any:
     """Sections as objects, without pydantic. PyYAML reads 1e-6 as text."""
     if isinstance(value, dict):
         return SimpleNamespace(**{key: read_settings(inner) for key, inner in value.items()})
-    return float(value) if isinstance(value, str) and value[0].isdigit() else value
+    return float(value) if isinstance(value, str) and re.fullmatch(r"\d+e-\d+", value) else value
 
 
 PARAMS = read_settings(yaml.safe_load((Path(__file__).resolve().parents[1] / "params.yaml").read_bytes()))

@@ -27,10 +27,10 @@ from dlstm.metrics.intervals import pearson_estimates
 from dlstm.siamese.checkpoint import Checkpoint
 from dlstm.siamese.dataset import distances, encode_pairs
 from dlstm.siamese.entailment import parsed_differences
+from dlstm.siamese.recipe import Recipe
 from dlstm.siamese.scoring import encode_both, predict
 from dlstm.siamese.svm import Classifiers
 from dlstm.siamese.training import train
-from dlstm.siamese.tuned import train_tuned
 from dlstm.support.params import load_params
 from dlstm.support.records import checksums
 from dlstm.text.vectors import WordVectors
@@ -73,7 +73,7 @@ def relatedness(parses, vectors):
     yield "head", digest(stored(head), head.probabilities(differences, evidence))
 
     settings = PARAMS.tuned.model_copy(update={"training": briefly(PARAMS.tuned.training)})
-    tuned = train_tuned(data, dev, "lstm", settings, [1], "cpu")
+    tuned = Recipe(settings=settings).fit({"train": data, "dev": dev}, [1], "cpu")
     yield "tuned", digest(stored(tuned), tuned.predict(test, (1, 5)))
 
 

@@ -1,7 +1,10 @@
+import io
 import json
+import logging
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -12,7 +15,7 @@ from hypothesis import settings
 from toy import ENVIRONMENT, ROOT, SAMPLE, SUBMIT, Project
 
 # These go first, so that no worker ends alone with a long test.
-LONGEST = {"test_dag", "test_keys", "test_releases", "test_scheduling", "test_workflow"}
+LONGEST = {"test_dag", "test_experiments", "test_keys", "test_releases", "test_scheduling", "test_workflow"}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
@@ -147,3 +150,37 @@ def tiny_encoder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("encoder") / "tiny"
     save_encoder(folder, tokenizer, transformers.BertForSequenceClassification(config))
     return folder
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capfd):
+    """Runs `dlstm` in this process, where the parser is loaded already. Returns standard output and error."""
+    from dlstm import cli
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    for name, value in {"handlers": [], "propagate": True}.items():  # `main` sets them
+        monkeypatch.setattr(logging.getLogger("dlstm"), name, value)
+
+    def run(*arguments, status=0, stdin=""):
+        monkeypatch.setattr(sys, "argv", ["dlstm", *arguments])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        with pytest.raises(SystemExit) as stopped:
+            cli.main()
+        output = capfd.readouterr()
+        assert stopped.value.code == status, output.err
+        return output
+
+    return run
+
+
+def compile_latex(body, folder):
+    needed = ["kpsewhich", "booktabs.sty", "adjustbox.sty"]
+    if not shutil.which("pdflatex") or subprocess.run(needed, capture_output=True).returncode:
+        lacking("needs pdfLaTeX with adjustbox: apt-get install texlive-latex-extra")
+    start = r"\documentclass{article}\usepackage{booktabs,adjustbox}\begin{document}"
+    (folder / "page.tex").write_text(f"{start}\n{body}\\end{{document}}", encoding="utf-8")
+    run = subprocess.run(
+        ["pdflatex", "-interaction=nonstopmode", "page.tex"], cwd=folder, capture_output=True
+    )
+    assert run.returncode == 0, run.stdout[-2000:]

@@ -201,7 +201,7 @@ def test_long_pairs_are_parsed_a_few_at_a_time(model, monkeypatch):
             lambda content: content.replace(b'"seed": ', b'"seed": 1'),
             "does not match its checksum",
         ),
-        ("model.json", lambda content: json.dumps({"format_version": 3}).encode(), "format 3.*Upgrade"),
+        ("model.json", lambda content: json.dumps({"format_version": 99}).encode(), "format 99.*Upgrade"),
         ("model.json", None, "not a model folder"),
     ],
 )
@@ -259,7 +259,7 @@ def test_an_export_in_the_middle_of_loading_is_refused(tmp_path, monkeypatch):
         dlstm.load(folder)
 
 
-@pytest.mark.parametrize("threshold", ["4", None, True, [4], float("nan")])
+@pytest.mark.parametrize("threshold", ["4", True, [4], float("nan")])
 def test_a_threshold_that_is_no_number_is_refused(model, threshold):
     with pytest.raises(dlstm.DlstmError, match="threshold is"):
         model.duplicates(["A fox", "A fox"], threshold)

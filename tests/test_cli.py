@@ -3,16 +3,12 @@
 import csv
 import io
 import json
-import logging
-import signal
-import sys
 
 import numpy as np
 import openpyxl
 import pyarrow.parquet as pq
 import pytest
 
-from dlstm import cli
 from dlstm.corpora.wa import read_wa
 
 PAIRS = "id,Sentence1,sentence2,note\n007,A man plays a guitar,A man plays music,=1+1\n2,,An owl,NA\n"
@@ -20,24 +16,9 @@ PAIRS += '3,qzxqzxq,"An owl,\nhooting",\n'
 
 
 @pytest.fixture
-def dlstm(tmp_path, monkeypatch, capfd):
-    """Runs in this process, where the parser is loaded already. Returns standard output and error."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(signal, "signal", lambda *_: None)
-    for name, value in {"handlers": [], "propagate": True}.items():  # `main` sets them
-        monkeypatch.setattr(logging.getLogger("dlstm"), name, value)
+def dlstm(command, tmp_path):
     (tmp_path / "pairs.csv").write_text(PAIRS)
-
-    def run(*arguments, status=0, stdin=""):
-        monkeypatch.setattr(sys, "argv", ["dlstm", *arguments])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        with pytest.raises(SystemExit) as stopped:
-            cli.main()
-        output = capfd.readouterr()
-        assert stopped.value.code == status, output.err
-        return output
-
-    return run
+    return command
 
 
 def test_one_pair(dlstm, model):
@@ -107,12 +88,8 @@ def test_explain_writes_a_wa_file_that_covers_each_token_once(dlstm, tmp_path):
                 range(len(tokens))
             )
         assert all((link.label == "EQUI") == (link.score == 5) for link in pair.links)
-    assert json.loads(dlstm("ists-score", "out.wa", "out.wa", "--json").out) == {
-        "ali": 1,
-        "type": 1,
-        "score": 1,
-        "type_score": 1,
-    }
+    scores = json.loads(dlstm("ists-score", "out.wa", "out.wa", "--json").out)
+    assert [scores[name] for name in ("ali", "type", "score", "type_score")] == [1] * 4
 
 
 def test_explain_keeps_given_chunks(dlstm):

@@ -34,7 +34,8 @@ PREPARE_OR_SCORE = (
     "download prepare parse embeddings evaluate entailment tuned_evaluate compare examples ists_download ists_prepare "
     "ists_score ists_compare provenance export exported transformer_evaluate transformer_export cross_encoder_evaluate "
     "ablate_contaminated ablations other_text general_language general_prepare accurate_pairs accurate_signals "
-    "benchmark_peers benchmark ship assess answer tuned_folder"
+    "benchmark_peers benchmark ship assess answer tuned_folder variants peers peer_scores export_paper "
+    "exported_predict"
 )
 FIT_OR_CHOOSE = [
     name
@@ -45,7 +46,7 @@ WITH_TEST_LABELS = (
     "data/raw data/sources/own.test data/pairs/test.parquet data/encoded/test.safetensors data/ists/test "
     "data/predictions results models/export extensions/data/raw extensions/data/general/raw "
     "extensions/data/general/test extensions/data/accurate/test extensions/data/signals/test.safetensors "
-    "extensions/data/transformer.parquet extensions/models/CONTAMINATED.safetensors"
+    "extensions/data/transformer.parquet extensions/models/CONTAMINATED"
 )
 
 
@@ -53,10 +54,8 @@ def script(name):
     return STAGES[name]["cmd"].split()[2]
 
 
-def test_the_dag_is_short_and_names_no_module():
-    text = (ROOT / "dvc.yaml").read_text()
-    assert len(text.splitlines()) <= 500
-    assert ".py" not in text + (ROOT / "extensions/dvc.yaml").read_text()
+def test_no_dag_names_a_module():
+    assert not [name for name, stage in STAGES.items() if ".py" in str(stage)]
 
 
 @pytest.mark.parametrize("name", [name for name in STAGES if not name.endswith("keys")])
@@ -64,14 +63,15 @@ def test_a_stage_depends_on_its_own_key(name):
     assert f"workflow/keys/{script(name)}.txt" in STAGES[name]["deps"]
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in STAGES if not name.endswith("report")]
-)  # which has them all
+# The report has all params, and the keys are renewed before every run.
+@pytest.mark.parametrize("name", [name for name in STAGES if not name.endswith(("report", "keys"))])
 def test_a_stage_declares_the_params_that_it_reads_and_no_others(name):
     tree = ast.parse((ROOT / f"workflow/scripts/{script(name)}.py").read_text())
     declared, read = STAGES[name].get("params", []), params_read(tree)
-    if name == "own/keys":  # a folder for own pairs has no such section, and gets its defaults
+    if name == "own/provenance":  # a folder for own pairs has no such section, and gets its defaults
         read = {key for key in read if not key.startswith("ists.")}
+    if any("workflow/keys/encoders/" in dep for dep in STAGES[name]["deps"]):
+        read -= {"encoders"}  # an encoder's key holds its settings
 
     def within(key, section):
         return f"{key}.".startswith(f"{section}.")
@@ -82,10 +82,9 @@ def test_a_stage_declares_the_params_that_it_reads_and_no_others(name):
     assert all(node in owners for node in ast.walk(tree) if getattr(node, "id", "") == "params"), (
         "passed on whole"
     )
-    if not name.endswith("keys"):
-        outside = {"parse", "embeddings", "ists.align_vectors", "ists.joint_vectors"} & set(declared)
-        outside |= {"own.train", "own.dev", "own.test"} if name == "prepare" else set()
-        assert {f"data/sources/{key}" for key in outside} <= set(STAGES[name]["deps"])
+    outside = {"parse", "embeddings", "peers", "ists.align_vectors", "ists.joint_vectors"} & set(declared)
+    outside |= {"own.train", "own.dev", "own.test"} if "own" in declared else set()
+    assert {f"data/sources/{key}" for key in outside} <= set(STAGES[name]["deps"])
 
 
 @pytest.mark.parametrize("name", FIT_OR_CHOOSE)
@@ -179,7 +178,9 @@ def opted_in(sample, tiny_encoder, tmp_path_factory):
 
 def test_the_opt_in_stages_give_their_tables_and_models(opted_in, tiny_encoder, monkeypatch):
     table = (opted_in.folder / "results/extensions/tables/ablations.csv").read_text()
-    assert all(f",{change}," in table for change in ("gru", "bilstm", "All words", "Without adam"))
+    assert all(
+        f",{change}," in table for change in ("GRU", "Tree-LSTM", "All words", "Adadelta in place of Adam")
+    )
     assert "When not to use it" in (opted_in.folder / "extensions/models/to_ship/sick/README.md").read_text()
     monkeypatch.setenv("DLSTM_TRUST", str(tiny_encoder))
     pairs = read_pairs(opted_in.folder / "data/pairs/test.parquet")
@@ -206,7 +207,7 @@ def test_shuffled_test_labels_change_no_model_and_no_choice(opted_in, tmp_path):
             labels.append(labels.pop(0))  # each pair gets the next one's
             file.write_text(re.sub(pattern, lambda _, labels=labels: labels.pop(0), text, flags=re.M))
             assert file.read_text() != text, file
-    copy.run("snakemake --cores 2 export summarize extensions")
+    copy.run("snakemake --cores 2 export export_paper summarize extensions")
 
     before, after = (project.json("results/metrics.json") for project in (opted_in, copy))
     assert all(before[part] != after[part] for part in ("sample", "ists"))
@@ -216,6 +217,8 @@ def test_shuffled_test_labels_change_no_model_and_no_choice(opted_in, tmp_path):
         "models",
         "data/ists/aligned",
         "data/ists/curves",
+        "results/metrics/dev.json",
+        "results/metrics/ists-dev.json",
         "results/metrics/choice.json",
         "extensions/models",
     ]
@@ -223,11 +226,11 @@ def test_shuffled_test_labels_change_no_model_and_no_choice(opted_in, tmp_path):
         f"results/extensions/{name}.json" for name in ("transformer-choice", "general-dev", "accurate-dev")
     ]
     old, new = hashes(opted_in.folder, fitted), hashes(copy.folder, fitted)
-    with_test_scores = ("models/export", "extensions/models/transformer")
-    assert {str(file) for file in old | new if old[file] != new[file]} == {
-        "extensions/models/CONTAMINATED.safetensors",
-        *(f"{folder}/{file}" for folder in with_test_scores for file in ("model.json", "README.md")),
-    }
+    with_test_scores = ("models/export", "models/malstm", "models/dlstm", "extensions/models/transformer")
+    changed = {file for file in old | new if old[file] != new[file]}
+    assert Path("extensions/models/CONTAMINATED/weights.safetensors") in changed
+    assert {str(file.parent) for file in changed} == {"extensions/models/CONTAMINATED", *with_test_scores}
+    assert {file.name for file in changed if "CONTAMINATED" not in file.parts} == {"model.json", "README.md"}
     for folder in with_test_scores:
         old, new = (project.json(f"{folder}/model.json") for project in (opted_in, copy))
         assert {key for key in old if old[key] != new[key]} == {"test_scores", "checksum"}

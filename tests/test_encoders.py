@@ -94,7 +94,7 @@ def test_a_family_is_fine_tuned_saved_and_loaded_again(family, tmp_path):
     np.testing.assert_allclose(untuned.vectors(parses)[0], states[place], atol=1e-5)
     mean = torch.nn.functional.normalize(states.mean(0), dim=0)
     np.testing.assert_allclose(SentenceEncoder(folder, "cpu").vectors(TEXTS)[0], mean, atol=1e-5)
-    assert not torch.allclose(tuned.network.encoder(input_ids=ids).last_hidden_state[0], states, atol=1e-3)
+    assert not torch.allclose(tuned.encoder(input_ids=ids).last_hidden_state[0], states, atol=1e-3)
 
     limit = longest_input(untuned.tokenizer, untuned.encoder)
     assert limit == FAMILIES[family][1]

@@ -19,8 +19,8 @@ from dlstm.models.folder import SHIPPED, read_manifest
 from dlstm.siamese.ablations import WITHOUT
 from dlstm.siamese.dataset import distances
 from dlstm.siamese.entailment import parsed_differences
-from dlstm.siamese.recipe import with_mask
-from dlstm.siamese.tuned import calibration, train_tuned
+from dlstm.siamese.recipe import Recipe, with_mask
+from dlstm.siamese.tuned import calibration
 from dlstm.support.params import FineTuningSettings, HeadSettings, VectorSettings, load_params
 from dlstm.text.vectors import WordVectors, load_vectors
 from dlstm.transformer.labels import vote
@@ -43,7 +43,7 @@ def test_the_tuned_model_reads_plain_vectors(encoder):
         update={"calibration_bins": 0, "vector_scale": 3.0}
     )
     dev = random_data(2)
-    tuned = train_tuned(random_data(1), dev, encoder, settings, [1], "cpu")
+    tuned = Recipe(settings=settings, encoder=encoder).fit({"train": random_data(1), "dev": dev}, [1], "cpu")
     assert np.corrcoef(tuned.predict(dev, (1, 5))[0], dev.targets)[0, 1] == pytest.approx(
         tuned.run.best_dev_pearson, abs=1e-4
     )

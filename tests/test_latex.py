@@ -1,10 +1,7 @@
 """Users' text in the LaTeX tables."""
 
-import shutil
-import subprocess
-
 import pytest
-from conftest import lacking
+from conftest import compile_latex
 
 from dlstm.files.table import Table
 
@@ -21,21 +18,21 @@ from dlstm.files.table import Table
     ids=range(5),
 )
 def test_a_cell(text, latex):
-    assert f"\n{latex} \\\\\n" in Table.of("T", ["a"], [[text]]).latex()
+    assert f"\n{latex} \\\\\n" in Table.of("T", ["a"], [[text]]).latex("label")
 
 
 def test_any_text_compiles(tmp_path):
-    needed = ["kpsewhich", "booktabs.sty", "adjustbox.sty"]
-    if not shutil.which("pdflatex") or subprocess.run(needed, capture_output=True).returncode:
-        lacking("needs pdfLaTeX with adjustbox: apt-get install texlive-latex-extra")
     text = "".join(map(chr, [*range(0x400), *range(0x2000, 0x2300), 0x4E2D, 0x1F600, 0xFF05]))
     rows = [[text[start : start + 30], "[x]"] for start in range(0, len(text), 30)] + [
         ["W" * 5000, "中" * 5000]
     ]
-    table = Table.of("50% of 中", ["{a}", "b#"], rows, "one\n\ntwo").latex()
-    start = r"\documentclass{article}\usepackage{booktabs,adjustbox}\begin{document}"
-    (tmp_path / "page.tex").write_text(f"{start}\n{table}\\end{{document}}", encoding="utf-8")
-    run = subprocess.run(
-        ["pdflatex", "-interaction=nonstopmode", "page.tex"], cwd=tmp_path, capture_output=True
-    )
-    assert run.returncode == 0, run.stdout[-2000:]
+    table = Table.of("50% of 中", ["{a}", "b#"], rows, "one\n\ntwo").latex("label")
+    compile_latex(table, tmp_path)
+
+
+def test_a_table_has_a_label_right_aligned_numbers_real_minus_signs_and_its_best_values_in_bold():
+    rows = [["e-1", "0.5 [-0.1, 0.9]", "2.0"], ["b", "-0.7", "1.0"]]
+    latex = Table.of("T", ["Model", "r", "MSE"], rows, "", highest=["r"], lowest=["MSE"]).latex("my_table")
+    assert r"\label{tab:my-table}" in latex and r"\begin{tabular}{lrr}" in latex
+    assert r"e-1 & \textbf{0.5 {[}$-$0.1, 0.9]} & 2.0 \\" in latex
+    assert r"b & $-$0.7 & \textbf{1.0} \\" in latex

@@ -277,7 +277,7 @@ def test_init_joins_an_sts_sets_two_files(tmp_path, monkeypatch):
         tmp_path / "STS.input.x.txt", tabbed([f"fox {n}", "an owl", "by me", "by you"] for n in range(13))
     )
     save(tmp_path / "STS.gs.x.txt", "\n" + "".join(f"{n / 4}\n" for n in range(1, 13)))
-    init_own(tmp_path / "mine", {"train": inputs}, Layout(), None)
+    init_own(tmp_path / "mine", {"train": [inputs]}, Layout(), None)
     monkeypatch.chdir(tmp_path / "mine")
     splits, _, _ = read_own(OwnSettings(**YAML().load(tmp_path / "mine/params.yaml")["own"]))
     found = {(pair.first, pair.second, pair.score) for pairs in splits.values() for pair in pairs}
@@ -290,7 +290,7 @@ def test_init_joins_an_sts_sets_two_files(tmp_path, monkeypatch):
 def test_init_names_the_users_file_and_makes_nothing_if_it_is_bad(tmp_path):
     path = save(tmp_path / "pairs.csv.gz", gzip.compress(table(score=[1, "high", 2]).encode()))
     with pytest.raises(DlstmError, match=re.escape(f"{path}, line 3")):
-        init_own(tmp_path / "mine", {"train": path}, Layout(), None)
+        init_own(tmp_path / "mine", {"train": [path]}, Layout(), None)
     assert not (tmp_path / "mine").exists()
 
 

@@ -93,7 +93,7 @@ def test_predictions_survive_storage(tmp_path):
 def test_text_stays_text_in_every_format():
     table = Table.of("T", ["a", "b"], [["=1+1|<b>", r"50% \input{x}"], ["-0.5", "@x"]])
     assert r"| =1+1\|\<b\> | 50% \\input{x} |" in " ".join(table.markdown().split())
-    assert r"50\% \textbackslash{}input\{x\}" in table.latex()
+    assert r"50\% \textbackslash{}input\{x\}" in table.latex("t")
     assert [row[0] for row in csv.reader(io.StringIO(table.csv()))] == ["a", "'=1+1|<b>", "-0.5"]
 
 

@@ -140,7 +140,7 @@ def test_the_launcher_holds_blas_and_torch_to_the_stages_share(tmp_path, share):
 def test_a_run_with_nothing_to_do_opens_no_dvc_and_misses_no_change(tmp_path):
     toy = Toy(tmp_path).create()
     toy.run("snakemake --cores 2")
-    imports = toy.run("python -X importtime -m snakemake --cores 2")
+    imports = Toy(tmp_path, {**ENVIRONMENT, "PYTHONPROFILEIMPORTTIME": "1"}).run("snakemake --cores 2")
     assert "Nothing to be done" in imports and "dvc.repo" not in imports
 
     def edit_unseen():

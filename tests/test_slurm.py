@@ -6,7 +6,16 @@ import signal
 
 from toy import SUBMIT, Project, Toy, wait_until
 
-TRAINING = ("pretrain", "train", "tuned_train", "ists_train", "ists_curves", "ists_best")
+TRAINING = (
+    "pretrain",
+    "train",
+    "tuned_train",
+    "ists_train",
+    "ists_curves",
+    "ists_best",
+    "ists_dev",
+    "ists_best_dev",
+)
 
 
 def jobs(project):

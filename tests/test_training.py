@@ -5,13 +5,13 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import pearsonr
+from scipy.stats import pearsonr, spearmanr
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
 from dlstm.siamese import kernel
 from dlstm.siamese.checkpoint import Checkpoint, Run
 from dlstm.siamese.dataset import Dataset, Sentences, draw_schedule
-from dlstm.siamese.encoders import encoder_class, encoder_names
+from dlstm.siamese.encoders import LABELS, encoder_class, encoder_names
 from dlstm.siamese.kernel import KernelTrainer
 from dlstm.siamese.network import Network, similarity
 from dlstm.siamese.scoring import predict
@@ -32,7 +32,18 @@ def random_data(seed, pairs=11):
     vectors = {word: random.normal(size=INPUT) for word in "abcd"}
     chosen = np.arange(2 * pairs, dtype=np.int32).reshape(-1, 2)
     chosen[-1] = 2  # a sentence paired with itself
-    return Dataset(Sentences.build(tokens, masks, vectors, INPUT), chosen, random.random(pairs, np.float32))
+    sentences, targets = Sentences.build(tokens, masks, vectors, INPUT), random.random(pairs, np.float32)
+    heads = np.concatenate([random_tree(random, len(words)) for words in tokens])
+    return Dataset(
+        sentences._replace(heads=heads, labels=random.integers(LABELS, size=len(heads))), chosen, targets
+    )
+
+
+def random_tree(random, words):
+    heads, order = np.full(words, -1), random.permutation(words)
+    for placed in range(1, words):
+        heads[order[placed]] = random.choice(order[:placed])
+    return heads
 
 
 def start(seeds, hidden=5, alpha=0.5, encoder="lstm"):
@@ -47,13 +58,13 @@ def as_matrix(model, part=lambda parameter: parameter):
 
 
 def torch_encode(model, data, chosen, noise=None, shift=0):
-    table, *columns, starts = map(torch.tensor, data.sentences)
-    words, mask = (
+    table, words, mask, starts, *syntax = map(torch.tensor, data.sentences)
+    words, mask, *syntax = (
         pad_sequence([column[starts[index] : starts[index + 1]] for index in chosen], batch_first=True)
-        for column in columns
+        for column in (words, mask, *syntax)
     )
     vectors = table[words] * (1 if noise is None else torch.tensor(noise)[(words + shift) % len(noise)])
-    return model(vectors, mask, starts.diff()[chosen].long())
+    return model(vectors, mask, starts.diff()[chosen].long(), syntax if model.encoder.reads_syntax else ())
 
 
 def torch_loss(model, data, batch, noise=None, shift=0):
@@ -190,12 +201,49 @@ def test_the_bilstm_is_torchs_bidirectional_layer_with_its_weights_in_the_same_o
     torch.testing.assert_close(basic, torch.cat(tuple(ends), -1))
 
 
+def subtree(encoder, inputs, heads, word, states):
+    """Equations 2 to 8 of Tai et al. 2015, one node at a time."""
+    children = [subtree(encoder, inputs, heads, child, states) for child in np.flatnonzero(heads == word)]
+    to_forget, *to_gates = encoder.from_word(inputs[word]).chunk(4)
+    summed = sum((state for state, _ in children), torch.zeros(5))
+    i, o, u = (
+        one + other for one, other in zip(to_gates, encoder.from_children(summed).chunk(3), strict=True)
+    )
+    cell = i.sigmoid() * u.tanh()
+    for state, child_cell in children:
+        cell = cell + (to_forget + encoder.from_child(state)).sigmoid() * child_cell
+    states[word] = o.sigmoid() * cell.tanh()
+    return states[word], cell
+
+
+@given(seed=st.integers(0, 10**6), label_size=st.sampled_from([0, 3]))
+def test_the_batched_tree_lstm_is_a_plain_recursion(seed, label_size):
+    random, _ = np.random.default_rng(seed), torch.manual_seed(seed)
+    encoder, lengths = encoder_class("tree")(INPUT, 5, label_size), torch.tensor([6, 1, 9, 2])
+    trees = [random_tree(random, length) for length in lengths.tolist()]
+    vectors, labels = torch.randn(4, 9, INPUT), torch.randint(LABELS, (4, 9))
+    states, roots = encoder(vectors, lengths, pad_sequence(list(map(torch.tensor, trees)), True), labels)
+    inputs = torch.cat([vectors, encoder.label_vectors(labels)], -1) if label_size else vectors
+    expected_roots = []
+    for row, heads in enumerate(trees):
+        expected = {}
+        expected_roots.append(subtree(encoder, inputs[row], heads, heads.argmin(), expected)[0])
+        torch.testing.assert_close(
+            states[row, : len(heads)], torch.stack([expected[word] for word in sorted(expected)])
+        )
+    torch.testing.assert_close(roots, torch.stack(expected_roots))
+    found, expected = (
+        torch.autograd.grad(sum(side).sum(), encoder.parameters()) for side in (roots, expected_roots)
+    )
+    torch.testing.assert_close(found, expected)
+
+
 def test_an_unknown_encoder_is_refused():
-    with pytest.raises(DlstmError, match=r"no encoder 'gur'\. Choose one of lstm, gru, bilstm"):
+    with pytest.raises(DlstmError, match=r"no encoder 'gur'\. Choose one of bilstm, gru, lstm, tree"):
         start([1], encoder="gur")
 
 
-def run(seeds=(1, 2), keep_best=True, encoder="lstm", **settings):
+def run(seeds=(1, 2), metric="pearson", encoder="lstm", **settings):
     checkpoint = start(seeds, encoder=encoder)
     return train(
         checkpoint,
@@ -203,7 +251,7 @@ def run(seeds=(1, 2), keep_best=True, encoder="lstm", **settings):
         random_data(2),
         TrainingSettings(batch_size=2, **settings),
         "cpu",
-        keep_best,
+        metric,
     )
 
 
@@ -217,6 +265,14 @@ def test_each_seed_keeps_its_best_epoch_on_development_data(encoder, tmp_path):
     assert (result.losses[:, -1] < result.losses[:, 0]).all()
 
 
+def test_spearman_can_choose_the_epoch():
+    dev, seeds = random_data(2), (1, 2, 3)
+    by_epoch = [predict(run(seeds, None, epochs=epochs).checkpoint, dev) for epochs in range(1, 13)]
+    scores = np.array([[spearmanr(row, dev.targets).statistic for row in rows] for rows in by_epoch])
+    chosen = run(seeds, "spearman", epochs=12).checkpoint.epochs
+    assert chosen == list(scores.round(9).argmax(0) + 1) != run(seeds, epochs=12).checkpoint.epochs
+
+
 def test_a_seed_does_not_depend_on_the_others():
     assert np.array_equal(
         run((1, 2), epochs=2).checkpoint.weights[1], run((2,), epochs=2).checkpoint.weights[0]
@@ -224,8 +280,8 @@ def test_a_seed_does_not_depend_on_the_others():
 
 
 def test_averaging_is_the_mean_of_the_epochs_at_first():
-    first, second = (run(epochs=epochs, keep_best=False).checkpoint.weights for epochs in (1, 2))
-    averaged = run(epochs=2, averaging=0.9, keep_best=False).checkpoint.weights
+    first, second = (run(epochs=epochs, metric=None).checkpoint.weights for epochs in (1, 2))
+    averaged = run(epochs=2, averaging=0.9, metric=None).checkpoint.weights
     np.testing.assert_allclose(averaged, (first + second) / 2, atol=1e-6)
 
 

@@ -30,6 +30,10 @@ def sweep(score, noise=1e-5):
     }
 
 
+def by_name(scores):
+    return {point.name: estimate for point, estimate in scores.items()}
+
+
 def verdict_on(claims, words):
     (found,) = (claim["verdict"] for claim in claims if words in claim["statement"])
     return found
@@ -37,9 +41,7 @@ def verdict_on(claims, words):
 
 def dlstm_verdict(words, **changes):
     flat, accuracy = sweep(lambda *_: 0.8), dict.fromkeys(CHOSEN, around(0.8, 0.001))
-    nothing = SweepFindings(
-        CHOSEN, flat, around(0.8, 0.001), around(0.7, 0.001), accuracy, flat, around(0, 0.01)
-    )
+    nothing = SweepFindings(CHOSEN, flat, around(0.8, 0.001), by_name(flat), accuracy, flat, around(0, 0.01))
     return verdict_on(dlstm_claims(replace(nothing, **changes), 0.95, is_sick=True), words)
 
 
@@ -101,7 +103,10 @@ def test_a_gain_that_is_smaller_than_the_seeds_spread_is_within_noise():
 def test_the_other_claims_of_the_dlstm_paper(gap, expected):
     early = sweep(lambda alpha, _: 0.7 + gap * bool(alpha), 0.001)
     accuracy = {"dlstm": around(0.846 + gap, 0.001), "malstm": around(0.846, 0.001, seed=1)}
-    scores = {"pearson": sweep(lambda *_: 0.8280 + gap, 0.001), "spearman": around(0.7722 + gap, 0.001)}
+    scores = {
+        "pearson": sweep(lambda *_: 0.8280 + gap, 0.001),
+        "spearman": by_name(sweep(lambda *_: 0.7722 + gap, 0.001)),
+    }
     assert dlstm_verdict("learns faster", early=early) == expected
     assert dlstm_verdict("less stable", instability=around(gap, 0.001)) == expected
     assert dlstm_verdict("classify entailment", accuracy=accuracy) == expected

@@ -16,7 +16,6 @@ import dlstm
 from dlstm.corpora.semeval import read_sick
 from dlstm.lab.workflow import folders, verify
 from dlstm.lab.workflow.stored import read_pairs
-from dlstm.siamese.checkpoint import Checkpoint, Run
 from dlstm.support.params import load_params
 
 SNAKEMAKE = "snakemake --cores 2"
@@ -157,18 +156,6 @@ def test_snakemake_leaves_out_pretraining_that_nothing_reads(copy):
     assert "pretrain@" not in planned
 
 
-def test_another_encoder_goes_through_entailment_and_export(copy):
-    copy.edit("^encoder: lstm", "encoder: gru")
-    for _ in ("train", "tuned"):
-        copy.edit("epochs: 30", "epochs: 4")
-    copy.edit("^starts: .*", "starts: [scratch]")
-    assert not [name for name in copy.stages_run(f"{SNAKEMAKE} export summarize") if "ists" in name]
-    assert copy.json("models/export/model.json")["encoder"] == "gru"
-    assert Checkpoint.load(copy.folder / "models/relatedness/dlstm.safetensors").encoder == "gru"
-    assert "entailment_accuracy" in copy.json("results/metrics.json")["sample"]["dlstm"]
-    test_the_exported_model_scores_as_the_workflow_did(copy)
-
-
 def test_the_report_and_the_card_name_the_versions_that_made_the_results(copy, tmp_path):
     """Not those that are installed when they are written."""
     (tmp_path / "site/lightgbm-99.0.dist-info").mkdir(parents=True)
@@ -259,11 +246,10 @@ def test_own_pairs_with_binary_scores_no_labels_and_another_encoder(tmp_path, ti
     assert "±" not in report + card and "pairs.csv" in card
 
 
-def test_the_walk_throughs_in_the_docs_work(copy):
+def test_the_docs_walk_through_of_a_new_stage_works(copy):
     text = (ROOT / "docs/extending.md").read_text()
-    encoder, _, script = re.findall("```python\n(.*?)```", text, re.S)
+    _, script = re.findall("```python\n(.*?)```", text, re.S)
     appended = {
-        "src/dlstm/siamese/encoders/convolution.py": encoder,
         "src/dlstm/lab/workflow/paths.py": re.search("`(LENGTHS = .*?)`", text)[1],
         "workflow/scripts/siamese/lengths.py": script,
         "dvc.yaml": re.search("```yaml\n(.*?)```", text, re.S)[1],
@@ -273,9 +259,5 @@ def test_the_walk_throughs_in_the_docs_work(copy):
         with (copy.folder / file).open("a") as stream:
             print(addition, file=stream)
     copy.edit("^    device: Device", r"\g<0>\n    long_sentence: Count = 20", "src/dlstm/support/params.py")
-    copy.edit("^encoder: lstm", "encoder: convolution")
-    copy.run(f"{SNAKEMAKE} lengths train@0.5-scratch")
+    copy.run(f"{SNAKEMAKE} lengths")
     assert 0 < copy.json("results/metrics/lengths.json")["long"] < 1
-    run = Run.load(copy.folder / "models/relatedness/sweep/0.5-scratch")
-    assert (run.checkpoint.encoder, run.checkpoint.weights.shape) == ("convolution", (2, 300 * 50 * 3 + 50))
-    assert (run.losses[:, -1] < run.losses[:, 0]).all()

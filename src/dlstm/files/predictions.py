@@ -69,12 +69,17 @@ def _read_file(path: Path) -> dict[str, object]:
         sheet = read_sheet(plain, name, Layout(delimiter="tab" if is_list else None))
         rows = [row for row in sheet.rows() if sheet.columns or not row.is_blank]
     header = sheet.columns or []
-    if not header and rows and all(number(text) is None and not is_missing(text) for text in rows[0].texts):
+    if not header and rows and _is_header(rows[0]):
         header = list(map(as_text, rows.pop(0).cells))
     column = _column(name, header, rows)
     return {
         sheet.where(row.line): _value(row.cells[column] if column < len(row.cells) else "") for row in rows
     }
+
+
+def _is_header(row: Row) -> bool:
+    """pandas writes no name over its index, and 0 over a column that has none."""
+    return row.cells == ["", "0"] or all(number(text) is None and not is_missing(text) for text in row.texts)
 
 
 def _json_list(path: Path) -> list[object] | None:
@@ -109,11 +114,12 @@ def _column(name: str, header: Sequence[str], rows: Sequence[Row]) -> int:
         and values not in counting
         and "".join(names[index : index + 1]) != "id"
     ]
-    if width > 1 and len(numeric) != 1:
+    is_list = width == 1 and names != ["id"]
+    if not is_list and len(numeric) != 1:
         raise DlstmError(
             f"{name}: cannot tell which column holds the predictions. Give that one the header `prediction`."
         )
-    return numeric[0] if width > 1 else 0
+    return 0 if is_list else numeric[0]
 
 
 def _value(cell: object) -> object:

@@ -213,13 +213,12 @@ def comparison_cells(result: Mapping[str, Any]) -> list[str]:
     ]
 
 
-def interval_cell(row: Mapping[str, Any], key: str, sign: str = "") -> str:
+def interval_cell(row: Mapping[str, Any], key: str, sign: str = "", digits: int = 3) -> str:
     """`row[key]` with its `_low` and `_high`, or nothing if the row lacks it."""
     if key not in row:
         return ""
-    return "{:{sign}.3f} [{:{sign}.3f}, {:{sign}.3f}]".format(
-        row[key], row[f"{key}_low"], row[f"{key}_high"], sign=sign
-    )
+    value, low, high = (f"{row[name]:{sign}.{digits}f}" for name in (key, f"{key}_low", f"{key}_high"))
+    return f"{value} [{low}, {high}]"
 
 
 def spread_note(spreads: Iterable[Spread]) -> str:

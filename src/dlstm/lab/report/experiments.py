@@ -43,7 +43,7 @@ def variant_table(rows: Rows, metric: str, confidence: float, seeds: int) -> Tab
             row["base"],
             row["encoder"],
             *(f"{row[f'dev_{kind}']:.4f}" for kind in CORRELATIONS),
-            *(interval_cell(row, f"{kind}_difference", "+") for kind in CORRELATIONS),
+            *(interval_cell(row, f"{kind}_difference", "+", 4) for kind in CORRELATIONS),
             row["verdict"],
             *(f"{row[kind]:.4f}" for kind in CORRELATIONS),
         ]
