@@ -118,7 +118,7 @@ head:  # the entailment classifier of `tuned`
   trees: {rounds: 200, leaves: 8, learning_rate: 0.04, min_leaf: 20, feature_share: 0.3}
 
 select:  # only in a folder for your own pairs: the best of these on the development pairs is exported
-  models: [general, refitted, tuned]  # and transformer, after `dlstm init . --refresh`
+  models: [general, refitted, tuned]  # and transformer or wordwise, after `dlstm init . --refresh`
   alphas: [0.0, 1.0]  # `tuned` tries these beside tuned.alpha
 
 refit:  # of `general`, to your own pairs
@@ -217,10 +217,35 @@ pretrained:  # NAME@REVISION on Hugging Face, for `accurate` and the cross-encod
 
 accurate:
   seed: 1
-  pairs: 2500  # of each corpus's training pairs: the transformers take a tenth of a second for one
+  pairs: 2500  # of each corpus's training pairs: the transformers are slow
   edits: 80
   lstm_share: 0.1
   network: {hidden_size: 48, epochs: 12, learning_rate: 3e-3, weight_decay: 0.05, dropout: 0.1}
+
+wordwise:  # the model whose score is a sum over words
+  encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41  # a BERT or a RoBERTa
+  layers: [1, 2, 4, 6]  # those whose states are compared
+  seed: 1
+  edits: 150
+  adapter: {rank: 4, epochs: 2, batch_size: 32, learning_rate: 2e-3}  # rank 0 leaves the encoder as it is
+  network: {members: 3, hidden_size: 48, epochs: 8, batch_size: 96, learning_rate: 6e-3, weight_decay: 0.05}
+
+wordwise_labels:
+  folds: 5
+  lexicon_c: 0.3
+  trees: {rounds: 120, leaves: 16, learning_rate: 0.06, min_leaf: 20, feature_share: 0.4}
+
+multilingual:  # the keys of `wordwise`
+  encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
+  layers: [2, 4, 8, 12]
+  seed: 1
+  edits: 50
+  adapter: {rank: 0, epochs: 2, batch_size: 32, learning_rate: 2e-3}
+  network: {members: 3, hidden_size: 48, epochs: 8, batch_size: 96, learning_rate: 6e-3, weight_decay: 0.05}
+
+explainer:  # the trees of `best`, learned again with a dictionary and with pretrained.encoder
+  layers: [2, 4, 6]
+  drills: 150  # generated pairs of each kind: an opposite, a negation, another number, another name
 
 cross_encoder:  # pretrained.nli, fine-tuned on SICK
   seed: 1

@@ -337,6 +337,89 @@ stages:
       - results/extensions/accurate-dev.json: {cache: false}
     meta: {job: *job}
 
+  wordwise_download:
+    foreach: &sums [wordwise, multilingual]
+    do:
+      wdir: ..
+      cmd: sh workflow/launch extensions/wordwise_download ${item}
+      deps:
+        - workflow/keys/extensions/wordwise_download.txt
+      params:
+        - ${item}.encoder
+        - ${item}.layers
+      outs:
+        - extensions/models/${item}_parts/encoder
+
+  wordwise_adapt:
+    foreach: *sums
+    do:
+      wdir: ..
+      cmd: sh workflow/launch extensions/wordwise_adapt ${item}
+      deps:
+        - workflow/keys/extensions/wordwise_adapt.txt
+        - extensions/data/general/train
+        - extensions/models/language
+        - extensions/models/${item}_parts/encoder
+      params:
+        - device
+        - ${item}.layers
+        - ${item}.seed
+        - ${item}.adapter
+      outs:
+        - extensions/models/${item}_parts/adapter.safetensors
+      meta: *large
+
+  wordwise_train:
+    foreach: *sums
+    do:
+      wdir: ..
+      cmd: sh workflow/launch extensions/wordwise_train ${item}
+      deps:
+        - workflow/keys/extensions/wordwise_train.txt
+        - extensions/data/general/train
+        - extensions/data/general/dev
+        - extensions/models/language
+        - extensions/models/${item}_parts/encoder
+        - extensions/models/${item}_parts/adapter.safetensors
+      params:
+        - ${item}
+      outs:
+        - extensions/models/${item}_parts/networks
+      metrics:
+        - results/extensions/${item}-dev.json: {cache: false}
+      meta: {job: *job}
+
+  wordwise_labels:
+    wdir: ..
+    cmd: sh workflow/launch extensions/wordwise_labels
+    deps:
+      - workflow/keys/extensions/wordwise_labels.txt
+      - extensions/models/language
+      - extensions/models/wordwise_parts/networks
+    params: [wordwise.seed, wordwise_labels]
+    outs: [extensions/models/wordwise_labels]
+    metrics:
+      - results/extensions/wordwise-labels-dev.json: {cache: false}
+
+  wordwise_folder:
+    foreach: *sums
+    do:
+      wdir: ..
+      cmd: sh workflow/launch extensions/wordwise_folder ${item}
+      deps:
+        - workflow/keys/extensions/wordwise_folder.txt
+        - extensions/data/general/train
+        - extensions/data/general/dev
+        - extensions/models/language
+        - extensions/models/wordwise_labels
+        - extensions/models/${item}_parts/adapter.safetensors
+        - extensions/models/${item}_parts/networks
+      params:
+        - corpus
+        - ${item}
+      outs:
+        - extensions/models/${item}
+
   benchmark_peers:
     wdir: ..
     cmd: sh workflow/launch extensions/benchmark_peers

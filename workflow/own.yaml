@@ -1,5 +1,5 @@
 # The DAG for your own pairs: `dvc repro` runs it, and the Snakefile derives its rules from it.
-# `dlstm init` leaves out the transformer's stages and `pretrain` unless params.yaml asks for them.
+# `dlstm init` leaves out the stages of `transformer`, `wordwise` and `pretrain` unless params.yaml asks for them.
 
 stages:
   summarize:  # the headline metrics. `dvc exp show` has its columns in the order of this file
@@ -384,6 +384,31 @@ stages:
       - models/candidates/tuned
     params: [transformer.encoder, transformer.revision, transformer.seeds]
     outs: [models/candidates/transformer]
+
+  wordwise_refit:
+    cmd: sh workflow/launch own/wordwise_refit
+    deps:
+      - workflow/keys/own/wordwise_refit.txt
+      - data/pairs/train.parquet
+      - data/pairs/score_range.json
+      - src/dlstm/shipped/general
+      - src/dlstm/shipped/wordwise
+    params: [seeds, refit.epochs, refit.learning_rate]
+    outs: [models/refitted_wordwise]
+    meta: {exact: false}
+
+  wordwise_folder:
+    cmd: sh workflow/launch own/wordwise_folder
+    deps:
+      - workflow/keys/own/wordwise_folder.txt
+      - data/pairs/train.parquet
+      - data/pairs/score_range.json
+      - models/refitted_wordwise
+      - src/dlstm/shipped/general
+      - src/dlstm/shipped/wordwise
+    params: [seeds, refit.entailment]
+    outs: [models/candidates/wordwise]
+    meta: {exact: false}
 
   select:
     cmd: sh workflow/launch own/select

@@ -1,8 +1,11 @@
-"""The corpora behind `general` and `accurate`: the STS Benchmark, SICK, STS 2016 and counterfactual SNLI."""
+"""The corpora behind the package's models: the STS Benchmark, SICK, further STS sets and counterfactual SNLI."""
 
+import csv
 import math
 from collections.abc import Mapping
 from pathlib import Path
+
+import numpy as np
 
 from dlstm.corpora.pairs import (
     SICK_RANGE,
@@ -10,13 +13,21 @@ from dlstm.corpora.pairs import (
     Corpora,
     Pair,
     Splits,
+    stretched,
     tidy,
     without_overlap,
 )
 from dlstm.corpora.semeval import STS_RANGE, read_sts
 from dlstm.text.decoding import read_lines
 
-SCORED = ("stsb", "sick")
+SCORED, LABELLED = ("stsb", "sick"), ("sick", "snli")
+# Development sets of other kinds of text. They help to choose settings, and nothing is fitted to them.
+OTHER_DEV = {
+    "tweet-news": "sts/2014-test/STS.input.tweet-news.txt",
+    "belief": "sts/2015-test/STS.input.belief.txt",
+    "answers-students": "sts/2015-test/STS.input.answers-students.txt",
+}
+GERMAN = "german"  # the STS Benchmark's development and test sets, translated by machine
 
 
 def read_stsb(path: Path) -> list[Pair]:
@@ -30,6 +41,19 @@ def read_stsb(path: Path) -> list[Pair]:
             low + (high - low) * float(row[4]) / STS_RANGE[1],
         )
         for number, row in enumerate(rows, 1)
+    ]
+
+
+def read_translated(path: Path) -> list[Pair]:
+    """On SICK's scale."""
+    return [
+        Pair(
+            f"{path.stem}/{number}",
+            tidy(first),
+            tidy(second),
+            float(stretched(np.array(float(score) / STS_RANGE[1]))),
+        )
+        for number, (first, second, score) in enumerate(csv.reader(read_lines(path)), 1)
     ]
 
 
@@ -55,6 +79,11 @@ def read_general(raw: Path, sick: Splits) -> tuple[Mapping[str, Corpora], Mappin
     # The STS Benchmark took most of its headlines from there, so that set says little.
     sets = [path for path in sorted(raw.glob("sts/2016-test/*.input.*")) if "headlines" not in path.name]
     corpora["test"]["sts2016"] = [pair for path in sets for pair in read_sts(path, SICK_RANGE)[0]]
+    # The STS Benchmark's test set has some of the others.
+    corpora["test"]["sts2016_only"] = without_overlap(corpora["test"]["sts2016"], corpora["test"]["stsb"])
+    corpora["dev"] |= {name: read_sts(raw / file, SICK_RANGE)[0] for name, file in OTHER_DEV.items()}
+    for split in ("dev", "test"):
+        corpora[split][GERMAN] = read_translated(raw / f"stsb-multi-mt/stsb-de-{split}.csv")
     held_out, removed = [pair for own in corpora["test"].values() for pair in own], {}
     for split in ("dev", "train"):
         kept = {name: without_overlap(own, held_out) for name, own in corpora[split].items()}

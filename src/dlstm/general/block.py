@@ -1,5 +1,6 @@
 """Pairs as arrays: their distinct words and sentences, and what each word finds in the other sentence."""
 
+import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dlstm.general.words import Language, Word, Words
-from dlstm.support.arrays import Array
+from dlstm.general.words import KINDS, Language, Word, Words
+from dlstm.support.arrays import Array, batches_by_length
+from dlstm.text.english import FILLERS
 
 # Directions are whole numbers up to this, so their float32 products are exact whatever the batch.
 GRID = 2048
@@ -16,7 +18,7 @@ LONGEST_VECTOR = 30.0  # a long code has many pieces, and is no weightier for th
 USUAL_LENGTH = 10.0
 CELLS_AT_ONCE = 16_000
 SYNONYM, OPPOSITE, FORM = 1, 2, 3
-WORD_FEATURES = 24
+WORD_FEATURES = 24 + len(KINDS) + 3  # the models of format 2 read the first 24
 
 
 class Side(NamedTuple):
@@ -76,35 +78,66 @@ class Block:
 
     def aligned(self, pairs: Array, cells: int = CELLS_AT_ONCE) -> Iterator[tuple[Array, Side, Side]]:
         """In batches of like lengths: the pairs' indices, and their two sides."""
-        related, relations = _relations(self.words)
-        kinds = _padded(
+        for batch in batches_by_length(self.counts[pairs].max(1) ** 2, cells):
+            yield batch, *self.sides(pairs[batch])
+
+    def sides(self, pairs: Array) -> tuple[Side, Side]:
+        lookup = self._lookup
+        one, two = rows = [self.padded_rows(side) for side in pairs.T]
+        directions = [self.directions[own] for own in rows]
+        cosines = (directions[0] @ directions[1].transpose(0, 2, 1)) / np.float32(GRID**2)
+        relation = np.zeros(cosines.shape, np.int8)
+        at = np.nonzero(lookup.has_relations[one][:, :, None] & lookup.has_relations[two][:, None])
+        keys = one[at[:2]].astype(np.int64) * len(self.lengths) + two[at[0], at[2]]
+        found = np.searchsorted(lookup.related, keys).clip(max=len(lookup.related) - 1)
+        relation[at] = lookup.relations[found] * (lookup.related[found] == keys)
+        first_letters, second_letters = lookup.letters[one][:, :, None], lookup.letters[two][:, None]
+        both, either = map(np.bitwise_count, (first_letters & second_letters, first_letters | second_letters))
+        grids = [cosines, relation, both / np.maximum(either, 1).astype(np.float32)]
+        changes = _changes(lookup, one, two)
+        sides = []
+        for own, other, own_directions, changed in zip(rows, rows[::-1], directions, changes, strict=True):
+            lengths = self.lengths[own]
+            matches = _matches(own, other, self.lengths[other][..., 0], *grids)
+            features = np.concatenate([matches, lengths, self.traits[own], changed], -1, dtype=float)
+            sides.append(Side(features, own_directions, lengths))
+            grids = [grid.transpose(0, 2, 1) for grid in grids]
+        return sides[0], sides[1]
+
+    @functools.cached_property
+    def traits(self) -> Array:
+        """(words, 5) booleans."""
+        return _padded(
             np.array([(w.is_function, w.is_negation, w.is_number, w.is_name, w.is_known) for w in self.words])
         )
-        letters = _padded(np.array([word.letters for word in self.words], np.uint64))
-        has_relations = np.isin(np.arange(len(kinds)), related // len(kinds))
-        longer = self.counts[pairs].max(1)
-        order = np.argsort(-longer, kind="stable")
-        while len(order):
-            batch, order = np.split(order, [max(cells // int(longer[order[0]]) ** 2, 1)])
-            one, two = rows = [self.padded_rows(side) for side in pairs[batch].T]
-            directions = [self.directions[own] for own in rows]
-            cosines = (directions[0] @ directions[1].transpose(0, 2, 1)) / np.float32(GRID**2)
-            relation = np.zeros(cosines.shape, np.int8)
-            at = np.nonzero(has_relations[one][:, :, None] & has_relations[two][:, None])
-            keys = one[at[:2]].astype(np.int64) * len(kinds) + two[at[0], at[2]]
-            found = np.searchsorted(related, keys).clip(max=len(related) - 1)
-            relation[at] = relations[found] * (related[found] == keys)
-            both = np.bitwise_count(letters[one][:, :, None] & letters[two][:, None])
-            either = np.bitwise_count(letters[one][:, :, None] | letters[two][:, None])
-            grids = [cosines, relation, both / np.maximum(either, 1).astype(np.float32)]
-            sides = []
-            for own, other, own_directions in zip(rows, rows[::-1], directions, strict=True):
-                lengths = self.lengths[own]
-                matches = _matches(own, other, self.lengths[other][..., 0], *grids)
-                features = np.concatenate([matches, lengths, kinds[own]], -1, dtype=float)
-                sides.append(Side(features, own_directions, lengths))
-                grids = [grid.transpose(0, 2, 1) for grid in grids]
-            yield batch, sides[0], sides[1]
+
+    @functools.cached_property
+    def _lookup(self) -> "_Lookup":
+        words, meanings = self.words, dict[str, int]()
+        related, relations = _relations(words)
+        kinds = np.array([KINDS.index(word.kind) if word.kind else -1 for word in words])
+        return _Lookup(
+            related,
+            relations,
+            np.isin(np.arange(len(words) + 1), related // (len(words) + 1)),
+            _padded(np.array([word.letters for word in words], np.uint64)),
+            _padded(kinds[:, None] == np.arange(len(KINDS))),
+            _padded(
+                np.array([meanings.setdefault(word.meaning, len(meanings) + 1) for word in words], np.int32)
+            ),
+            _padded(np.array([word.text not in FILLERS for word in words])),
+        )
+
+
+class _Lookup(NamedTuple):
+    related: Array  # as `_relations` gives them
+    relations: Array
+    # The others have a row for each word of a block.
+    has_relations: Array
+    letters: Array
+    kinds: Array  # (words, KINDS)
+    meanings: Array
+    says_something: Array
 
 
 def _padded(rows: Array) -> Array:
@@ -134,6 +167,26 @@ def _relations(words: Sequence[Word]) -> tuple[Array, Array]:
     groups = {FORM: within(by_lemma.values()), OPPOSITE: opposed, SYNONYM: within(by_synset.values()), 0: [0]}
     keys, first = np.unique(list(itertools.chain(*groups.values())), return_index=True)
     return keys, np.repeat(list(groups), list(map(len, groups.values())))[first]
+
+
+def _changes(lookup: _Lookup, one: Array, two: Array) -> Iterator[Array]:
+    """For each side, (pairs, words, features): the kind of a word that the other side lacks, and a change of order."""
+    is_same = lookup.meanings[one][:, :, None] == lookup.meanings[two][:, None]
+    counts = is_same.sum(2), is_same.sum(1)
+    # The words that stand once in each sentence show the order.
+    anchors = is_same & ((counts[0] == 1) & lookup.says_something[one])[:, :, None]
+    anchors &= ((counts[1] == 1) & lookup.says_something[two])[:, None]
+    for rows, count, links in zip((one, two), counts, (anchors, anchors.transpose(0, 2, 1)), strict=True):
+        is_anchor, kinds = links.any(2), lookup.kinds[rows]
+        ranks, other_ranks = (
+            is_anchor.cumsum(1),
+            np.take_along_axis(links.any(1).cumsum(1), links.argmax(2), 1),
+        )
+        is_moved = is_anchor & (ranks != other_ranks)
+        # As a verb stays while its subject and its object change places.
+        is_pivot = is_anchor & ~is_moved & (np.maximum.accumulate(other_ranks * is_anchor, 1) > ranks)
+        order = np.stack([is_moved, is_moved & kinds.any(2), is_pivot], -1)
+        yield np.concatenate([kinds & (count == 0)[..., None], order], -1)
 
 
 def _matches(

@@ -1,7 +1,8 @@
-"""What one sentence of a pair says and the other does not, and the differences that rule out an entailment."""
+"""What one sentence of a pair says and the other does not. The work grows only with the number of words."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,8 +11,6 @@ from dlstm.general.words import Language, Word
 from dlstm.text.english import BE, FILLERS
 
 CONJUNCTIONS = ("and", "or")
-UNRELATED = 0.2  # two words' cosine
-ALSO_NAMES = ("may", "will", "us")
 
 
 def root(word: Word) -> str:
@@ -24,7 +23,6 @@ class Contrast:
     first: Sequence[Word]  # the premise
     second: Sequence[Word]
     mends_name: bool = False  # what was read as a typo may be another name
-    cosine: Callable[[Word, Word], float] = lambda one, two: 1.0
 
     @cached_property
     def only(self) -> tuple[list[Word], list[Word]]:
@@ -47,95 +45,52 @@ class Contrast:
 
     @cached_property
     def has_opposites(self) -> bool:
-        lost, new = self.only
-        return any(one.opposes(two) for one in lost for two in new)
+        return any(one.opposes(two) for one, two in self._opposite_lemmas)
 
     @cached_property
     def has_opposite_predicates(self) -> bool:
-        lost, new = self.only
-        return any(one.contradicts(two) for one in lost for two in new)
+        return any(one.contradicts(two) for one, two in self._opposite_lemmas)
 
     @cached_property
     def swaps_roles(self) -> bool:
         """Three shared words stand in reverse order, as around a verb. Moving a phrase does not do that."""
         first, second = _active(self.first), _active(self.second)
-        places, taken = [], set()
-        for word in first:
-            free = [n for n, other in enumerate(second) if n not in taken and word.is_form_of(other)]
-            free = free or [
-                n for n, other in enumerate(second) if other in self.only[1] and word.is_synonym_of(other)
-            ]
-            if free and word.text not in FILLERS - BE:
-                places.append((free[0], word))
-                taken.add(free[0])
-        ends = [(n, place) for n, (place, word) in enumerate(places) if word.text not in (*BE, *CONJUNCTIONS)]
-        return any(
-            any(n < middle and other > place for n, other in ends)
-            and any(n > middle and other < place for n, other in ends)
-            for middle, (place, word) in enumerate(places)
-            if word.text not in CONJUNCTIONS
-        )
-
-    def rules_out_entailment(self, may_replace: Callable[[Word, Word], bool]) -> bool:
-        """`may_replace` says whether a word of the premise is known to entail one of the hypothesis."""
-        lost, new = self.only
-        sources = lost if len(lost) == len(new) == 1 else self.first
-        unexplained = [
-            word
-            for word in new
-            if (not word.is_function or word.text in ALSO_NAMES)
-            and not any(own.is_synonym_of(word) or may_replace(own, word) for own in sources)
+        by_lemma, by_synset, new = defaultdict(deque[int]), defaultdict(deque[int]), set(self.only[1])
+        for place, word in enumerate(second):
+            for lemma in word.lemmas:
+                by_lemma[lemma].append(place)
+            for synset in word.synsets if word in new else ():
+                by_synset[synset].append(place)
+        partners: dict[int, Word] = {}  # by their places in the second sentence, in the order of the first
+        for word in (word for word in first if word.text not in FILLERS or word.text in BE):
+            for index, keys in ((by_lemma, word.lemmas), (by_synset, word.synsets)):
+                if (place := _first_free([index[key] for key in index.keys() & keys], partners)) is not None:
+                    partners[place] = word
+                    break
+        links = [
+            (place, word.text in BE) for place, word in partners.items() if word.text not in CONJUNCTIONS
         ]
-        return (
-            len(self.negations[0]) != len(self.negations[1])
-            or self.has_opposites
-            or sum(not word.is_function for word in unexplained) > 1
-            or self._changes_one_word(unexplained)
-            or self._changes_name(unexplained)
-            or self._changes_number(unexplained)
-            or self._moves_negation()
-            or self.swaps_roles
+        latest = itertools.accumulate((-1 if is_be else place for place, is_be in links), max)
+        earliest = itertools.accumulate(
+            (len(second) if is_be else place for place, is_be in links[::-1]), min
+        )
+        return any(
+            before > place > after
+            for (place, _), before, after in zip(links, latest, list(earliest)[::-1], strict=True)
         )
 
-    def _changes_one_word(self, unexplained: Sequence[Word]) -> bool:
-        """For an unrelated word, as from Dawn to Max; or an adjective, whose opposites are too many to list."""
+    @cached_property
+    def _opposite_lemmas(self) -> list[tuple[Word, Word]]:
         lost, new = self.only
-        if not (len(lost) == len(new) == len(unexplained) == 1) or lost[0].is_function:
-            return False
-        return ("a" in lost[0].parts and "a" in new[0].parts) or self.cosine(lost[0], new[0]) < UNRELATED
+        lemmas = frozenset().union(*(word.lemmas for word in new))
+        return [(one, two) for one in lost if not one.opposites.isdisjoint(lemmas) for two in new]
 
-    def _changes_name(self, unexplained: Sequence[Word]) -> bool:
-        """A common word that is also a name counts as lost only where it is the one difference."""
-        lost, new = self.only
-        loses_name = any(word.is_name and (len(lost) == len(new) == 1 or not word.is_common) for word in lost)
-        return self.mends_name or any(loses_name or word.is_name for word in unexplained)
 
-    def _changes_number(self, unexplained: Sequence[Word]) -> bool:
-        """Or its unit, or the order of two, as from `2-1` to `1-2`. `One man` follows from `a man`."""
-        lost, new = self.only
-        loses_number = any(word.is_number for word in lost)
-        if any(loses_number if word.text in ("1", "one") else word.is_number for word in new):
-            return True
-        if any(word.is_number and unit in unexplained for word, unit in itertools.pairwise(self.second)):
-            return True
-        one, two = (
-            [word.text for word in side if word.text[-1].isdigit()] for side in (self.first, self.second)
-        )
-        remaining = iter(one)
-        return not all(number in remaining for number in two if number != "1" or "1" in one)
-
-    def _moves_negation(self) -> bool:
-        """`He did not say she left`, and `He said she did not leave`."""
-        one, two = (
-            {
-                root(head)
-                for n, word in enumerate(side)
-                if word.text in ("not", "never")
-                for head in [each for each in side[n + 1 :] if not each.is_function][:1]
-            }
-            for side in (self.first, self.second)
-        )
-        return bool(one and two and one != two and two <= set(map(root, self.first)))
+def _first_free(queues: Sequence[deque[int]], taken: Container[int]) -> int | None:
+    for queue in queues:
+        while queue and queue[0] in taken:
+            queue.popleft()
+    return min((queue[0] for queue in queues if queue), default=None)
 
 
 def _lacking(own: Sequence[Word], other: Sequence[Word]) -> list[Word]:
@@ -171,7 +126,5 @@ def contrasts(language: Language, texts: Texts) -> list[Contrast]:
         mended = language.mended(*typed)
         meant = (word for old, new in zip(typed, mended, strict=True) for word in set(new).difference(old))
         first, second = (list(map(language.word, words)) for words in mended)
-        found.append(
-            Contrast(first, second, any(language.word(word).is_name for word in meant), language.cosine)
-        )
+        found.append(Contrast(first, second, any(language.word(word).is_name for word in meant)))
     return found

@@ -1,19 +1,28 @@
 """Pairs made by small edits that change a sentence's meaning. The corpora have few, and users meet many."""
 
+import math
 import random
 import string
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from dlstm.corpora.general import scored
-from dlstm.corpora.pairs import Corpora, Pair, distinct_sentences
+from dlstm.corpora.pairs import CONTRADICTION, NEUTRAL, Corpora, Pair, distinct_sentences, targets_of
 from dlstm.general.block import Block
 from dlstm.general.dictionary import PROPER
 from dlstm.general.words import Language, Word
-from dlstm.text.english import BE, PREPOSITIONS
+from dlstm.support.arrays import Array
+from dlstm.text.english import BE, DECISIVE_WORDS, FILLERS, PREPOSITIONS
 
 LONGEST = 14  # words; in a longer sentence, people mind one change less
-CHANGED, UNRELATED = 3.5, 1.3  # the most that such a pair should score, from 1 to 5
+CHANGED, UNRELATED = 3.2, 1.3  # the most that such a pair should score, from 1 to 5
+LABEL_ONLY = math.nan  # in place of that, for a change that may be slight
 TRIES = 30
+GROUPS = {kind: [alike.split("/") for alike in groups.split()] for kind, groups in DECISIVE_WORDS.items()}
+SIGNS = "+ - * / = == != < > <= >= && || :: ?: -> => ++ += # ^ ~ @ $ € £ ° ′ ′′ << >>"
+UNITS = "g kg mg ml l mm cm m km miles inches feet hours minutes seconds days weeks months years mb gb volts"
+ARTICLES = ("a", "the")
 
 Edited = tuple[list[str], list[str]] | None
 
@@ -23,24 +32,37 @@ class Editor:
         self._language, self._random = language, random.Random(seed)
         self._sentences = [own for own in map(language.read, texts) if len(own) <= LONGEST]
         self._names = [word for word, line in language.dictionary.lines.items() if line.startswith(PROPER)]
+        self._vocabulary = [word for words in self._sentences for word in words if not word.is_function]
         self._like_names = _like_names(language, self._names)
 
     def pairs(self, count: int) -> list[Pair]:
-        """Up to `count` of each kind. A pair's score is the most that it should get."""
+        """Up to `count` of each kind. A pair's score is the most that it should get, or NaN."""
         kinds: list[tuple[Callable[[list[Word]], Edited], float, str]] = [
-            (self._negated, CHANGED, "CONTRADICTION"),
-            (self._opposed, CHANGED, "CONTRADICTION"),
-            (self._recounted, CHANGED, "CONTRADICTION"),
-            (self._renamed, CHANGED, "NEUTRAL"),
-            (self._swapped, CHANGED, "NEUTRAL"),
-            (self._fragments, UNRELATED, "NEUTRAL"),
+            (self._negated, CHANGED, CONTRADICTION),
+            (self._opposed, CHANGED, CONTRADICTION),
+            (self._recounted, CHANGED, CONTRADICTION),
+            (self._like_digits, CHANGED, CONTRADICTION),
+            (self._other_unit, CHANGED, NEUTRAL),
+            (self._other_sign, CHANGED, NEUTRAL),
+            (self._renamed, CHANGED, NEUTRAL),
+            (self._swapped, CHANGED, NEUTRAL),
+            (self._other_pronoun, CHANGED, NEUTRAL),
+            (self._other_question, CHANGED, NEUTRAL),
+            (self._other_quantifier, CHANGED, NEUTRAL),
+            (self._other_modal, CHANGED, NEUTRAL),
+            (self._hedged, CHANGED, NEUTRAL),
+            (self._fragments, UNRELATED, NEUTRAL),
+            (self._added_word, LABEL_ONLY, NEUTRAL),
+            (self._other_word, LABEL_ONLY, NEUTRAL),
+            (self._moved_negation, LABEL_ONLY, NEUTRAL),
         ]
         pairs = []
         for edit, score, label in kinds:
             for number in range(count if self._sentences else 0):
                 tries = (edit(self._random.choice(self._sentences)) for _ in range(TRIES))
                 if (edited := next(filter(None, tries), None)) and edited[0] != edited[1]:
-                    first, second = self._random.sample([" ".join(words) for words in edited], 2)
+                    texts = [" ".join(filter(None, words)) for words in edited]
+                    first, second = texts if math.isnan(score) else self._random.sample(texts, 2)
                     pairs.append(Pair(f"{edit.__name__[1:]}/{number}", first, second, score, label))
         return pairs
 
@@ -52,6 +74,17 @@ class Editor:
         place, texts = self._random.choice(places), [word.text for word in words]
         first, second = ([*texts[:place], text, *texts[place + 1 :]] for text in new(texts[place]))
         return first, second
+
+    def _inserted(self, words: list[Word], places: list[int], one: str, two: str) -> Edited:
+        return self._replaced(words, places, lambda text: (f"{one} {text}".strip(), f"{two} {text}".strip()))
+
+    def _two_of(self, kind: str, form: int | None = None) -> tuple[str, str]:
+        """Two words of a kind that differ in meaning."""
+        one, two = (
+            self._random.choice(alike) if form is None else alike[form]
+            for alike in self._random.sample(GROUPS[kind], 2)
+        )
+        return one, two
 
     def _negated(self, words: list[Word]) -> Edited:
         if any(word.is_negation for word in words):
@@ -81,6 +114,107 @@ class Editor:
         first, second = (str(self._random.randrange(2, 10**digits)) for _ in range(2))
         places = [n for n, word in enumerate(words) if word.text.isdigit()]
         return self._replaced(words, places, lambda _: (first, second))
+
+    def _like_digits(self, words: list[Word]) -> Edited:
+        """The table gives such numbers nearly the same vector. So it does to a pair of them in either order."""
+        number = str(self._random.randrange(10, 10 ** self._random.randint(2, 6)))
+        place, digit = self._random.randrange(1, len(number)), self._random.choice(string.digits)
+        head, tail = number[:place], number[place:]
+        variants = [
+            *((number, other) for other in (f"{number}0", f"{head}.{tail}", f"-{number}", tail + head)),
+            (number, head + digit + tail[1:]),
+            (f"{head} to {tail}", f"{tail} to {head}"),
+            (f"{head} {tail}", f"{tail} {head}"),
+        ]
+        return self._inserted(words, _nouns(words), *self._random.choice(variants))
+
+    def _other_unit(self, words: list[Word]) -> Edited:
+        amount = self._random.randrange(2, 500)
+        one, two = (f"{amount} {unit}" for unit in self._random.sample(UNITS.split(), 2))
+        return self._inserted(words, _nouns(words), one, two)
+
+    def _other_sign(self, words: list[Word]) -> Edited:
+        one, two = self._random.sample(SIGNS.split(), 2)
+        return self._inserted(words, list(range(1, len(words))), one, self._random.choice([two, two, ""]))
+
+    def _other_pronoun(self, words: list[Word]) -> Edited:
+        """As the subject, the object or the owner; or two that change places."""
+        if not (verbs := _verbs(words)):
+            return None
+        texts, verb = [word.text for word in words], verbs[0]
+        one, two = self._random.sample(GROUPS["pronoun"], 2)
+        if (draw := self._random.random()) < 0.25:
+            return [one[0], *texts[verb:]], [two[0], *texts[verb:]]
+        if draw < 0.5:
+            articles = [n for n, text in enumerate(texts) if text in ARTICLES]
+            return self._replaced(words, articles, lambda _: (_owner(one), _owner(two)))
+        action = texts[verb : verb + 1 + (texts[verb] in BE)]
+        rest = texts[verb + len(action) :] if self._random.random() < 0.5 else []
+        if draw < 0.7:
+            return [*texts[:verb], *action, _object(one), *rest], [
+                *texts[:verb],
+                *action,
+                _object(two),
+                *rest,
+            ]
+        return [one[0], *action, _object(two), *rest], [two[0], *action, _object(one), *rest]
+
+    def _other_question(self, words: list[Word]) -> Edited:
+        if not (verbs := _verbs(words)):
+            return None
+        texts = [word.text for word in words]
+        opening = texts.pop(verbs[0]) if texts[verbs[0]] in BE else self._random.choice(["did", "do", "can"])
+        one, two = self._two_of("question")
+        return [one, opening, *texts], [two, opening, *texts]
+
+    def _other_quantifier(self, words: list[Word]) -> Edited:
+        one, two = self._two_of("quantifier")
+        articles = [n for n, word in enumerate(words) if word.text in ARTICLES]
+        if self._random.random() < 0.5:
+            return self._replaced(words, articles, lambda _: (one, two))
+        return self._inserted(words, _nouns(words) + _verbs(words), one, two)
+
+    def _other_modal(self, words: list[Word]) -> Edited:
+        one, two = self._two_of("modal")
+
+        def with_modals(verb: str) -> tuple[str, str]:
+            plain = "be" if verb in BE else self._language.word(verb).meaning
+            return f"{one} {plain}", f"{two} {plain}"
+
+        return self._replaced(words, _verbs(words)[:1], with_modals)
+
+    def _hedged(self, words: list[Word]) -> Edited:
+        hedge = self._language.word(self._two_of("hedge")[0])
+        places = _nouns(words) if "a" in hedge.parts and "r" not in hedge.parts else _verbs(words)
+        is_verb = "v" in hedge.parts and "a" not in hedge.parts
+        return self._inserted(words, places, "", f"{hedge.text} to" if is_verb else hedge.text)
+
+    def _added_word(self, words: list[Word]) -> Edited:
+        """The second sentence claims more than the first."""
+        word = self._random.choice(self._vocabulary)
+        if self._random.random() < 0.3:
+            word = self._language.word(self._two_of(self._random.choice(["quantifier", "modal"]))[0])
+        is_new = not word.is_negation and not any(map(word.is_form_of, words)) and word.text not in FILLERS
+        return self._inserted(words, _nouns(words) + _verbs(words), "", word.text) if is_new else None
+
+    def _other_word(self, words: list[Word]) -> Edited:
+        """Of the same part of speech, and no synonym."""
+        new = self._random.choice(self._vocabulary)
+        if new.is_negation or any(new.is_form_of(word) or new.is_synonym_of(word) for word in words):
+            return None
+        places = [n for n, word in enumerate(words) if word.parts == new.parts and not word.is_function]
+        return self._replaced(words, places, lambda text: (text, new.text))
+
+    def _moved_negation(self, words: list[Word]) -> Edited:
+        texts = [word.text for word in words]
+        if any(word.is_negation for word in words) or not (
+            places := [n for n, t in enumerate(texts) if t in BE]
+        ):
+            return None
+        subject, verb = self._two_of("pronoun", 0)[0], self._random.choice(["say", "know", "write", "see"])
+        inner = [*texts[: places[0] + 1], "not", *texts[places[0] + 1 :]]
+        one, two = self._random.sample([["did not", verb, "that", *texts], ["did", verb, "that", *inner]], 2)
+        return [subject, *one], [subject, *two]
 
     def _renamed(self, words: list[Word]) -> Edited:
         places = [n for n, word in enumerate(words) if word.is_name]
@@ -126,6 +260,27 @@ class Editor:
         return (first, second) if first and second and set(first).isdisjoint(second) else None
 
 
+def _nouns(words: Sequence[Word]) -> list[int]:
+    return [n for n, word in enumerate(words) if "n" in word.parts and not word.is_function]
+
+
+def _verbs(words: Sequence[Word]) -> list[int]:
+    """A form of `be`, or an inflected word that can be a verb, after the first word."""
+    return [
+        n
+        for n, word in enumerate(words)
+        if n and (word.text in BE or ("v" in word.parts and len(word.lemmas) > 1 and not word.is_function))
+    ]
+
+
+def _object(pronoun: Sequence[str]) -> str:
+    return pronoun[0] if pronoun[0] == "you" else pronoun[1]
+
+
+def _owner(pronoun: Sequence[str]) -> str:
+    return pronoun[1] if pronoun[0] in ("you", "she") else pronoun[2]
+
+
 def _like_names(language: Language, names: Sequence[str]) -> list[tuple[str, str]]:
     """Each well-known name with its nearest few, but for its synonyms and forms, such as Syria and Syrian."""
     words = [
@@ -147,3 +302,14 @@ def _like_names(language: Language, names: Sequence[str]) -> list[tuple[str, str
 
 def edited_pairs(language: Language, train: Corpora, count: int, seed: int) -> list[Pair]:
     return Editor(language, distinct_sentences(scored(train)), seed).pairs(count)
+
+
+def with_scores(edits: Sequence[Pair]) -> list[Pair]:
+    """Less those that teach only a label."""
+    return [pair for pair in edits if not math.isnan(pair.score)]
+
+
+def score_bounds(real: Sequence[Pair], edits: Sequence[Pair]) -> Array:
+    """The least and the most that each pair should score, from 0 to 1. An edited pair has only the latter."""
+    targets = targets_of([*real, *edits])
+    return np.column_stack([targets * (np.arange(len(targets)) < len(real)), targets])

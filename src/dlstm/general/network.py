@@ -49,7 +49,8 @@ def relatedness(
 
     def summarise(side: Side) -> tuple[Any, Any]:
         meaning = dropout(side.directions @ weights["meaning"] / GRID)
-        hidden = layer("word", xp.concatenate([side.features, meaning], -1)).clip(0)
+        features = side.features[..., : len(weights["word"]) - MEANING - 1]  # those that it was trained with
+        hidden = layer("word", xp.concatenate([features, meaning], -1)).clip(0)
         weighing = side.lengths * (1 + xp.tanh(layer("weighing", hidden)))  # (pairs, words, WEIGHINGS)
         summary = layer("summary", hidden).clip(0) * (side.lengths > 0)
         total = weighing[..., :1].sum(1)

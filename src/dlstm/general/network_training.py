@@ -8,6 +8,7 @@ import torch
 
 from dlstm.corpora.pairs import Pair, targets_of, texts_of
 from dlstm.general.block import Block, Side
+from dlstm.general.edits import score_bounds
 from dlstm.general.model import Relatedness
 from dlstm.general.network import relatedness, shapes
 from dlstm.general.words import Language
@@ -111,9 +112,8 @@ def fit_network(
     settings: AlignmentNetworkSettings,
     seed: int,
 ) -> dict[str, Array]:
-    """An edited pair's score is only the most that it should get. `extras` has the real pairs' rows first."""
+    """`extras` has the real pairs' rows first."""
     pairs = [*real, *edits]
-    targets = targets_of(pairs)
-    bounds = np.column_stack([targets * (np.arange(len(pairs)) < len(real)), targets])
+    bounds = score_bounds(real, edits)
     extras = np.empty((len(pairs), 0)) if extras is None else extras
     return train_network(*Block.of_pairs(language, texts_of(pairs)), extras, bounds, settings, seed)

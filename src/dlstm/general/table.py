@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from dlstm.support.arrays import Array, load_tensors, save_tensors
+from dlstm.text.pieces import Splitter
 
 STEP = 0.335  # in standard deviations: the best even step for 16 levels of a normal distribution
 MIDDLE = 7.5
@@ -30,6 +30,7 @@ class SubwordTable:
     levels: Array  # (pieces, dimension / 2) uint8, two numbers in each
     steps: Array  # (pieces,) float32
     tokenizer: str  # as JSON
+    keeps_signs: bool = True  # the models of format 2 were trained without most signs
 
     @classmethod
     def of(cls, vectors: Array, tokenizer: str) -> "SubwordTable":
@@ -41,21 +42,16 @@ class SubwordTable:
 
     def pieces(self, word: str) -> tuple[list[int], bool]:
         """Of a lower-case word, and whether the table knows it better with capitals, as it does a name."""
-        best = lower = self._split(word)
+        best = lower = self._splitter.pieces(word)
         if word.isalpha():
             for spelling in (word.capitalize(), word.upper()):
-                if len(best) > 1 and len(pieces := self._split(spelling)) < len(best):
+                if len(best) > 1 and len(pieces := self._splitter.pieces(spelling)) < len(best):
                     best = pieces
         return best, best is not lower
 
-    def _split(self, word: str) -> list[int]:
-        return list(map(int, self._encoder.encode(word, add_special_tokens=False).ids))
-
     @functools.cached_property
-    def _encoder(self) -> Any:
-        """Since tokenizers 1.0, a tokenizer only describes the steps, and its compiled form encodes."""
-        tokenizer: Any = Tokenizer.from_str(self.tokenizer)
-        return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+    def _splitter(self) -> Splitter:
+        return Splitter(self.tokenizer)
 
     def vectors(self, words: Sequence[Sequence[int]]) -> Array:
         """(words, dimension) float32, from each word's pieces."""
@@ -72,9 +68,18 @@ class SubwordTable:
 
     def save(self, path: Path) -> None:
         tokenizer = packed_json(json.loads(self.tokenizer))
-        save_tensors(path, {"levels": self.levels, "steps": self.steps, "tokenizer": tokenizer})
+        save_tensors(
+            path,
+            {"levels": self.levels, "steps": self.steps, "tokenizer": tokenizer},
+            keeps_signs=self.keeps_signs,
+        )
 
     @classmethod
     def load(cls, path: Path) -> "SubwordTable":
-        arrays, _ = load_tensors(path)
-        return cls(arrays["levels"], arrays["steps"], unpacked_text(arrays["tokenizer"]))
+        arrays, header = load_tensors(path)
+        return cls(
+            arrays["levels"],
+            arrays["steps"],
+            unpacked_text(arrays["tokenizer"]),
+            header.get("keeps_signs", False),
+        )

@@ -7,6 +7,7 @@ import numpy as np
 from dlstm.corpora.general import joined, scored
 from dlstm.corpora.pairs import Corpora, Pair, targets_of, texts_of
 from dlstm.general.block import Block
+from dlstm.general.edits import with_scores
 from dlstm.general.model import Relatedness
 from dlstm.general.network import NumpyLstm
 from dlstm.general.network_training import fit_network
@@ -31,6 +32,7 @@ def fit_general(
 
     `shares` are those of the LSTM and of the cosine in the score.
     """
+    edits = with_scores(edits)
     data, held_out = _dataset(language, [*scored(train), *edits]), _dataset(language, scored(dev))
     tuned = Recipe(settings=lstm).fit({"train": data, "dev": held_out}, [seed], "cpu")
     trained = NumpyLstm(tuned.run.checkpoint.weights[0], lstm.alpha, tuned.calibrations[0])

@@ -6,16 +6,29 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from dlstm.general.dictionary import PROPER, Dictionary
 from dlstm.general.table import SubwordTable
-from dlstm.text.english import FUNCTION_WORDS, NEGATIVE_ADVERBS, OTHER_NUMBERS, is_negation, word_set
+from dlstm.text.english import (
+    DECISIVE_WORDS,
+    FUNCTION_WORDS,
+    NEGATIVE_ADVERBS,
+    OTHER_NUMBERS,
+    is_negation,
+    word_set,
+)
 from dlstm.text.normalise import plain_words
 
 TABLE, DICTIONARY = "table.safetensors", "dictionary.safetensors"
 REMEMBERED_WORDS, REMEMBERED_SENTENCES = 100_000, 10_000
 AUXILIARIES = {"are": "is", "am": "is", "were": "was", "has": "have", "does": "do"}
+
+KINDS = (*DECISIVE_WORDS, "number", "sign")
+_DECISIVE = {
+    word: (kind, alike)
+    for kind, groups in DECISIVE_WORDS.items()
+    for alike in groups.split()
+    for word in alike.split("/")
+}
 
 LAST_LATIN = "\u024f"
 # The commonest words of French, Spanish, Portuguese, Italian, German, Dutch and others in our alphabet.
@@ -42,6 +55,8 @@ class Word:
     is_number: bool  # or a symbol
     is_known: bool
     is_name: bool  # it may be one: capitals are not read
+    kind: str | None  # one of KINDS
+    meaning: str  # the same for a word's forms, and for `I` and `me`
 
     @classmethod
     def of(
@@ -54,12 +69,15 @@ class Word:
         padded, letters = f" {text} ".encode(), 0
         for start in range(len(padded) - 1):
             letters |= 1 << zlib.crc32(padded[start : start + 2]) % 64
+        kind = ("number" if any(map(str.isalnum, text)) else "sign") if is_number else None
+        # WordNet would read `as` as arsenic, and `was` as the plural of a state.
+        lemmas = frozenset([AUXILIARIES.get(text, text)]) if is_grammar else entry.lemmas
+        kind, meaning = _DECISIVE.get(text, (kind, min(sorted(lemmas), key=len)))
         return cls(
             text,
             pieces,
             entry.parts,
-            # WordNet would read `as` as arsenic, and `was` as the plural of a state.
-            lemmas=frozenset([AUXILIARIES.get(text, text)]) if is_grammar else entry.lemmas,
+            lemmas=lemmas,
             synsets=frozenset() if is_grammar else entry.synsets,
             opposites=entry.opposites,
             letters=letters,
@@ -69,6 +87,8 @@ class Word:
             is_known=bool(entry.parts) or is_grammar or is_number or (len(pieces) == 1 and likes_capitals),
             is_name=not (is_grammar or is_number)
             and (not entry.parts or PROPER in entry.parts or likes_capitals),
+            kind=kind,
+            meaning=meaning,
         )
 
     @property
@@ -98,24 +118,27 @@ class Language:
     def __init__(self, folder: Path) -> None:
         self.table, self.dictionary = SubwordTable.load(folder / TABLE), Dictionary.load(folder / DICTIONARY)
         self.word = functools.lru_cache(REMEMBERED_WORDS)(self._word)
-        self.split = functools.lru_cache(REMEMBERED_SENTENCES)(plain_words)
+        self.split = functools.lru_cache(REMEMBERED_SENTENCES)(
+            functools.partial(plain_words, keeps_signs=self.table.keeps_signs)
+        )
 
     def read(self, text: str) -> list[Word]:
         return list(map(self.word, self.split(text)))
-
-    def cosine(self, one: Word, two: Word) -> float:
-        first, second = self.table.vectors([one.pieces, two.pieces])
-        return float(first @ second / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-9))
 
     def mended(self, first: Words, second: Words) -> tuple[Words, Words]:
         """A word that is no English, and one slip of the finger from a word of the other sentence, is that word."""
         return self._mended(first, second), self._mended(second, first)
 
     def _mended(self, own: Words, other: Words) -> Words:
-        slips = [text for text in own if text not in other and not self.word(text).is_known and len(text) > 3]
+        shared = set(own).intersection(other)
+        slips = [
+            text for text in own if text not in shared and not self.word(text).is_known and len(text) > 3
+        ]
         if not slips:
             return own
-        unmatched = [text for text in other if text not in own and self.word(text).is_common]
+        unmatched = [
+            text for text in dict.fromkeys(other) if text not in shared and self.word(text).is_common
+        ]
         meant = {slip: text for slip in slips for text in unmatched if _is_one_edit(slip, text)}
         return tuple(meant.get(text, text) for text in own)
 

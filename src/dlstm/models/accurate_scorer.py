@@ -4,46 +4,28 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dlstm.corpora.pairs import Texts
-from dlstm.models.folder import GENERAL, MANIFEST
+from dlstm.models.borrowed import downloading, language_folder
 from dlstm.models.general_scorer import GeneralScorer
 from dlstm.models.trust import Trust
 from dlstm.support.arrays import Array
-from dlstm.support.errors import DlstmError
 from dlstm.support.records import read_json
 from dlstm.text.normalise import spelled_out
 from dlstm.transformer import accurate
-from dlstm.transformer.accurate import signals
-from dlstm.transformer.frozen import NliModel, SentenceEncoder
+from dlstm.transformer.signals import load_judge, load_sentence_encoder, signals
 
 
 class AccurateScorer(GeneralScorer):
-    cheap_pairs = 50
+    cheap_pairs = 150
 
     def __init__(self, folder: Path, device: str, trust: Trust) -> None:
-        self._setup, beside = (
-            accurate.Setup(**read_json(folder / accurate.SETUP)),
-            folder.resolve().parent / GENERAL,
-        )
+        self._setup = accurate.Setup(**read_json(folder / accurate.SETUP))
         trust.check_pretrained(self._setup.encoder)
         trust.check_pretrained(self._setup.nli)
-        if (
-            not (beside / MANIFEST).is_file()
-            or not self._setup.language.items() <= trust.manifest(beside).files.items()
-        ):
-            raise DlstmError(
-                f"The model in {folder} needs the `general` that it was made with. Copy that to {beside}."
-            )
-        super().__init__(folder, beside)
+        super().__init__(folder, language_folder(folder, self._setup.language, trust))
         self.has_entailment = True
-        try:
-            self._encoder, self._nli = (
-                SentenceEncoder(self._setup.encoder, device),
-                NliModel(self._setup.nli, device),
-            )
-        except DlstmError as error:
-            raise DlstmError(
-                f"{error}\nThe default model, `general`, needs no package and no download."
-            ) from error
+        with downloading():
+            self._encoder = load_sentence_encoder(self._setup.encoder, device)
+            self._nli = load_judge(self._setup.nli, device)
 
     def judge(self, texts: Texts, with_entailment: bool) -> tuple[Array, list[str] | None]:
         plain = [(spelled_out(first), spelled_out(second)) for first, second in texts]

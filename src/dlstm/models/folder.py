@@ -17,21 +17,27 @@ from dlstm.support.params import ParserSettings, VectorSettings
 from dlstm.support.records import read_json, sha256, write_json
 from dlstm.transformer import ENCODER
 
-# 2 added the kinds `general` and `accurate`. 3 added the paper's SVM, and encoders beyond the first three. A folder
-# states the earliest that can hold it.
+# 2 added the kinds `general` and `accurate`. 3 added the kind `wordwise`, further features of the other two, the
+# paper's SVM, and encoders beyond the first three. A folder states the earliest that can hold it.
 FORMAT_VERSION = 3
 MANIFEST = "model.json"
 ALIGNER, HEAD = "aligner", "entailment"
 # What loading may read. Other files, such as a user's notes or the hidden ones of macOS, are left alone.
 PARTS = re.compile(
-    rf"({ALIGNER}|{ENCODER}|{HEAD}|vectors)(/[^./][^/]*)+|[^./][^/]*\.safetensors|accurate\.json|encoder\.py",
+    rf"({ALIGNER}|{ENCODER}|{HEAD}|vectors)(/[^./][^/]*)+|[^./][^/]*\.safetensors|(accurate|wordwise)\.json|encoder\.py",
     re.IGNORECASE,
 )
 SVM, SEEN, ENCODER_CODE = "svm.safetensors", "seen.safetensors", "encoder.py"
 HUB = "hf:"
 CARD = "README.md"  # users may edit or delete it
 SHIPPED = Path(__file__).parents[1] / "shipped"
-NAMES = GENERAL, SICK, ACCURATE = "general", "sick", "accurate"
+NAMES = GENERAL, SICK, ACCURATE, WORDWISE, MULTILINGUAL = (
+    "general",
+    "sick",
+    "accurate",
+    "wordwise",
+    "multilingual",
+)
 PREPROCESSING = (
     "blanks collapsed; spaCy tokens; a word is looked up as written, then in lower case, then capitalised; "
     "unknown words are zero"
@@ -79,8 +85,8 @@ class Manifest(BaseModel):
 class GeneralManifest(BaseModel):
     """Of the models that need no parser."""
 
-    format_version: int = 2
-    kind: Literal["general", "accurate"]
+    format_version: int = 3
+    kind: Literal["general", "accurate", "wordwise"]
     name: str
     corpus: str
     seed: int

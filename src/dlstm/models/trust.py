@@ -11,7 +11,7 @@ from typing import Any
 
 from dlstm.models.folder import NAMES, SHIPPED, AnyManifest, Manifest, TextSetup, damaged, read_manifest
 from dlstm.support.errors import DlstmError
-from dlstm.support.params import PretrainedSettings
+from dlstm.support.params import MultilingualSettings, PretrainedSettings
 from dlstm.transformer import ENCODER
 
 VARIABLE = "DLSTM_TRUST"
@@ -61,7 +61,7 @@ class Trust:
     def check_pretrained(self, name: str) -> None:
         if any(map(os.path.exists, (name, name.partition("@")[0]))):  # such a folder wins over the download
             self._need(name, "a transformer on this machine")
-        elif name not in PretrainedSettings().model_dump().values():
+        elif name not in (*PretrainedSettings().model_dump().values(), MultilingualSettings().encoder):
             self._need(name, "a download from Hugging Face")
 
     def check_code(self, file: str) -> None:

@@ -334,6 +334,45 @@ class AccurateSettings(Section):
     network: AlignmentNetworkSettings = AlignmentNetworkSettings(epochs=12)
 
 
+class AdapterSettings(Section):
+    rank: Annotated[int, Field(ge=0)] = 4
+    epochs: Count = 2
+    batch_size: Count = 32
+    learning_rate: Positive = 2e-3
+
+
+class PointsNetworkSettings(Section):
+    members: Count = 3
+    hidden_size: Count = 48
+    epochs: Count = 8
+    batch_size: Count = 96
+    learning_rate: Positive = 6e-3
+    weight_decay: NonNegative = 0.05
+
+
+class WordwiseSettings(Section):
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+    layers: Annotated[list[Count], NotEmpty, Distinct] = [1, 2, 4, 6]
+    seed: Seed = 1
+    edits: Annotated[int, Field(ge=0)] = 150
+    adapter: AdapterSettings = AdapterSettings()
+    network: PointsNetworkSettings = PointsNetworkSettings()
+
+
+class MultilingualSettings(WordwiseSettings):
+    encoder: str = (
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    )
+    layers: Annotated[list[Count], NotEmpty, Distinct] = [2, 4, 8, 12]
+    edits: Annotated[int, Field(ge=0)] = 50
+    adapter: AdapterSettings = AdapterSettings(rank=0)
+
+
+class ExplainerSettings(Section):
+    layers: Annotated[list[Count], NotEmpty, Distinct] = [2, 4, 6]
+    drills: Count = 150
+
+
 class CrossEncoderSettings(Section):
     seed: Seed = 1
     epochs: Count = 1
@@ -344,7 +383,9 @@ class CrossEncoderSettings(Section):
 
 
 class SelectSettings(Section):
-    models: Annotated[list[Literal["general", "refitted", "tuned", "transformer"]], NotEmpty, Distinct] = [
+    models: Annotated[
+        list[Literal["general", "refitted", "tuned", "transformer", "wordwise"]], NotEmpty, Distinct
+    ] = [
         "general",
         "refitted",
         "tuned",
@@ -420,6 +461,10 @@ class Params(Section):
     general: GeneralSettings = GeneralSettings()
     pretrained: PretrainedSettings = PretrainedSettings()
     accurate: AccurateSettings = AccurateSettings()
+    wordwise: WordwiseSettings = WordwiseSettings()
+    wordwise_labels: GeneralEntailmentSettings = GeneralEntailmentSettings()
+    multilingual: MultilingualSettings = MultilingualSettings()
+    explainer: ExplainerSettings = ExplainerSettings()
     cross_encoder: CrossEncoderSettings = CrossEncoderSettings()
     select: SelectSettings = SelectSettings()
     refit: RefitSettings = RefitSettings()

@@ -75,6 +75,16 @@ _WORD = re.compile(
     """,
     re.VERBOSE,
 )
+_SIGN = r"""(?<![^\s(`'"“‘])(?![.!?]+(?!\S)|-{2,}(?!\S))[-+*/\\=<>&|^%~?:!]{2,}?(?=[.,?!)`'"”’]?(?!\S))  # alone: ==, ?:
+    | [=<>!+*/^%|&-]=+(?!>) | [-=]> | && | \|\| | << | >> | (?<=\w)::(?=\w) | \+\+  # also between words
+    | (?<=\S\s)[*/\\|~](?=\s\S) | (?<=\d\s)-(?=\s\d) | (?<=\d)\*(?=\d) | ~(?=\d)  # arithmetic
+    | (?:(?<=\b[a-fo])|(?<=\bab)|(?<=\brh))-(?=[.,?!)]?(?!\S))  # a grade or a blood type
+    | (?<=\d)[′″]+
+    |"""
+_WORD_OR_SIGN = re.compile(_SIGN + _WORD.pattern, re.VERBOSE)
+_QUOTED_OR_MEASURE = re.compile(
+    r"""(?<!\w)(?:["“][^"“”]*["”]|['‘][^'‘’]*'(?!\w))|(?<=\d)(''|["”]|'(?![^\W\d]))"""
+)
 _THOUSANDS = re.compile(r"-?\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 _SAME = {
     # `one` is more often a pronoun or an article than a count.
@@ -96,18 +106,28 @@ _REWRITINGS = [
 ]
 
 
-def plain_words(text: str) -> tuple[str, ...]:
-    """In lower case and without punctuation, unless there is nothing else. Never empty."""
+def plain_words(text: str, keeps_signs: bool = False) -> tuple[str, ...]:
+    """In lower case and without punctuation, unless there is nothing else. Never empty.
+
+    Signs are punctuation that carries meaning: operators such as `!=`, the minus of `A-`, and feet and inches.
+    """
     # Through upper case, so that ß and SS agree.
     lower = " ".join(spelled_out(text).upper().lower().replace("−", "-").split())
     for part, pattern, replacement in _REWRITINGS:
         if part in lower:
             lower = pattern.sub(replacement, lower)
-    found = _WORD.findall(lower)
+    if keeps_signs:
+        lower = _QUOTED_OR_MEASURE.sub(_with_prime, lower)
+    found = (_WORD_OR_SIGN if keeps_signs else _WORD).findall(lower)
     words = [
         _SAME.get(word, word) if word.isalnum() or len(word) == 1 else _unpunctuated(word) for word in found
     ]
     return tuple(map(sys.intern, words or lower.split() or ["?"]))
+
+
+def _with_prime(match: re.Match[str]) -> str:
+    """A quotation mark after a digit stands for feet or inches, unless it closes a quotation."""
+    return match[0] if not match[1] else "′" if match[1] == "'" else "′′"
 
 
 def _unpunctuated(word: str) -> str:

@@ -1,3 +1,3 @@
-"""Pretrained encoders: running them, and fine-tuning them. Needs the `extensions` extra."""
+"""Pretrained encoders: running them, and fine-tuning them. Fine-tuning needs the `extensions` extra."""
 
 ENCODER = "encoder"  # where a model's folder keeps its transformer

@@ -29,13 +29,13 @@ class Recipe(NamedTuple):
 def fine_tune(
     encoder: nn.Module,
     heads: nn.Module,
-    outputs: Callable[[Array, str, bool], tuple[Tensor, Tensor]],
+    outputs: Callable[[Array, str, bool], tuple[Tensor, Tensor | None]],
     gold: tuple[Array, Array],
     draw_batches: Callable[[], Iterable[Array]],
     recipe: Recipe,
     device: str,
 ) -> None:
-    """`outputs(batch, device, bfloat16)` gives scores and logits, and `gold` has each pair's target and class.
+    """`outputs(batch, device, bfloat16)` gives scores and any logits, and `gold` has each pair's target and class.
 
     `draw_batches` gives the pairs' indices for one epoch.
     """
@@ -44,6 +44,8 @@ def fine_tune(
     def loss(batch: Array, device: str, bfloat16: bool = False) -> Tensor:
         scores, logits = outputs(batch, device, bfloat16)
         squared_error = nn.functional.mse_loss(scores, send(targets[batch], device))
+        if logits is None:
+            return squared_error
         cross_entropy = nn.functional.cross_entropy(logits, send(classes[batch], device))
         return squared_error + recipe.entailment_weight * cross_entropy
 

@@ -3,8 +3,8 @@
 import random
 from dataclasses import replace
 
-from dlstm.corpora.general import SCORED
-from dlstm.general.edits import edited_pairs
+from dlstm.corpora.general import GERMAN, SCORED
+from dlstm.general.edits import edited_pairs, with_scores
 from dlstm.general.words import Language
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.stored import read_corpora, write_pairs
@@ -19,9 +19,11 @@ def main(params: Params) -> None:
         name: random.Random(seed).sample(train[name], min(params.accurate.pairs, len(train[name])))
         for name in SCORED
     }
-    splits["edits"] = {"edits": edited_pairs(Language(paths.LANGUAGE), train, params.accurate.edits, seed)}
+    splits["edits"] = {
+        "edits": with_scores(edited_pairs(Language(paths.LANGUAGE), train, params.accurate.edits, seed))
+    }
     for split, corpora in splits.items():
-        for name, pairs in corpora.items():
+        for name, pairs in ((name, pairs) for name, pairs in corpora.items() if name != GERMAN):
             plain = [
                 replace(pair, first=spelled_out(pair.first), second=spelled_out(pair.second))
                 for pair in pairs

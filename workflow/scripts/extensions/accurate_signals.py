@@ -5,13 +5,12 @@ from dlstm.lab.workflow.stored import read_pairs
 from dlstm.support.arrays import save_tensors
 from dlstm.support.device import choose_device
 from dlstm.support.params import Params
-from dlstm.transformer.accurate import signals
-from dlstm.transformer.frozen import NliModel, SentenceEncoder
+from dlstm.transformer.signals import load_judge, load_sentence_encoder, signals
 
 
 def main(params: Params, split: str) -> None:
     device = choose_device(params.device)
-    encoder, nli = SentenceEncoder(paths.SENTENCE_ENCODER, device), NliModel(paths.NLI_MODEL, device)
+    encoder, nli = load_sentence_encoder(paths.SENTENCE_ENCODER, device), load_judge(paths.NLI_MODEL, device)
     found = {
         file.stem: signals(encoder, nli, [(pair.first, pair.second) for pair in read_pairs(file)])
         for file in sorted(paths.accurate_pairs(split).glob("*.parquet"))

@@ -13,7 +13,7 @@ from dlstm.support.files import atomic
 from dlstm.support.params import Params
 from dlstm.support.records import sha256, write_json, write_metrics
 from dlstm.transformer import accurate
-from dlstm.transformer.accurate import fit_accurate
+from dlstm.transformer.accurate_training import fit_accurate
 
 
 def main(params: Params) -> None:

@@ -10,6 +10,7 @@ from dlstm.support.arrays import Array, save_tensors
 from dlstm.support.device import choose_device
 from dlstm.support.params import Params
 from dlstm.transformer.frozen import SentenceEncoder
+from dlstm.transformer.signals import cosines
 
 
 def main(params: Params) -> None:
@@ -22,5 +23,5 @@ def main(params: Params) -> None:
             for pair in read_pairs(paths.general_pairs("test") / f"{corpus}.parquet")
         ]
         first, second = (table.embed(list(side), norm=True) for side in zip(*texts, strict=True))
-        found |= {f"wordllama/{corpus}": (first * second).sum(1), f"minilm/{corpus}": encoder.cosines(texts)}
+        found |= {f"wordllama/{corpus}": (first * second).sum(1), f"minilm/{corpus}": cosines(encoder, texts)}
     save_tensors(paths.BENCHMARK_PEERS, found)

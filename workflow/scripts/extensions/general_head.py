@@ -4,7 +4,7 @@ import shutil
 
 import numpy as np
 
-from dlstm.corpora.general import SCORED, joined
+from dlstm.corpora.general import OTHER_DEV, SCORED, joined, scored
 from dlstm.corpora.pairs import SICK_RANGE, Corpora, gold_labels, gold_scores, texts_of
 from dlstm.general.labels import EntailmentLabeller
 from dlstm.general.model import Relatedness
@@ -27,12 +27,15 @@ def main(params: Params) -> None:
     )
 
     def labeller(model: Relatedness, corpora: Corpora) -> EntailmentLabeller:
-        pairs = [*corpora["sick"], *edits[::2]]
-        return EntailmentLabeller.fit(model, pairs, params.general.entailment, seed, corpora["snli"])
+        pairs = [*corpora["sick"], *edits]
+        return EntailmentLabeller.fit(
+            language, pairs, model.evidence(texts_of(pairs)), params.general.entailment, seed
+        )
 
-    evidence = {name: trial.evidence(texts_of(dev[name])) for name in SCORED}
+    evidence = {name: trial.evidence(texts_of(dev[name])) for name in (*SCORED, *OTHER_DEV)}
     figures = {
-        f"{name}_pearson": float(pearson(evidence[name][:, 0], gold_scores(dev[name]))) for name in SCORED
+        f"{name}_pearson": float(pearson(evidence[name][:, 0], gold_scores(dev[name])))
+        for name in (*SCORED, *OTHER_DEV)
     }
     labels = labeller(trial, train).predict(language, texts_of(dev["sick"]), evidence["sick"])
     figures["sick_accuracy"] = float(accuracy(np.array(labels), gold_labels(dev["sick"])))
@@ -43,7 +46,7 @@ def main(params: Params) -> None:
         shutil.copytree(paths.LANGUAGE, folder)
         final.save(folder)
         labeller(final, joined(train, dev)).save(folder / HEAD)
-        add_seen(folder, [pair for corpus in joined(train, dev).values() for pair in texts_of(corpus)])
+        add_seen(folder, texts_of(scored(joined(train, dev))))
         write_manifest(
             folder,
             GeneralManifest(kind="general", name="general", corpus=corpus, seed=seed, score_range=SICK_RANGE),

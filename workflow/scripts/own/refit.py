@@ -29,7 +29,10 @@ def main(params: Params) -> None:
             for file in (DICTIONARY, TABLE, SEEN):
                 shutil.copyfile(source / file, folder / file)
             if train[0].entailment:
-                EntailmentLabeller.fit(model, train, params.refit.entailment, seed).save(folder / HEAD)
+                evidence = model.evidence(texts_of(train))
+                EntailmentLabeller.fit(language, train, evidence, params.refit.entailment, seed).save(
+                    folder / HEAD
+                )
             if name != GENERAL or train[0].entailment:
                 add_seen(folder, texts_of(train))
             write_manifest(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dlstm.alignment.best.features import leftover_features, segment_features, word_features
-from dlstm.alignment.best.linker import Example
+from dlstm.alignment.best.linker import Example, Hinter, Lessons
 from dlstm.alignment.joint.data import Segments, relabel
 from dlstm.alignment.joint.model import JointModel
 from dlstm.corpora.chunked import ChunkedPair, Link
@@ -38,6 +38,7 @@ class Labeller:
         settings: BestSettings,
         seed: int,
         device: str,
+        lessons: Lessons | None = None,
     ) -> tuple["Labeller", Trees]:
         """Also a control: the same trees on the same links, with the joint model's outputs alone."""
         data = Segments.build([pair for pair, _ in examples], vectors)
@@ -52,9 +53,9 @@ class Labeller:
         joint = JointModel("lstm", vectors.dimension, joint_settings, [seed], device).fit(data)
 
         # Every link is also learnt with its sentences swapped, which turns SPE1 into SPE2.
-        both = [*examples, *map(_mirrored, examples)]
+        both = _both_ways(examples)
         numbers, directions, names = _features(both, vectors)
-        targets = np.array([LABELS.index(link.relation) for pair, _ in both for link in pair.aligned])
+        targets, scores = _targets(both), np.tile(data.scores, 2)
         lexicon, lexical = Lexicon.cross_fit(
             names, targets, len(LABELS), settings.lexicon_c, np.tile(link_folds, 2)
         )
@@ -62,23 +63,23 @@ class Labeller:
             numbers, directions, targets, len(LABELS), np.tile(link_folds, 2), settings.perceptron, seed
         )
         features = np.column_stack([numbers, lexical, neural, np.tile(recurrent, (2, 1))])
-        graded = targets != LABELS.index("EQUI")  # EQUI is 5 by definition
-        graded |= not graded.any()
-        labeller = cls(
-            joint,
-            lexicon,
-            perceptron,
-            Trees.fit(features, targets, "multiclass", settings.label_trees, seed, len(LABELS)),
-            Trees.fit(
-                features[graded], np.tile(data.scores, 2)[graded], "regression", settings.label_trees, seed
-            ),
-        )
-
         # Each tree gets all five outputs: the share of features that suits hundreds would leave it one.
         whole = settings.label_trees.model_copy(update={"feature_share": 1.0})
-        return labeller, Trees.fit(
-            np.tile(recurrent, (2, 1)), targets, "multiclass", whole, seed, len(LABELS)
-        )
+        control = Trees.fit(np.tile(recurrent, (2, 1)), targets, "multiclass", whole, seed, len(LABELS))
+        if lessons:
+            features = np.vstack([features, _inputs(joint, lexicon, perceptron, lessons.drills, vectors)])
+            both += _both_ways(lessons.drills)
+            features = np.vstack([_hinted(features, both, hinter) for hinter in lessons.hinters])
+            both *= len(lessons.hinters)
+            targets, scores = (
+                _targets(both),
+                np.array([link.score for pair, _ in both for link in pair.aligned]),
+            )
+        graded = targets != LABELS.index("EQUI")  # EQUI is 5 by definition
+        graded |= not graded.any()
+        label_trees = Trees.fit(features, targets, "multiclass", settings.label_trees, seed, len(LABELS))
+        score_trees = Trees.fit(features[graded], scores[graded], "regression", settings.label_trees, seed)
+        return cls(joint, lexicon, perceptron, label_trees, score_trees), control
 
     def label_by(self, control: Trees, pairs: list[ChunkedPair], vectors: WordVectors) -> list[ChunkedPair]:
         """The same links and scores, with the control's labels."""
@@ -89,20 +90,53 @@ class Labeller:
             pairs, (LABELS[index] for index in probabilities.argmax(1)), (link.score or 0 for link in links)
         )
 
-    def label(self, examples: Sequence[Example], vectors: WordVectors) -> list[ChunkedPair]:
+    def label(
+        self, examples: Sequence[Example], vectors: WordVectors, hinter: Hinter | None = None
+    ) -> list[ChunkedPair]:
         pairs = [pair for pair, _ in examples]
         if not any(pair.aligned for pair in pairs):
             return pairs
-        recurrent = _recurrent(self.joint, Segments.build(pairs, vectors))[0]
-        numbers, directions, names = _features([*examples, *map(_mirrored, examples)], vectors)
-        neural = self.perceptron.predict(numbers, directions)
-        features = np.column_stack([numbers, self.lexicon.predict(names), neural, np.tile(recurrent, (2, 1))])
+        inputs = _inputs(self.joint, self.lexicon, self.perceptron, examples, vectors)
+        features = _hinted(inputs, _both_ways(examples), hinter)
         forward, backward = np.split(self.labels.predict(features), 2)
         probabilities = (
             forward + backward[:, [LABELS.index(MIRRORED_LABELS.get(label, label)) for label in LABELS]]
         )
         scores = self.scores.predict(features).reshape(2, -1).mean(0)
         return relabel(pairs, (LABELS[index] for index in probabilities.argmax(1)), scores)
+
+
+def _targets(examples: Sequence[Example]) -> Array:
+    return np.array([LABELS.index(link.relation) for pair, _ in examples for link in pair.aligned])
+
+
+def _inputs(
+    joint: JointModel,
+    lexicon: Lexicon,
+    perceptron: Perceptron,
+    examples: Sequence[Example],
+    vectors: WordVectors,
+) -> Array:
+    """What the trees read of each link, and then of each mirrored link."""
+    recurrent = _recurrent(joint, Segments.build([pair for pair, _ in examples], vectors))[0]
+    numbers, directions, names = _features(_both_ways(examples), vectors)
+    neural = perceptron.predict(numbers, directions)
+    return np.column_stack([numbers, lexicon.predict(names), neural, np.tile(recurrent, (2, 1))])
+
+
+def _hinted(features: Array, examples: Sequence[Example], hinter: Hinter | None) -> Array:
+    if not hinter:
+        return features
+    hints = [
+        hinter(evidence, *zip(*(link.sides for link in pair.aligned), strict=True)).diagonal().T
+        for pair, evidence in examples
+        if pair.aligned
+    ]
+    return np.column_stack([features, np.concatenate(hints)])
+
+
+def _both_ways(examples: Sequence[Example]) -> list[Example]:
+    return [*examples, *map(_mirrored, examples)]
 
 
 def _recurrent(model: JointModel, data: Segments) -> Array:

@@ -1,14 +1,15 @@
 """Learned alignment: each chunk pair is judged alone, then again knowing the verdicts around it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from dlstm.alignment.best.features import head_of, segment_features
 from dlstm.alignment.evidence import Evidence
 from dlstm.alignment.matching import add_satellites, link_groups, main_nodes
-from dlstm.corpora.chunked import ChunkedPair
+from dlstm.corpora.chunked import Chunk, ChunkedPair
 from dlstm.learning.lexicon import Lexicon
 from dlstm.learning.trees import Trees
 from dlstm.support import exact
@@ -16,6 +17,15 @@ from dlstm.support.arrays import Array
 from dlstm.support.params import BestSettings
 
 Example = tuple[ChunkedPair, Evidence]
+# Further features that only the trees read: (first segments, second segments, features).
+Hinter = Callable[[Evidence, Sequence[Chunk], Sequence[Chunk]], Array]
+
+
+class Lessons(NamedTuple):
+    """What the trees learn beyond the gold pairs. The other learners come out as they do without it."""
+
+    drills: Sequence[Example]  # generated pairs
+    hinters: Sequence[Hinter]  # every pair is learned once with each
 
 
 @dataclass(frozen=True)
@@ -25,13 +35,28 @@ class Linker:
     in_context: Trees
 
     @classmethod
-    def fit(cls, examples: Sequence[Example], folds: Array, settings: BestSettings, seed: int) -> "Linker":
+    def fit(
+        cls,
+        examples: Sequence[Example],
+        folds: Array,
+        settings: BestSettings,
+        seed: int,
+        lessons: Lessons | None = None,
+    ) -> "Linker":
         """Each example holds gold links, over gold or system chunks."""
         numbers, names = _features(examples)
-        targets = np.concatenate([_gold_matrix(pair).ravel() for pair, _ in examples]).astype(int)
-        row_folds = np.repeat(folds, [np.prod(_shape(pair)) for pair, _ in examples])
+        targets, row_folds = _targets(examples, folds)
         lexicon, lexical = Lexicon.cross_fit(names, targets, 2, settings.lexicon_c, row_folds, min_count=2)
         features = np.column_stack([numbers, lexical[:, 1]]).astype(np.float32)
+        if lessons:
+            features = np.vstack([features, _inputs(lexicon, lessons.drills)])
+            examples, folds = (
+                [*examples, *lessons.drills],
+                np.append(folds, np.resize(folds, len(lessons.drills))),
+            )
+            features = np.vstack([_hinted(features, examples, hinter) for hinter in lessons.hinters])
+            examples = [*examples] * len(lessons.hinters)
+            targets, row_folds = _targets(examples, np.tile(folds, len(lessons.hinters)))
 
         def fit(rows: Array, chosen: Array | slice = slice(None)) -> Trees:
             return Trees.fit(rows[chosen], targets[chosen], "binary", settings.link_trees, seed)
@@ -43,9 +68,8 @@ class Linker:
             )
         return cls(lexicon, fit(features), fit(_with_context(features, held_out, examples)))
 
-    def probabilities(self, examples: Sequence[Example]) -> list[Array]:
-        numbers, names = _features(examples)
-        features = np.column_stack([numbers, self.lexicon.predict(names)[:, 1]]).astype(np.float32)
+    def probabilities(self, examples: Sequence[Example], hinter: Hinter | None = None) -> list[Array]:
+        features = _hinted(_inputs(self.lexicon, examples), examples, hinter)
         return _matrices(
             self.in_context.predict(_with_context(features, self.alone.predict(features), examples)), examples
         )
@@ -71,6 +95,24 @@ def _gold_matrix(pair: ChunkedPair) -> Array:
         )
         linked |= np.outer(first, second)
     return linked
+
+
+def _targets(examples: Sequence[Example], folds: Array) -> tuple[Array, Array]:
+    """For each pair of chunks, whether it is linked, and its fold."""
+    targets = np.concatenate([_gold_matrix(pair).ravel() for pair, _ in examples]).astype(int)
+    return targets, np.repeat(folds, [np.prod(_shape(pair)) for pair, _ in examples])
+
+
+def _inputs(lexicon: Lexicon, examples: Sequence[Example]) -> Array:
+    numbers, names = _features(examples)
+    return np.column_stack([numbers, lexicon.predict(names)[:, 1]]).astype(np.float32)
+
+
+def _hinted(features: Array, examples: Sequence[Example], hinter: Hinter | None) -> Array:
+    if not hinter:
+        return features
+    hints = [np.concatenate(hinter(evidence, *pair.chunks)) for pair, evidence in examples]
+    return np.column_stack([features, np.concatenate(hints)])
 
 
 def _features(examples: Sequence[Example]) -> tuple[Array, list[list[str]]]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from dlstm.alignment.best.chunker import Chunker
 from dlstm.alignment.best.labeller import Labeller
-from dlstm.alignment.best.linker import Linker, decode
+from dlstm.alignment.best.linker import Hinter, Lessons, Linker, decode
 from dlstm.alignment.evidence import Evidence
 from dlstm.alignment.joint.data import assign_folds
 from dlstm.alignment.words import Words
@@ -41,8 +41,10 @@ class BestAligner:
         settings: BestSettings,
         seed: int,
         device: str,
+        drills: Sequence[ChunkedPair] = (),
+        hinters: Sequence[Hinter] = (),
     ) -> tuple["BestAligner", Trees]:
-        """Also the labeller's control, which is no part of the model."""
+        """Also the labeller's control, which is no part of the model. For the last two, see `Lessons`."""
         evidence = [Evidence.gather(pair, parses, vectors, settings.paraphrase_cosine) for pair in gold]
         folds = assign_folds(np.arange(len(gold)), settings.folds, seed)
         log.info("Learning chunks")
@@ -54,9 +56,17 @@ class BestAligner:
         rechunked = _with_chunks(gold, unseen)
         changed = [index for index, pair in enumerate(rechunked) if pair.chunks != gold[index].chunks]
         noisy = [(rechunked[index], evidence[index]) for index in changed]
-        linker = Linker.fit(examples + noisy, np.append(folds, folds[changed]), settings, seed)
+        known = [Evidence.gather(pair, parses, vectors, settings.paraphrase_cosine) for pair in drills]
+        lessons = chunked_lessons = None
+        if hinters:
+            lessons = Lessons(list(zip(drills, known, strict=True)), hinters)
+            as_in_use = _with_chunks(drills, chunker.chunk(_sentences(known)))
+            chunked_lessons = Lessons(list(zip(as_in_use, known, strict=True)), hinters)
+        linker = Linker.fit(
+            examples + noisy, np.append(folds, folds[changed]), settings, seed, chunked_lessons
+        )
         log.info("Learning labels and scores")
-        labeller, control = Labeller.fit(examples, folds, vectors, settings, seed, device)
+        labeller, control = Labeller.fit(examples, folds, vectors, settings, seed, device, lessons)
         return cls(settings, chunker, linker, labeller), control
 
     def predict(
@@ -65,16 +75,17 @@ class BestAligner:
         parses: Mapping[str, Sentence],
         vectors: WordVectors,
         own_chunks: bool,
+        hinter: Hinter | None = None,
     ) -> list[ChunkedPair]:
         """Align and label, over the pairs' chunks or, with `own_chunks`, over the chunker's."""
         evidence = [Evidence.gather(pair, parses, vectors, self.settings.paraphrase_cosine) for pair in pairs]
         if own_chunks:
             pairs = _with_chunks(pairs, self.chunker.chunk(_sentences(evidence)))
-        probabilities = self.linker.probabilities(list(zip(pairs, evidence, strict=True)))
+        probabilities = self.linker.probabilities(list(zip(pairs, evidence, strict=True)), hinter)
         linked = [
             decode(pair, matrix, self.settings) for pair, matrix in zip(pairs, probabilities, strict=True)
         ]
-        return self.labeller.label(list(zip(linked, evidence, strict=True)), vectors)
+        return self.labeller.label(list(zip(linked, evidence, strict=True)), vectors, hinter)
 
     def save(self, folder: Path) -> None:
         with atomic(folder) as partial:

@@ -46,18 +46,19 @@ STARTING_FILES = [
 TRANSFORMER_SCRIPTS = [
     f"workflow/scripts/extensions/transformer_{name}.py" for name in ("download", "train", "head")
 ]
-NOT_FOR_OWN = (
-    "ists",
-    "align",
-    "joint",
-    "curves",
-    "best",
+OPT_IN = (
     "ablations",
     "general",
     "pretrained",
     "accurate",
+    "wordwise",
+    "wordwise_labels",
+    "multilingual",
+    "explainer",
     "cross_encoder",
 )
+NOT_FOR_OWN = ("ists", "align", "joint", "curves", "best", *OPT_IN)
+PRETRAINED_MODELS = ("transformer", "wordwise")  # the candidates that need a download
 LINKS = {"slurm": "workflow/profiles/slurm", "profiles": "workflow/profiles"}
 
 OWN_PARAMS = {
@@ -90,16 +91,7 @@ SAMPLE_PARAMS = {
 }
 
 OWN_DAGS = {"own": "workflow/own.yaml", "own_alignments": "workflow/own-alignments.yaml"}
-NOT_FOR_ALIGNMENTS = (
-    "select",
-    "refit",
-    "transformer",
-    "ablations",
-    "general",
-    "pretrained",
-    "accurate",
-    "cross_encoder",
-)
+NOT_FOR_ALIGNMENTS = ("select", "refit", "transformer", *OPT_IN)
 
 
 def own_params(training_pairs: int, has_transformer: bool) -> dict[str, object]:
@@ -110,7 +102,7 @@ def own_params(training_pairs: int, has_transformer: bool) -> dict[str, object]:
         **OWN_PARAMS,
         **{key: max(round(section["epochs"] * share), FEWEST_EPOCHS) for key, section in epochs.items()},
         **(
-            {"select.models": [*template["select"]["models"], "transformer"], "transformer.seeds": [1]}
+            {"select.models": [*template["select"]["models"], *PRETRAINED_MODELS], "transformer.seeds": [1]}
             if has_transformer
             else {}
         ),
@@ -218,7 +210,8 @@ def _dag(params: Mapping[str, Any]) -> Any:
         papers = _read_yaml(TEMPLATE / "dvc.yaml")["stages"]
         stages.update({name: stage for name, stage in papers.items() if name.startswith(("keys", "ists_"))})
         return dag
-    for name in [name for name in stages if name.startswith("transformer_") and not _has_transformer(params)]:
+    unwanted = tuple(f"{model}_" for model in PRETRAINED_MODELS if model not in params["select"]["models"])
+    for name in [name for name in stages if name.startswith(unwanted)]:
         del stages[name]
     if "pretrained" not in params["starts"]:
         _without_pretrain_stages(stages)

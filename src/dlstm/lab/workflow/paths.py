@@ -8,6 +8,7 @@ from pathlib import Path
 PARAMS = Path("params.yaml")
 SOURCE = Path("src")
 SHIPPED_GENERAL = SOURCE / "dlstm/shipped/general"
+SHIPPED_WORDWISE = SOURCE / "dlstm/shipped/wordwise"
 PINS = Path("constraints.txt")
 WORKFLOW = Path("workflow")
 LAUNCHER = WORKFLOW / "launch"
@@ -94,6 +95,8 @@ EXPERIMENT_FIGURES = RESULTS / "figures/experiments"
 REPORT = RESULTS / "report.html"
 
 REFITTED = MODELS / "refitted"
+REFITTED_WORDWISE = MODELS / "refitted_wordwise"
+EVIDENCE = "evidence.safetensors"  # in that folder
 CANDIDATES = MODELS / "candidates"
 TUNED_CHOICE = METRICS / "tuned-choice.json"
 SELECTION = METRICS / "selection.json"
@@ -131,6 +134,8 @@ GENERAL_NETWORKS = EXTENSION_MODELS / "general_networks/final"
 GENERAL_TRIAL = EXTENSION_MODELS / "general_networks/without_dev"
 GENERAL = EXTENSION_MODELS / "general"
 ACCURATE = EXTENSION_MODELS / "accurate"
+WORDWISE_LABELS = EXTENSION_MODELS / "wordwise_labels"
+WORDWISE_LABELS_DEV = EXTENSION_RESULTS / "wordwise-labels-dev.json"
 GENERAL_COUNTS = EXTENSION_RESULTS / "general-pairs.json"
 GENERAL_DEV = EXTENSION_RESULTS / "general-dev.json"
 ACCURATE_DEV = EXTENSION_RESULTS / "accurate-dev.json"
@@ -236,3 +241,25 @@ def accurate_pairs(split: str) -> Path:
 
 def signals(split: str) -> Path:
     return EXTENSIONS / f"data/signals/{split}.safetensors"
+
+
+def wordwise_encoder(name: str) -> Path:
+    """Of `wordwise` or `multilingual`, like the next four."""
+    return EXTENSION_MODELS / f"{name}_parts/encoder"
+
+
+def wordwise_adapter(name: str) -> Path:
+    return EXTENSION_MODELS / f"{name}_parts/adapter.safetensors"
+
+
+def wordwise_networks(name: str) -> Path:
+    return EXTENSION_MODELS / f"{name}_parts/networks"
+
+
+def wordwise_dev(name: str) -> Path:
+    return EXTENSION_RESULTS / f"{name}-dev.json"
+
+
+def packaged(name: str) -> Path:
+    """The folder of a model that the package ships."""
+    return EXTENSION_MODELS / name

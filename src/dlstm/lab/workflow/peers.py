@@ -9,7 +9,7 @@ from dlstm.models.engine import Engine
 from dlstm.models.evaluation import BASELINE, Prediction, predicted_by
 from dlstm.support.arrays import load_tensors, save_tensors
 
-OUR_NAMES = ("general", "refitted", "tuned", "transformer", "malstm", "dlstm", BASELINE)
+OUR_NAMES = ("general", "refitted", "tuned", "transformer", "wordwise", "malstm", "dlstm", BASELINE)
 
 
 def write_peers(path: Path, peers: Sequence[str], splits: Splits, device: str) -> None:

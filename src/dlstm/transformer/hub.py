@@ -1,0 +1,59 @@
+"""The three files of a pretrained transformer, from a folder or from Hugging Face. This needs no torch."""
+
+import logging
+import shutil
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from dlstm.support.errors import DlstmError
+from dlstm.support.files import atomic
+from dlstm.support.records import read_json
+
+CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
+
+log = logging.getLogger(__name__)
+
+
+class Files(NamedTuple):
+    config: Path
+    tokenizer: Path
+    weights: Path
+
+
+def read_config(name: str | Path) -> dict[str, Any]:
+    return dict(read_json(_file(name, CONFIG)))
+
+
+def fetch(name: str | Path) -> Files:
+    """By a folder, a name, or NAME@REVISION. Once downloaded, a whole commit's files need no network."""
+    return Files(*(_file(name, file) for file in (CONFIG, TOKENIZER, WEIGHTS)))
+
+
+def copy_files(name: str, folder: Path) -> None:
+    with atomic(folder) as partial:
+        partial.mkdir()
+        for file in fetch(name):
+            shutil.copyfile(file, partial / file.name)
+
+
+def _file(name: str | Path, file: str) -> Path:
+    if Path(name).is_dir():
+        if not Path(name, file).is_file():
+            raise DlstmError(f"The transformer {name} has no {file}. Save it again with `save_pretrained`.")
+        return Path(name, file)
+    import huggingface_hub as hub
+
+    source, _, revision = str(name).partition("@")
+    try:
+        if file == WEIGHTS and not hub.try_to_load_from_cache(source, file, revision=revision or None):
+            log.info("Downloading %s from Hugging Face. This happens once", source)
+        return Path(hub.hf_hub_download(source, file, revision=revision or None))
+    except Exception as error:  # those of the library's HTTP client differ by version
+        command = f"hf download {source} {CONFIG} {TOKENIZER} {WEIGHTS}" + (
+            revision and f" --revision {revision}"
+        )
+        raise DlstmError(
+            f"The transformer {name} could not be downloaded from Hugging Face: {str(error).strip()}\n"
+            f"Check its name, and connect to the internet once. Or run `{command}` on another machine, and copy "
+            "the folder ~/.cache/huggingface from there."
+        ) from error

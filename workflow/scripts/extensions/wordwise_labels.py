@@ -1,0 +1,37 @@
+"""Learn the labels of `wordwise`: once without the development pairs, which measure them."""
+
+import numpy as np
+
+from dlstm.corpora.general import LABELLED
+from dlstm.corpora.pairs import gold_labels, texts_of
+from dlstm.general.labels import EntailmentLabeller
+from dlstm.general.words import Language
+from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.stored import read_corpora
+from dlstm.metrics.scores import accuracy
+from dlstm.support.arrays import load_tensors
+from dlstm.support.files import atomic
+from dlstm.support.params import Params
+from dlstm.support.records import write_metrics
+
+
+def main(params: Params) -> None:
+    folder, language = paths.wordwise_networks("wordwise"), Language(paths.LANGUAGE)
+    parts = read_corpora(folder)
+    evidence = {part: load_tensors(folder / f"{part}.safetensors")[0] for part in parts}
+
+    def fit(network: str, names: list[str]) -> EntailmentLabeller:
+        pairs, rows = (
+            [pair for name in names for pair in parts[name]],
+            np.vstack([evidence[name][network] for name in names]),
+        )
+        return EntailmentLabeller.fit(language, pairs, rows, params.wordwise_labels, params.wordwise.seed)
+
+    trial, figures = fit("trial", [part for part in parts if not part.startswith("dev")]), {}
+    for corpus in LABELLED:
+        pairs, rows = parts[f"dev-{corpus}"], evidence[f"dev-{corpus}"]["trial"]
+        labels = np.array(trial.predict(language, texts_of(pairs), rows))
+        figures[f"{corpus}_accuracy"] = float(accuracy(labels, gold_labels(pairs)))
+    write_metrics(paths.WORDWISE_LABELS_DEV, figures)
+    with atomic(paths.WORDWISE_LABELS) as partial:
+        fit("final", list(parts)).save(partial)
