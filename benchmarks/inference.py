@@ -1,10 +1,12 @@
-"""Time raw text to scores on one thread, for our three models, TF-IDF, WordLlama and all-MiniLM-L6-v2.
+"""Time raw text to scores on one thread, for the package's models, TF-IDF, WordLlama and all-MiniLM-L6-v2.
 
-Each distinct sentence of the SICK test set is used once; `accurate` gets a twentieth of them. Our models start
-each run with an empty memory of words and sentences. Loading is timed for none. `speedup` is `general` over MiniLM.
+Each distinct sentence of the SICK test set is used once; the slowest models get a part of them. Our models start
+each run with an empty memory of words and sentences. Loading is timed for none. `speedup` is `general` over MiniLM,
+and `wordwise_speedup` likewise. `wordwise` is also timed on two threads.
 The benchmark table reads benchmarks/inference.json, which is this script's --json.
 """
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,9 +17,9 @@ import dlstm
 from dlstm.corpora.pairs import distinct_sentences
 from dlstm.models.evaluation import tfidf_cosines
 from dlstm.models.folder import ALIGNER, NAMES, SHIPPED
-from dlstm.support.params import PretrainedSettings
+from dlstm.support.params import MultilingualSettings, PretrainedSettings
 
-ACCURATE_STEP = 20
+STEPS = {"accurate": 20, "multilingual": 2}
 
 
 def measure(repeats: int) -> dict[str, float]:
@@ -34,10 +36,11 @@ def measure(repeats: int) -> dict[str, float]:
     minilm = SentenceTransformer(name, revision=revision, device="cpu")
     table = wordllama.WordLlama.load(cache_dir=Path(wordllama.__file__).parent, disable_download=True)
 
-    def ours(name: str, step: int = 1, labels: bool = False) -> Callable[[], object]:
-        model = dlstm.load(SHIPPED / name)
+    def ours(name: str, labels: bool = False, threads: int = 1) -> Callable[[], object]:
+        model, step = dlstm.load(SHIPPED / name), STEPS.get(name, 1)
 
         def task() -> object:
+            os.environ["OMP_NUM_THREADS"] = str(threads)
             model._engine.scorer.forget()
             return (model.entailment if labels else model.similarity)(first[::step], second[::step])
 
@@ -50,7 +53,11 @@ def measure(repeats: int) -> dict[str, float]:
         "general": ours("general"),
         "general_with_labels": ours("general", labels=True),
         "sick": ours("sick"),
-        "accurate": ours("accurate", ACCURATE_STEP),
+        "wordwise": ours("wordwise"),
+        "wordwise_with_labels": ours("wordwise", labels=True),
+        "wordwise_on_two_threads": ours("wordwise", threads=2),
+        "multilingual": ours("multilingual"),
+        "accurate": ours("accurate"),
         "tfidf": lambda: tfidf_cosines(list(zip(first, second, strict=True))),
         "wordllama": lambda: cosines(table.embed(first + second, norm=True)),
         "minilm": lambda: cosines(
@@ -58,9 +65,10 @@ def measure(repeats: int) -> dict[str, float]:
         ),
     }
     seconds = median_seconds(tasks, repeats)
-    counts = dict.fromkeys(tasks, 2 * half) | {"accurate": 2 * len(first[::ACCURATE_STEP])}
+    counts = {name: 2 * len(first[:: STEPS.get(name, 1)]) for name in tasks}
     return {
         "speedup": seconds["minilm_seconds"] / seconds["general_seconds"],
+        "wordwise_speedup": seconds["minilm_seconds"] / seconds["wordwise_seconds"],
         "sentences": 2 * half,
         "dlstm_seconds": seconds["general_seconds"],
         "minilm_seconds": seconds["minilm_seconds"],
@@ -78,15 +86,18 @@ def _sizes() -> dict[str, int]:
     def size(folder: Path, pattern: str = "*") -> int:
         return sum(file.stat().st_size for file in folder.rglob(pattern) if ALIGNER not in file.parts)
 
-    encoder, nli = (
+    downloads = (*PretrainedSettings().model_dump().values(), MultilingualSettings().encoder)
+    encoder, nli, multilingual = (
         Path(hf_hub_download(name, "model.safetensors", revision=revision)).stat().st_size
-        for name, revision in (own.split("@") for own in PretrainedSettings().model_dump().values())
+        for name, revision in (own.split("@") for own in downloads)
     )
     own = {name: size(SHIPPED / name) for name in NAMES}
     return {
         "general": own["general"],
         "sick": own["sick"] + size(Path(en_core_web_lg.__file__).parent),
         "accurate": own["general"] + own["accurate"] + encoder + nli,
+        "wordwise": own["general"] + own["wordwise"] + encoder,
+        "multilingual": own["multilingual"] + multilingual,
         "wordllama": size(Path(wordllama.__file__).parent, "l2_supercat_*"),
         "minilm": encoder,
     }

@@ -420,6 +420,43 @@ stages:
       outs:
         - extensions/models/${item}
 
+  explainer_train:
+    foreach: [fit, train]
+    do:
+      wdir: ..
+      cmd: sh workflow/launch extensions/explainer_train ${item}
+      deps:
+        - workflow/keys/extensions/explainer_train.txt
+        - data/sources/parse
+        - data/ists/${item}
+        - data/ists/parses.parquet
+        - data/ists/joint_vectors.safetensors
+        - extensions/models/language
+        - extensions/models/pretrained/encoder
+      params: [parse, ists.datasets, ists.joint_vectors, seeds, device, best, explainer]
+      outs:
+        - extensions/models/explainers/${item}
+      meta: *small
+
+  explainer_evaluate:
+    wdir: ..
+    cmd: sh workflow/launch extensions/explainer_evaluate
+    deps:
+      - workflow/keys/extensions/explainer_evaluate.txt
+      - data/ists/dev
+      - data/ists/test
+      - data/ists/inputs
+      - data/ists/parses.parquet
+      - data/ists/joint_vectors.safetensors
+      - data/ists/best_dev_predictions
+      - data/ists/best_predictions
+      - extensions/models/language
+      - extensions/models/pretrained/encoder
+      - extensions/models/explainers
+    params: [ists.datasets, seeds, explainer.layers, compare]
+    outs:
+      - results/extensions/explainer.json: {cache: false}
+
   benchmark_peers:
     wdir: ..
     cmd: sh workflow/launch extensions/benchmark_peers
@@ -445,6 +482,8 @@ stages:
       - models/export
       - extensions/models/general
       - extensions/models/accurate
+      - extensions/models/wordwise
+      - extensions/models/multilingual
     outs:
       - results/extensions/benchmark.json: {cache: false}
 
@@ -458,6 +497,7 @@ stages:
       - results/extensions/other-text.json
       - results/extensions/cross-encoder.json
       - results/extensions/benchmark.json
+      - results/extensions/explainer.json
       - benchmarks/inference.json
     params: [corpus, transformer.encoder, transformer.revision, pretrained.nli, compare.confidence, figures.dpi]
     outs:
@@ -472,7 +512,11 @@ stages:
       - models/export
       - extensions/models/general
       - extensions/models/accurate
+      - extensions/models/wordwise
+      - extensions/models/multilingual
+      - extensions/models/explainers/train
       - results/extensions/benchmark.json
       - src/dlstm/lab/report/templates
+    params: [pretrained.encoder, explainer.layers]
     outs: [extensions/models/to_ship]
     meta: {on_demand: true}

@@ -12,7 +12,8 @@ import numpy as np
 from dlstm.files.limits import check_explainable, check_length
 from dlstm.metrics.scores import CORRELATIONS
 from dlstm.models import neighbours
-from dlstm.models.engine import Engine, Judgement, plain
+from dlstm.models.analysis import analyse, plain
+from dlstm.models.engine import Engine, Judgement
 from dlstm.models.explanation import Explanation
 from dlstm.models.folder import NAMES, SHIPPED
 from dlstm.models.neighbours import Hit
@@ -30,7 +31,7 @@ Predictor = Iterable[float] | Callable[..., Any]
 
 
 class Model:
-    """Made by `load`. Sentences are English, not empty, and of 5,000 characters at most."""
+    """Made by `load`. Sentences are not empty, have 5,000 characters at most, and for most models are English."""
 
     def __init__(self, folder: Name | None, device: str) -> None:
         if not isinstance(folder, str | os.PathLike | None):
@@ -51,7 +52,7 @@ class Model:
 
     @property
     def test_scores(self) -> dict[str, float]:
-        """What the model scored on its test set when it was exported. For the three names, that is SICK's."""
+        """What the model scored on its test set when it was exported. For the package's models, that is SICK's."""
         return dict(self._manifest.test_scores)
 
     @property
@@ -111,13 +112,13 @@ class Model:
         return np.asarray(vectors[0]) if isinstance(sentences, str) else vectors
 
     def explain(self, first: str, second: str, chunked: bool = False) -> Explanation:
-        """Aligned chunks with relation and score. With `chunked`, give the chunks: `[ A cat ] [ sits ]`."""
+        """Aligned chunks, and with `wordwise` each word's points. `chunked` takes `[ A cat ] [ sits ]`."""
         if not isinstance(first, str) or not isinstance(second, str):
             raise DlstmError("explain takes two strings. Call it once for each pair.")
         for name, text in (("first", first), ("second", second)):
             _checked(plain(text, chunked), name)
             check_explainable(text, name)
-        ((analysis, unreadable),) = self._engine.analyse([(first, second)], chunked)
+        ((analysis, unreadable),) = analyse(self._engine, [(first, second)], chunked)
         self._warn(unreadable)
         return Explanation(**vars(analysis))
 
@@ -137,7 +138,7 @@ class Model:
 
 
 def load(path: Name | None = None, device: str = "cpu") -> Model:
-    """`general` (the default), `sick`, `accurate`, `hf:NAME` or a folder, on `cpu`, `cuda`, `cuda:1` or `auto`."""
+    """A model of the package (`general` by default), `hf:NAME` or a folder, on `cpu`, `cuda`, `cuda:1` or `auto`."""
     return Model(path, device)
 
 

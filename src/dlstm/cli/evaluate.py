@@ -23,7 +23,7 @@ def evaluate(
         list[str] | None,
         Option(
             "--model",
-            help="general (the default), sick, accurate, hf:NAME, or a folder. Repeat it to compare.",
+            help="general (the default), wordwise, multilingual, accurate, sick, hf:NAME, or a folder. Repeat it to compare.",
         ),
     ] = None,
     predictions: Annotated[

@@ -79,10 +79,11 @@ def explain(
     sheet: SheetName = None,
     device: Device = "cpu",
 ) -> None:
-    """Show which chunks match, how, and how closely.
+    """Show which chunks match and how, and with `--model wordwise` what each word costs.
 
     \b
       dlstm explain "A black cat sleeps" "A cat is resting" --html page.html
+      dlstm explain --model wordwise "A man plays a guitar" "A woman plays a flute"
       dlstm explain --input answers.csv --output graded.xlsx
     """
     to = Destinations(output, html, as_json)
@@ -108,11 +109,12 @@ def explain(
 def explain_pair(
     first: str, second: str, chunked: bool, model_folder: Path | None, device: str, to: Destinations
 ) -> None:
+    from dlstm.models.analysis import analyse
     from dlstm.models.explanation import Explanation
 
     suffix = to.suffix
     model = load_engine(model_folder, device)
-    ((analysis, unknown),) = model.analyse([(first, second)], chunked)
+    ((analysis, unknown),) = analyse(model, [(first, second)], chunked)
     if analysis.relatedness is None:
         raise DlstmError("A sentence is empty but for its brackets. Give two sentences.")
     model.warner()("This pair", unknown)
@@ -124,6 +126,7 @@ def explain_pair(
 def explain_file(
     path: Path, layout: Layout, chunked: bool, model_folder: Path | None, device: str, to: Destinations
 ) -> None:
+    from dlstm.models.analysis import analyse
     from dlstm.models.explanation import Explanation
 
     suffix = to.suffix
@@ -135,7 +138,7 @@ def explain_file(
         def explanations() -> Iterator[Explanation]:
             warn = model.warner()
             for block in in_blocks(enumerate(file.rows(), 1), BLOCK, total, "Explaining"):
-                results = model.analyse([file.sentences(row) for _, row in block], chunked)
+                results = analyse(model, [file.sentences(row) for _, row in block], chunked)
                 for (number, row), (analysis, unknown) in zip(block, results, strict=True):
                     warn(file.sheet.where(row.line), unknown)
                     yield replace(Explanation(**vars(analysis)), pair=replace(analysis.pair, id=str(number)))
@@ -167,8 +170,13 @@ def _deliver(
             explanations = list(explanations)
             outputs.enter_context(opened(to.html)).write(page(explanations).encode())
         if suffix in TABLES:
-            columns = [*columns, *(free_name(name, columns) for name in SUMMARY)]
-            rows = [[*own, *each.summary()] for own, each in zip(cells, explanations, strict=True)]
+            explanations = list(explanations)
+            costs = ["points"] if any(each.points for each in explanations) else []
+            columns = [*columns, *(free_name(name, columns) for name in (*SUMMARY, *costs))]
+            rows = [
+                [*own, *each.summary(), *(each.costs() for _ in costs)]
+                for own, each in zip(cells, explanations, strict=True)
+            ]
             write_rows(stream, suffix, columns, rows, lambda: arrow_types(rows, len(columns)))
         elif suffix == ".html":
             stream.write(page(explanations).encode())
@@ -201,20 +209,32 @@ def _print(explanation: "Explanation") -> None:
     ):
         console.print(printable(f"{number}. {sentence}"), style="bold")
         marked = "; ".join(f"{role}: {', '.join(words)}" for role, words in roles.items() if words)
-        console.print(printable(f"   {marked or 'no subject or object'}"))
-    console.print()
-    print_table(
-        ["First", "Second", "Relation", "Score"],
-        (
-            [
-                link["first"],
-                link["second"],
-                f"{link['relation']} ({MEANINGS[link['relation']]})",
-                str(link["score"] or ""),
-            ]
-            for link in explanation.alignments
-        ),
-    )
+        if not explanation.why_no_chunks:
+            console.print(printable(f"   {marked or 'no subject or object'}"))
+    if explanation.points:
+        console.print()
+        print_table(
+            ["Sentence", "Word", "Partner", "Points"],
+            (
+                [str(number), word["word"], word["partner"] or "", _points(word["points"])]
+                for number, words in enumerate(explanation.points, 1)
+                for word in words
+            ),
+        )
+        console.print(printable(explanation.sum_line))
+    if not explanation.why_no_chunks:
+        console.print()
+        print_table(
+            ["First", "Second", "Relation", "Score", *(["Points"] if explanation.points else [])],
+            (
+                [
+                    *(link["first"], link["second"], f"{link['relation']} ({MEANINGS[link['relation']]})"),
+                    str(link["score"] or ""),
+                    *([_points(link["points"])] if explanation.points else []),
+                ]
+                for link in explanation.alignments
+            ),
+        )
     if explanation.relatedness is not None:
         console.print()
         console.print(
@@ -225,3 +245,7 @@ def _print(explanation: "Explanation") -> None:
         )
         for note in explanation.notes:
             console.print(printable(note), soft_wrap=True)
+
+
+def _points(points: float) -> str:
+    return f"{points:.2f}" if points else ""

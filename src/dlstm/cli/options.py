@@ -21,7 +21,9 @@ Output = Annotated[
 ModelFolder = Annotated[
     Path | None,
     Option(
-        "--model", metavar="MODEL", help="general (the default), sick, accurate, hf:NAME, or a model folder."
+        "--model",
+        metavar="MODEL",
+        help="general (the default), wordwise, multilingual, accurate, sick, hf:NAME, or a model folder.",
     ),
 ]
 SentenceFile = Annotated[

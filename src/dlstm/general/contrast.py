@@ -55,7 +55,8 @@ class Contrast:
     def swaps_roles(self) -> bool:
         """Three shared words stand in reverse order, as around a verb. Moving a phrase does not do that."""
         first, second = _active(self.first), _active(self.second)
-        by_lemma, by_synset, new = defaultdict(deque[int]), defaultdict(deque[int]), set(self.only[1])
+        by_lemma, by_synset = (defaultdict[str, deque[int]](deque) for _ in range(2))
+        new = set(self.only[1])
         for place, word in enumerate(second):
             for lemma in word.lemmas:
                 by_lemma[lemma].append(place)
@@ -64,8 +65,8 @@ class Contrast:
         partners: dict[int, Word] = {}  # by their places in the second sentence, in the order of the first
         for word in (word for word in first if word.text not in FILLERS or word.text in BE):
             for index, keys in ((by_lemma, word.lemmas), (by_synset, word.synsets)):
-                if (place := _first_free([index[key] for key in index.keys() & keys], partners)) is not None:
-                    partners[place] = word
+                if (free := _first_free([index[key] for key in index.keys() & keys], partners)) is not None:
+                    partners[free] = word
                     break
         links = [
             (place, word.text in BE) for place, word in partners.items() if word.text not in CONJUNCTIONS

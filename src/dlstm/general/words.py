@@ -122,6 +122,10 @@ class Language:
             functools.partial(plain_words, keeps_signs=self.table.keeps_signs)
         )
 
+    def forget(self) -> None:
+        self.word.cache_clear()
+        self.split.cache_clear()
+
     def read(self, text: str) -> list[Word]:
         return list(map(self.word, self.split(text)))
 

@@ -34,5 +34,5 @@ class AccurateScorer(GeneralScorer):
         )
         return scores, labels if with_entailment else None
 
-    def points(self, texts: Sequence[str]) -> Array:
+    def positions(self, texts: Sequence[str]) -> Array:
         return self._encoder.vectors(list(map(spelled_out, texts)))

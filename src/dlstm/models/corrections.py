@@ -1,25 +1,27 @@
-"""Put right the links that a dictionary can see to be wrong. The aligner learned from few opposites and numbers."""
+"""Put right the links that a dictionary can see to be wrong, for a model folder with an aligner of its own.
+
+That aligner learned from few opposites and numbers. The package's has learned them from drills instead.
+"""
 
 from dataclasses import replace
 
 from dlstm.corpora.chunked import Chunk, ChunkedPair, Link
 from dlstm.general.contrast import Contrast
 from dlstm.general.dictionary import Dictionary
-from dlstm.general.words import DICTIONARY, Word
-from dlstm.models.folder import GENERAL, SHIPPED
+from dlstm.general.words import Word
+from dlstm.models.hints import words_of
 from dlstm.text.english import PREPOSITIONS
-from dlstm.text.normalise import plain_words
 
 # A corrected link's relation, and its score on the task's scale of 1 to 5.
 OPPOSED, SIMILAR = ("OPPO", 4), ("SIMI", 3)
 
 
 class Corrector:
-    def __init__(self) -> None:
-        self._dictionary = Dictionary.load(SHIPPED / GENERAL / DICTIONARY)
+    def __init__(self, dictionary: Dictionary) -> None:
+        self._dictionary = dictionary
 
     def corrected(self, pair: ChunkedPair) -> ChunkedPair:
-        words = [[self._read(token) for token in tokens] for tokens in pair.tokens]
+        words = [[words_of(self._dictionary, token) for token in tokens] for tokens in pair.tokens]
 
         def contrast(first: Chunk, second: Chunk) -> Contrast:
             sides = zip(words, (first, second), strict=True)
@@ -43,14 +45,6 @@ class Corrector:
                 if any(w.is_negation for w in own) and all(w.is_negation or w.is_function for w in own):
                     links = _joined(links, chunk, side)
         return pair.with_links(_relabelled(link, contrast(*link.sides), is_negated) for link in links)
-
-    def _read(self, token: str) -> list[Word]:
-        is_text = any(map(str.isalnum, token)) or not token.isascii()
-        return [
-            Word.of(text, self._dictionary)
-            for text in plain_words(token)
-            if is_text and text not in "“”‘’…–—"
-        ]
 
 
 def _joined(links: list[Link], negation: Chunk, side: int) -> list[Link]:

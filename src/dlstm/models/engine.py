@@ -6,21 +6,19 @@ import itertools
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
-from dlstm.corpora.chunked import ChunkedPair, split_brackets
 from dlstm.corpora.pairs import Texts, stretched
 from dlstm.models.folder import (
     ALIGNER,
     GENERAL,
     SHIPPED,
-    SICK,
     AnyManifest,
     ForeignManifest,
+    GeneralManifest,
     Manifest,
     foreign_name,
     locate,
@@ -38,10 +36,9 @@ if TYPE_CHECKING:
     from dlstm.models.explainer import Explainer
 
 BLOCK = 2048
-SCORED_CHARACTERS, EXPLAINED_CHARACTERS = 400_000, 8000  # at a time: some 80,000 and 1,600 tokens
+SCORED_CHARACTERS = 400_000  # at a time: some 80,000 tokens
 
 Text = TypeVar("Text", str, tuple[str, str])
-RoledWords = list[tuple[str, str | None]]
 
 log = logging.getLogger(__name__)
 
@@ -50,18 +47,6 @@ class Judgement(NamedTuple):
     relatedness: float
     entailment: str | None
     unreadable: list[str]  # the sentences that the model cannot read
-
-
-@dataclass(frozen=True)
-class Analysis:
-    """All that is known of one pair. With an empty sentence it has no relatedness."""
-
-    sentences: tuple[str, str]
-    relatedness: float | None
-    entailment: str | None
-    score_range: tuple[float, float]
-    pair: ChunkedPair
-    words: tuple[RoledWords, RoledWords]
 
 
 class Engine:
@@ -86,7 +71,9 @@ class Engine:
                 self.scorer = _scorer(self.folder, self.manifest, self._device, self._trust)
                 self._seen = read_seen(self.folder)
                 if (self.folder / ALIGNER).is_dir() and isinstance(self.manifest, Manifest):
-                    self._explainer = self._load_explainer(self.folder)  # now, since the folder may change
+                    self.explainer = self._load_explainer(
+                        self.folder / ALIGNER
+                    )  # now, since the folder may change
         self.dimension, self.has_entailment = self.scorer.dimension, self.scorer.has_entailment
         self.block = min(BLOCK, self.scorer.cheap_pairs)  # pairs for one step of a progress bar
 
@@ -125,14 +112,14 @@ class Engine:
         parts = map(self.scorer.encode, _batches(texts, BLOCK, len(texts), "Encoding"))
         return np.concatenate([np.empty((0, self.dimension)), *parts], dtype=np.float32)
 
-    def points(self, texts: Sequence[str]) -> Array:
-        parts = map(self.scorer.points, _batches(texts, BLOCK, len(texts), "Encoding"))
+    def positions(self, texts: Sequence[str]) -> Array:
+        parts = map(self.scorer.positions, _batches(texts, BLOCK, len(texts), "Encoding"))
         return np.concatenate(list(parts), dtype=np.float32)
 
     def unreadable(self, texts: Sequence[str]) -> list[str]:
         return [
             text
-            for batch in batches(dict.fromkeys(texts), _characters, SCORED_CHARACTERS)
+            for batch in batches(dict.fromkeys(texts), characters, SCORED_CHARACTERS)
             for text, is_read in zip(batch, self.scorer.can_read(batch), strict=True)
             if not is_read
         ]
@@ -150,7 +137,7 @@ class Engine:
                 elif not has_warned:
                     log.warning(
                         "%s%.60r does not look like English. The model knows only English, so its scores for "
-                        "such text mean little",
+                        "such text mean little. The model `multilingual` reads some 50 languages",
                         where and f"{where}: ",
                         sentence,
                     )
@@ -158,46 +145,29 @@ class Engine:
 
         return warn
 
-    def analyse(self, texts: Texts, chunked: bool = False) -> Iterator[tuple[Analysis, list[str]]]:
-        """Each pair's analysis, and its unreadable sentences. A sentence may be empty."""
-        with needing_packages("Explaining"):
-            parser = (self.scorer.reader or self._explainer.reader).parser
-        for batch in batches(texts, _characters, EXPLAINED_CHARACTERS):
-            bare = [(plain(first, chunked), plain(second, chunked)) for first, second in batch]
-            parses = parser.parse((text for pair in bare for text in pair), tagged=False)
-            judgements = iter(self.judge([pair for pair in bare if all(pair)]))
-            for own, aligned in zip(bare, self._explainer.align(batch, chunked), strict=True):
-                score, label, unreadable = next(judgements) if all(own) else (None, None, [])
-                one, two = (list(zip(parses[text].tokens, parses[text].roles, strict=True)) for text in own)
-                yield Analysis(own, score, label, self.manifest.score_range, aligned, (one, two)), unreadable
-
     def _scaled(self, raw: Array) -> Array:
         return stretched(raw, self.manifest.score_range)
 
     @functools.cached_property
-    def _explainer(self) -> "Explainer":
+    def explainer(self) -> "Explainer":
         """For a model that has no aligner of its own."""
-        return self._load_explainer(SHIPPED / SICK)
+        return self._load_explainer(None)
 
-    def _load_explainer(self, folder: Path) -> "Explainer":
+    def _load_explainer(self, folder: Path | None) -> "Explainer":
         from dlstm.models.explainer import Explainer
 
-        return Explainer(folder / ALIGNER, self._device, self._trust)
+        has_encoder = isinstance(self.manifest, GeneralManifest) and self.manifest.kind != GENERAL
+        return Explainer(folder, self._device, self._trust, has_encoder)
 
 
-def plain(text: str, chunked: bool) -> str:
-    return " ".join(split_brackets(text)[0]) if chunked else text.strip()
-
-
-def _characters(text: str | tuple[str, str]) -> int:
-    return (
-        len(text) if isinstance(text, str) else len(text[0]) + len(text[1])
-    ) + 40  # for what any text takes, however short
+def characters(text: str | tuple[str, str]) -> int:
+    length = len(text) if isinstance(text, str) else len(text[0]) + len(text[1])
+    return length + 40  # for what any text takes, however short
 
 
 def _batches(texts: Iterable[Text], block: int, count: int, description: str) -> Iterator[list[Text]]:
     for own in in_blocks(texts, block, count, description):
-        yield from batches(own, _characters, SCORED_CHARACTERS)
+        yield from batches(own, characters, SCORED_CHARACTERS)
 
 
 def _scorer(folder: Path, manifest: AnyManifest, device: str, trust: Trust) -> Scorer:
@@ -209,6 +179,10 @@ def _scorer(folder: Path, manifest: AnyManifest, device: str, trust: Trust) -> S
         return (TransformerScorer if manifest.kind == "transformer" else SiameseScorer)(
             folder, manifest, device, trust
         )
+    if manifest.kind == "wordwise":
+        from dlstm.models.wordwise_scorer import WordwiseScorer
+
+        return WordwiseScorer(folder, trust)
     if manifest.kind == "accurate":
         from dlstm.models.accurate_scorer import AccurateScorer
 

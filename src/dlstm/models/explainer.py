@@ -10,8 +10,11 @@ from dlstm.alignment.best.model import BestAligner
 from dlstm.alignment.joint.torch_backend import TorchBackend
 from dlstm.alignment.words import parse_given_tokens
 from dlstm.corpora.chunked import ChunkedPair, split_brackets
+from dlstm.general.dictionary import Dictionary
+from dlstm.general.words import DICTIONARY
 from dlstm.models.corrections import Corrector
-from dlstm.models.folder import TEXT_SETUP, TextSetup
+from dlstm.models.folder import ALIGNER, EXPLAINER, GENERAL, SHIPPED, SICK, TEXT_SETUP, TextSetup
+from dlstm.models.hinted import load_hints, with_trees
 from dlstm.models.reader import Reader, StoredVectors
 from dlstm.models.trust import Trust
 from dlstm.support.records import read_json
@@ -20,8 +23,15 @@ from dlstm.text.normalise import plain_apostrophes
 
 
 class Explainer:
-    def __init__(self, folder: Path, device: str, trust: Trust) -> None:
-        self._aligner = BestAligner.load(folder)
+    def __init__(self, folder: Path | None, device: str, trust: Trust, with_encoder: bool = False) -> None:
+        """Without a folder it is the package's aligner, which can use a pretrained encoder too."""
+        self._hints = None
+        if folder:
+            self._aligner = BestAligner.load(folder)
+        else:
+            folder, trees = SHIPPED / SICK / ALIGNER, SHIPPED / EXPLAINER
+            self._aligner = with_trees(BestAligner.load(folder), trees)
+            self._hints = load_hints(trees, SHIPPED / GENERAL / DICTIONARY, with_encoder)
         joint = self._aligner.labeller.joint
         joint.backend = TorchBackend(
             joint.cell, joint.weights, joint.settings, "cpu"
@@ -35,7 +45,7 @@ class Explainer:
 
     @functools.cached_property
     def _corrector(self) -> Corrector:
-        return Corrector()
+        return Corrector(Dictionary.load(SHIPPED / GENERAL / DICTIONARY))
 
     def align(self, texts: Sequence[tuple[str, str]], chunked: bool) -> list[ChunkedPair]:
         """A pair with an empty sentence gets no links but NOALI."""
@@ -53,8 +63,8 @@ class Explainer:
         parses = parse_given_tokens(self.reader.parser, whole)
         words = {token for parse in parses.values() for token in parse.tokens}
         vectors = self.reader.vectors(words)
-        predicted = self._aligner.predict(whole, parses, vectors, own_chunks=not chunked) if whole else []
-        aligned = map(self._corrector.corrected, predicted)
+        predicted = self._aligner.predict(whole, parses, vectors, not chunked, self._hints) if whole else []
+        aligned = iter(predicted) if self._hints else map(self._corrector.corrected, predicted)
         return [
             replace(next(aligned), tokens=pair.tokens) if all(pair.tokens) else pair.with_links([])
             for pair in pairs

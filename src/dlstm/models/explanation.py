@@ -1,13 +1,17 @@
 """Why two sentences are similar, in each of the forms that `explain` offers."""
 
+import functools
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from dlstm.corpora.chunked import Link
+from dlstm.corpora.chunked import Chunk, Link
 from dlstm.corpora.wa import format_wa
-from dlstm.models.engine import Analysis
+from dlstm.models.analysis import Analysis
 from dlstm.models.html import render
+from dlstm.models.points import WordPoints, token_points
+from dlstm.support.errors import DlstmError
 
 ROLES = ("subject", "predicate", "object")
 MEANINGS = {
@@ -22,6 +26,12 @@ MEANINGS = {
 SEPARATE_MODEL = (
     "The chunks are aligned by a separate model: they do not show how the score or the label was reached."
 )
+SHARES = (
+    "A word's points are its share of what the score lacks. They are not what deleting the word would give back, "
+    "since the other words would then cost more or less."
+)
+SUMS = "A separate model aligns the chunks, and each shows the sum of its words' points."
+VISIBLE = 0.005  # fewer points are shown as none
 SUMMARY = (
     *("relatedness", "entailment", "first_share_aligned", "second_share_aligned"),
     *("opposed", "only_in_first", "only_in_second", "disagreement"),
@@ -30,7 +40,7 @@ SUMMARY = (
 
 @dataclass(frozen=True)
 class Explanation(Analysis):
-    """Public: `relatedness`, `entailment`, `alignments`, `roles`, `disagreement` and the `to_` methods."""
+    """Public: `relatedness`, `entailment`, `points`, `alignments`, `roles`, `disagreement` and the `to_` methods."""
 
     @property
     def alignments(self) -> list[dict[str, Any]]:
@@ -45,9 +55,35 @@ class Explanation(Analysis):
                 "score": link.score,
                 "first_tokens": [index + 1 for index in link.first],
                 "second_tokens": [index + 1 for index in link.second],
+                **({"points": self.points_of(*link.sides)} if self.points else {}),
             }
             for link in self.pair.links
         ]
+
+    def points_of(self, first: Chunk, second: Chunk) -> float:
+        """Of these tokens of the two sentences."""
+        sides = zip(self._token_points, (first, second), strict=False)
+        return math.fsum(points[index] for points, chunk in sides for index in chunk)
+
+    @functools.cached_property
+    def _token_points(self) -> list[list[float]]:
+        return list(map(token_points, self.points or (), self.pair.tokens))
+
+    @property
+    def costly_words(self) -> list[tuple[int, WordPoints]]:
+        """Each with its sentence's number, the costliest first."""
+        words = [(number, word) for number, own in enumerate(self.points or (), 1) for word in own]
+        return sorted(
+            (own for own in words if own[1]["points"] >= VISIBLE), key=lambda own: -own[1]["points"]
+        )
+
+    @property
+    def sum_line(self) -> str:
+        """As `5 − 0.41 − 0.62 = 3.97`. The last term takes the rounding, so that the line adds up as printed."""
+        first, _ = self.points or ([], [])
+        top, score = self.score_range[1], round(self.relatedness or 0, 2)
+        lost = min(round(sum(word["points"] for word in first), 2), round(top - score, 2))
+        return f"{top:g} − {lost:.2f} (first sentence) − {abs(top - score - lost):.2f} (second) = {score:.2f}"
 
     @property
     def roles(self) -> dict[str, dict[str, list[str]]]:
@@ -60,7 +96,7 @@ class Explanation(Analysis):
     @property
     def disagreement(self) -> str | None:
         """A sentence that says so, if the chunks speak against the label."""
-        label = (self.entailment or "").upper()
+        label = "" if self.why_no_chunks else (self.entailment or "").upper()
         relations = {link.relation for link in self.pair.links if self._has_words(link)}
         if label in ("ENTAILMENT", "NEUTRAL") and "OPPO" in relations:
             reason = "some are opposites"
@@ -83,7 +119,11 @@ class Explanation(Analysis):
             matched = [
                 index for own in links if own.relation not in ("NOALI", "OPPO") for index in own.sides[side]
             ]
-            shares.append(round(len(words.intersection(matched)) / len(words), 3) if words else None)
+            shares.append(
+                round(len(words.intersection(matched)) / len(words), 3)
+                if words and not self.why_no_chunks
+                else None
+            )
             alone.append(
                 " | ".join(" ".join(self.pair.words(own)[side]) for own in links if not own.sides[1 - side])
             )
@@ -99,7 +139,12 @@ class Explanation(Analysis):
     @property
     def notes(self) -> list[str]:
         """For the terminal and the page."""
-        return [*filter(None, [self.disagreement]), SEPARATE_MODEL]
+        notes = [SHARES, self.why_no_chunks or SUMS] if self.points else [SEPARATE_MODEL]
+        return [*filter(None, [self.disagreement]), *notes]
+
+    def costs(self) -> str:
+        """For a table's cell."""
+        return " | ".join(f"{word['word']} {word['points']:.2f}" for _, word in self.costly_words)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -111,9 +156,12 @@ class Explanation(Analysis):
             "tokens": dict(zip(("first", "second"), self.pair.tokens, strict=True)),
             "roles": self.roles,
             "alignments": self.alignments,
+            "points": self.points,
         }
 
     def to_wa(self) -> str:
+        if self.why_no_chunks:
+            raise DlstmError(f"A .wa file holds aligned chunks, and there are none. {self.why_no_chunks}")
         return format_wa([self.pair])
 
     def to_html(self) -> str:
@@ -123,11 +171,15 @@ class Explanation(Analysis):
     def _repr_html_(self) -> str:
         return render("notebook.html", explanation=self, meanings=MEANINGS)
 
-    def chunk_rows(self, side: int) -> list[tuple[str, str]]:
-        """For the page: each chunk's text and relation."""
+    def chunk_rows(self, side: int) -> list[tuple[str, str, float]]:
+        """For the page: each chunk's text, relation and points."""
         relations = {index: link.relation for link in self.pair.links for index in link.sides[side]}
         return [
-            (" ".join(self.pair.tokens[side][index] for index in chunk), relations[chunk[0]])
+            (
+                " ".join(self.pair.tokens[side][index] for index in chunk),
+                relations[chunk[0]],
+                self.points_of((), chunk) if side else self.points_of(chunk, ()),
+            )
             for chunk in self.pair.chunks[side]
         ]
 

@@ -38,6 +38,7 @@ NAMES = GENERAL, SICK, ACCURATE, WORDWISE, MULTILINGUAL = (
     "wordwise",
     "multilingual",
 )
+EXPLAINER = "explainer"  # beside those: the trees of the aligner that they share
 PREPROCESSING = (
     "blanks collapsed; spaCy tokens; a word is looked up as written, then in lower case, then capitalised; "
     "unknown words are zero"

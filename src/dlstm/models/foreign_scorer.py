@@ -1,7 +1,6 @@
 """A sentence-transformers model or cross-encoder, run by that library."""
 
 import os
-from collections import OrderedDict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ import numpy as np
 from dlstm.corpora.pairs import ENTAILMENT, LABELS, Texts
 from dlstm.models.folder import GENERAL, HUB, SHIPPED
 from dlstm.models.general_scorer import GeneralScorer
-from dlstm.models.scorer import remembered
+from dlstm.models.scorer import Memory
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
 from dlstm.support.records import read_json
@@ -40,7 +39,7 @@ class EmbeddingScorer(_Foreign):
 
     def __init__(self, model: Any) -> None:
         super().__init__(model)
-        self._recent: OrderedDict[str, Array] = OrderedDict()
+        self._recent = Memory[Array](REMEMBERED_SENTENCES)
         self.dimension = self.encode(["a"]).shape[1]
 
     def judge(self, texts: Texts, with_entailment: bool) -> tuple[Array, None]:
@@ -53,9 +52,9 @@ class EmbeddingScorer(_Foreign):
         def encode_new(new: list[str]) -> Any:
             return self._model.encode(new, show_progress_bar=False)
 
-        return np.stack(remembered(self._recent, texts, encode_new, REMEMBERED_SENTENCES))
+        return np.stack(self._recent.values(texts, encode_new))
 
-    def points(self, texts: Sequence[str]) -> Array:
+    def positions(self, texts: Sequence[str]) -> Array:
         vectors = self.encode(texts)
         is_cosine = self._model.similarity_fn_name == "cosine"
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True) if is_cosine else vectors
@@ -91,8 +90,8 @@ class CrossScorer(_Foreign):
             "A cross-encoder reads two sentences at once, so it has no vectors. Choose another model."
         )
 
-    def points(self, texts: Sequence[str]) -> Array:
-        return self._finder.points(texts)
+    def positions(self, texts: Sequence[str]) -> Array:
+        return self._finder.positions(texts)
 
 
 def load_foreign(name: str, device: str) -> EmbeddingScorer | CrossScorer:

@@ -30,12 +30,11 @@ class GeneralScorer:
     def encode(self, texts: Sequence[str]) -> Array:
         return self._relatedness.lstm.vectors(Block.of_sentences(self._language, texts))
 
-    def points(self, texts: Sequence[str]) -> Array:
+    def positions(self, texts: Sequence[str]) -> Array:
         return Block.of_sentences(self._language, texts).mean_directions()
 
     def can_read(self, texts: Sequence[str]) -> list[bool]:
         return [not is_foreign(self._language.read(text)) for text in texts]
 
     def forget(self) -> None:
-        self._language.word.cache_clear()
-        self._language.split.cache_clear()
+        self._language.forget()

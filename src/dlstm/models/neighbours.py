@@ -52,8 +52,8 @@ def search(engine: Engine, queries: Sequence[str], sentences: Sequence[str], top
     if count == len(texts):
         candidates = np.broadcast_to(np.arange(count), (len(queries), count))
     else:
-        points = engine.points(texts)
-        candidates = nearest(engine.points(queries), points, count)
+        points = engine.positions(texts)
+        candidates = nearest(engine.positions(queries), points, count)
     pairs = np.column_stack([np.repeat(np.arange(len(queries)), count), candidates.ravel()])
     scores = _scores(engine, queries, texts, pairs).reshape(candidates.shape)
     found = []
@@ -83,7 +83,7 @@ def duplicates(engine: Engine, sentences: Sequence[str], threshold: float | None
         pairs = np.column_stack(np.triu_indices(len(texts), 1))
         groups = _merged(groups, pairs[_scores(engine, texts, texts, pairs) >= threshold])
     else:
-        points = engine.points(texts)
+        points = engine.positions(texts)
         neighbours = nearest(points, points, min(ROUNDS[-1] + 1, len(texts)))
         active, first_round = np.arange(len(texts)), 2 * engine.scorer.cheap_pairs // len(texts)
         ends = [max(end, first_round) + 1 for end in ROUNDS]  # a sentence is its own nearest

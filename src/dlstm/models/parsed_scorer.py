@@ -1,7 +1,6 @@
 """What the models that parse have in common: each sentence is encoded alone, and remembered."""
 
 from abc import ABC, abstractmethod
-from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from dlstm.corpora.pairs import Texts
 from dlstm.learning.stacker import Differences
 from dlstm.models.folder import Manifest, load_head
 from dlstm.models.reader import Reader, StoredVectors
-from dlstm.models.scorer import batches, remembered
+from dlstm.models.scorer import Memory, batches
 from dlstm.models.trust import Trust
 from dlstm.siamese.entailment import differences_of
 from dlstm.support.arrays import Array
@@ -41,7 +40,7 @@ class ParsedScorer(ABC):
         )
         self._head = load_head(folder)
         self.has_entailment = self._head is not None
-        self._recent: OrderedDict[str, Encoded] = OrderedDict()
+        self._recent = Memory[Encoded](REMEMBERED_NUMBERS, lambda _: max(self.dimension, 50))
 
     @abstractmethod
     def _encode(self, parses: Sequence[Sentence]) -> list[Encoded]: ...
@@ -59,7 +58,7 @@ class ParsedScorer(ABC):
     def encode(self, texts: Sequence[str]) -> Array:
         return np.array([sentence.vector for sentence in self._encoded(texts)])
 
-    def points(self, texts: Sequence[str]) -> Array:
+    def positions(self, texts: Sequence[str]) -> Array:
         return self.encode(texts)
 
     def can_read(self, texts: Sequence[str]) -> list[bool]:
@@ -69,9 +68,7 @@ class ParsedScorer(ABC):
         self._recent.clear()
 
     def _encoded(self, texts: Sequence[str]) -> list[Encoded]:
-        return remembered(
-            self._recent, texts, self._encode_new, REMEMBERED_NUMBERS // max(self.dimension, 50)
-        )
+        return self._recent.values(texts, self._encode_new)
 
     def _encode_new(self, texts: list[str]) -> Iterator[Encoded]:
         for batch in batches(texts, len, PARSED_CHARACTERS):

@@ -2,13 +2,15 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Generic, Protocol, TypeVar, runtime_checkable
 
 from dlstm.corpora.pairs import Texts
 from dlstm.support.arrays import Array
 
 if TYPE_CHECKING:
+    from dlstm.general.words import Language
     from dlstm.models.reader import Reader
+    from dlstm.wordwise.model import Charge
 
 T = TypeVar("T")
 
@@ -28,13 +30,23 @@ class Scorer(Protocol):
     def encode(self, texts: Sequence[str]) -> Array:
         """(sentences, dimension)."""
 
-    def points(self, texts: Sequence[str]) -> Array:
+    def positions(self, texts: Sequence[str]) -> Array:
         """A row for each sentence. Those that would score high lie close, by Euclidean distance."""
 
     def can_read(self, texts: Sequence[str]) -> list[bool]: ...
 
     def forget(self) -> None:
         """Empty the memory of recent sentences and words."""
+
+
+@runtime_checkable
+class Charging(Protocol):
+    """A scorer whose score is a sum over words."""
+
+    language: "Language | None"  # None if it reads many
+
+    def charges(self, pair: tuple[str, str]) -> list[tuple[Sequence[str], list["Charge"]]]:
+        """For each sentence, its words as the model spells them, and what each costs."""
 
 
 def batches(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
@@ -50,15 +62,26 @@ def batches(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterato
         yield batch
 
 
-def remembered(
-    recent: OrderedDict[str, T], texts: Sequence[str], compute: Callable[[list[str]], Iterable[T]], limit: int
-) -> list[T]:
-    """Each text's value, which is computed only if it is not among the `limit` most recent."""
-    if new := list(dict.fromkeys(text for text in texts if text not in recent)):
-        recent.update(zip(new, compute(new), strict=True))
-    for text in texts:
-        recent.move_to_end(text)
-    values = [recent[text] for text in texts]
-    while len(recent) > limit:
-        recent.popitem(last=False)
-    return values
+class Memory(Generic[T]):
+    """The values of the most recent texts, with sizes that add up to `limit` at most."""
+
+    def __init__(self, limit: int, size: Callable[[T], int] = lambda _: 1) -> None:
+        self._limit, self._size = limit, size
+        self._recent, self._total = OrderedDict[str, T](), 0
+
+    def values(self, texts: Sequence[str], compute: Callable[[list[str]], Iterable[T]]) -> list[T]:
+        """Each text's value, which is computed only if it is not remembered."""
+        if new := list(dict.fromkeys(text for text in texts if text not in self._recent)):
+            for text, value in zip(new, compute(new), strict=True):
+                self._recent[text] = value
+                self._total += self._size(value)
+        for text in texts:
+            self._recent.move_to_end(text)
+        values = [self._recent[text] for text in texts]
+        while self._total > self._limit:
+            self._total -= self._size(self._recent.popitem(last=False)[1])
+        return values
+
+    def clear(self) -> None:
+        self._recent.clear()
+        self._total = 0

@@ -88,7 +88,7 @@ def _from_encoder(words: _Words, pairs: Array) -> Described:
         directions[:, :, -1] @ vectors.swapaxes(1, 2)[:, None] * VECTOR_STEP / sizes[:, :, -1, :, None]
     )
     whole = (vectors[:, 0] * vectors[:, 1]).sum(1)[:, None] * VECTOR_STEP**2
-    pair, position = np.indices(rows[:, 0].shape, sparse=True)
+    pair, position = np.arange(len(rows))[:, None], np.arange(rows.shape[2])
     features, is_charged = [], []
     for side, other in ((0, 1), (1, 0)):
         has_partner, partner = partners[:, side] != NO_PARTNER, partners[:, side].clip(0)
@@ -148,5 +148,5 @@ def _from_table(block: Block, pairs: Array, partners: Array) -> Array:
     has_partner = (partners != NO_PARTNER)[..., None]
     partner_traits = np.take_along_axis(traits[:, ::-1], partners.clip(0)[..., None], 2) & has_partner
     is_unmatched = (features[..., :1] < 1) & (rows > 0)[..., None]
-    spare = np.broadcast_to((traits & is_unmatched).any(2, keepdims=True)[:, ::-1], traits.shape)
+    spare = np.broadcast_to(np.flip((traits & is_unmatched).any(2, keepdims=True), 1), traits.shape)
     return np.concatenate([features, partner_traits, spare & traits, spare], -1)

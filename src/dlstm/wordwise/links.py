@@ -49,4 +49,4 @@ def order(partners: Array, is_anchor: Array) -> Order:
     crossings = overtakes | overtakes.transpose(0, 2, 1)
     distances = np.abs(shifts)
     is_moved = (crossings & (distances[:, :, None] >= distances[:, None])).any(2) & (shifts != 0)
-    return Order(shifts, crossings.any(2), is_moved)
+    return Order(shifts, np.asarray(crossings.any(2)), is_moved)

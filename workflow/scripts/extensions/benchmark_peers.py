@@ -4,6 +4,7 @@ from pathlib import Path
 
 import wordllama
 
+from dlstm.corpora.general import GERMAN
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.stored import read_pairs
 from dlstm.support.arrays import Array, save_tensors
@@ -17,7 +18,7 @@ def main(params: Params) -> None:
     encoder = SentenceEncoder(paths.SENTENCE_ENCODER, choose_device(params.device))
     table = wordllama.WordLlama.load(cache_dir=Path(wordllama.__file__).parent, disable_download=True)
     found: dict[str, Array] = {}
-    for corpus in ("sick", "stsb", "sts2016"):
+    for corpus in ("sick", "stsb", "sts2016", "sts2016_only", GERMAN):
         texts = [
             (pair.first, pair.second)
             for pair in read_pairs(paths.general_pairs("test") / f"{corpus}.parquet")

@@ -1,11 +1,13 @@
-"""Prepare the three models for the package, with their cards. `./run ship` then puts them there."""
+"""Prepare the models for the package, with their cards. `./run ship` then puts them there."""
 
 import shutil
 
+from dlstm.alignment.best.model import BestAligner
 from dlstm.lab.report.cards import general_card, when_not_to_use
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.export import with_test_scores
-from dlstm.models.folder import ACCURATE, CARD, GENERAL, SICK, read_manifest, write_manifest
+from dlstm.models.folder import CARD, EXPLAINER, NAMES, SICK, read_manifest, write_manifest
+from dlstm.models.hinted import Setup, save_trees
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import atomic, write_text
 from dlstm.support.params import Params
@@ -21,10 +23,13 @@ def main(params: Params) -> None:
         write_text(
             folder / SICK / CARD, (paths.EXPORT / CARD).read_text(encoding="utf-8") + when_not_to_use(results)
         )
-        for name, trained in {GENERAL: paths.GENERAL, ACCURATE: paths.ACCURATE}.items():
+        for name in (name for name in NAMES if name != SICK):
+            trained = paths.packaged(name)
             shutil.copytree(trained, folder / name)
             write_manifest(folder / name, with_test_scores(read_manifest(trained), results["sick"][name]))
             write_text(folder / name / CARD, general_card(name, results))
+        setup = Setup(encoder=params.pretrained.encoder, layers=params.explainer.layers)
+        save_trees(folder / EXPLAINER, BestAligner.load(paths.explainer("train")), setup)
         if sum(file.stat().st_size for file in folder.rglob("*")) > MAX_BYTES:
             raise DlstmError(
                 f"The models are over 15 MB together, too large to ship. Use {paths.EXPORT} with --model."

@@ -4,11 +4,12 @@ from dataclasses import asdict
 
 from dlstm.lab.report.page import EXAMPLES
 from dlstm.lab.workflow import paths
+from dlstm.models.analysis import analyse
 from dlstm.models.engine import Engine
 from dlstm.support.params import Params
 from dlstm.support.records import checksums, write_metrics
 
 
 def main(params: Params) -> None:
-    analyses = [asdict(analysis) for analysis, _ in Engine(paths.EXPORT, trusted=True).analyse(EXAMPLES)]
+    analyses = [asdict(analysis) for analysis, _ in analyse(Engine(paths.EXPORT, trusted=True), EXAMPLES)]
     write_metrics(paths.EXPORTED, {"examples": analyses, "files": checksums([paths.EXPORT])})

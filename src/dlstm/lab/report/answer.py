@@ -20,6 +20,7 @@ Record = Mapping[str, Any]
 MEANINGS = {
     "general": "general, as shipped",
     "refitted": "general, refitted",
+    "wordwise": "wordwise, refitted",
     "tuned": "tuned D-LSTM",
     "transformer": "transformer, fine-tuned",
     BASELINE: "TF-IDF",

@@ -1,4 +1,4 @@
-"""The table of the package's three models and their peers."""
+"""The table of the package's models and their peers."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,15 +7,25 @@ from dlstm.files.table import Table, interval_cell
 
 Results = Mapping[str, Mapping[str, Mapping[str, Any]]]  # corpus, model, figure
 
-CORPORA = {"sick": "SICK", "stsb": "STS-B", "sts2016": "STS 2016"}
+CORPORA = {"sick": "SICK", "stsb": "STS-B", "sts2016_only": "STS 2016"}
 LABELLED = {"sick": "SICK labels", "snli": "SNLI labels"}
 MODELS = {
-    "general": ("general", "STS-B, SICK"),
-    "accurate": ("accurate", "STS-B, SICK; its transformers on web pairs and NLI"),
-    "sick": ("sick", "SICK"),
-    "tfidf": ("TF-IDF", "no labels"),
-    "wordllama": ("WordLlama", "web pairs and NLI"),
-    "minilm": ("all-MiniLM-L6-v2", "web pairs and NLI"),
+    "general": "general",
+    "wordwise": "wordwise",
+    "multilingual": "multilingual",
+    "accurate": "accurate",
+    "sick": "sick",
+    "tfidf": "TF-IDF",
+    "wordllama": "WordLlama",
+    "minilm": "all-MiniLM-L6-v2",
+}
+
+
+ALIGNERS = {
+    "best": "best, as the workflow scores it",
+    "corrected": "best with corrections: sick and exported folders",
+    "dictionary": "With the dictionary: general",
+    "encoder": "With the dictionary and the encoder: wordwise and accurate",
 }
 
 
@@ -26,30 +36,59 @@ def benchmark_table(results: Results, costs: Mapping[str, float]) -> Table:
         [
             name,
             *(interval_cell(results[corpus][model], "pearson") for corpus in CORPORA),
+            interval_cell(results["german"].get(model, {}), "pearson"),
             *(
                 f"{own['accuracy']:.3f}" if "accuracy" in (own := results[corpus].get(model, {})) else ""
                 for corpus in LABELLED
             ),
             f"{float(f'{speed:.2g}'):,.0f}" if (speed := costs.get(f"{model}_sentences_per_second")) else "",
             f"{size:.0f}" if (size := costs.get(f"{model}_megabytes")) else "",
-            data,
         ]
-        for model, (name, data) in MODELS.items()
+        for model, name in MODELS.items()
     ]
+    marked = [*CORPORA.values(), "German STS-B", *LABELLED.values()]
+    return Table.of(
+        "Our models and their peers, on the test sets",
+        ["Model", *marked, "Sentences a second", "MB"],
+        rows,
+        "The first four columns give Pearson with its 95% interval over the test pairs, and the next two the share "
+        "of right labels. sick learned from SICK, and our other models from the training and development pairs of "
+        "SICK and STS-B. The labels of general and wordwise also learned from counterfactual SNLI, whose test set "
+        "is the SNLI column. The peers learned from none of these. STS 2016 is without its headlines and the pairs "
+        "that STS-B's test set has too. "
+        + " ".join(_against_minilm(results, model) for model in ("general", "wordwise"))
+        + " Speed is from raw text to scores without labels on one thread, and the size counts downloads."
+        * bool(costs),
+        marked,
+    )
+
+
+def _against_minilm(results: Results, model: str) -> str:
     leads = ", ".join(
         f"{own['difference']:+.3f} [{own['difference_low']:+.3f}, {own['difference_high']:+.3f}] on {name}"
         for corpus, name in CORPORA.items()
-        for own in [results[corpus]["general"]]
+        for own in [results[corpus][model]]
     )
+    return f"In a paired test, {model} differs from MiniLM by {leads}."
+
+
+def explainer_table(results: Mapping[str, Mapping[str, Mapping[str, Mapping[str, float]]]]) -> Table:
+    """By `split/dataset/scenario`, aligner and metric."""
+    tested = {name.removeprefix("test/"): own for name, own in results.items() if name.startswith("test/")}
+    rows = [
+        [
+            title,
+            *(
+                f"{own[aligner]['ali']['f1']:.3f} / {own[aligner]['type_score']['f1']:.3f}"
+                for own in tested.values()
+            ),
+        ]
+        for aligner, title in ALIGNERS.items()
+    ]
     return Table.of(
-        "Our models and their peers, on the test sets",
-        ["Model", *CORPORA.values(), *LABELLED.values(), "Sentences a second", "MB", "Learned from"],
+        "The aligners of explain, on the test sets",
+        ["Aligner", *(f"{name.replace('/', ', ')} chunks" for name in tested)],
         rows,
-        "Pearson with its 95% interval over the test pairs; then the share of right labels. "
-        "general and accurate learned from STS-B's and SICK's training and development pairs, and the peers did not. "
-        "STS 2016 is without its headlines, and SNLI is the counterfactual test set. "
-        f"In a paired test, general differs from MiniLM by {leads}. "
-        + "Speed is from raw text to scores on one thread, and the size counts what a model downloads."
-        * bool(costs),
-        [*CORPORA.values(), *LABELLED.values()],
+        "Each cell gives alignment F1 and then Type+Score, for the one seed that is shipped. "
+        "explainer.json has the paired interval of each difference from best, and the development figures.",
     )

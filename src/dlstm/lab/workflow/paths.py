@@ -136,6 +136,7 @@ GENERAL = EXTENSION_MODELS / "general"
 ACCURATE = EXTENSION_MODELS / "accurate"
 WORDWISE_LABELS = EXTENSION_MODELS / "wordwise_labels"
 WORDWISE_LABELS_DEV = EXTENSION_RESULTS / "wordwise-labels-dev.json"
+EXPLAINER_SCORES = EXTENSION_RESULTS / "explainer.json"
 GENERAL_COUNTS = EXTENSION_RESULTS / "general-pairs.json"
 GENERAL_DEV = EXTENSION_RESULTS / "general-dev.json"
 ACCURATE_DEV = EXTENSION_RESULTS / "accurate-dev.json"
@@ -263,3 +264,7 @@ def wordwise_dev(name: str) -> Path:
 def packaged(name: str) -> Path:
     """The folder of a model that the package ships."""
     return EXTENSION_MODELS / name
+
+
+def explainer(split: str) -> Path:
+    return EXTENSION_MODELS / "explainers" / split

@@ -10,7 +10,7 @@ from dlstm.support.messages import as_a_program
 
 
 def ship(models: Path, destination: Path) -> None:
-    """Only three whole models replace those that are there."""
+    """Only whole models replace those that are there."""
     for name in NAMES:
         read_manifest(models / name)
     with atomic(destination) as partial:

@@ -1,0 +1,50 @@
+"""The package's aligner: `best`, with its four sets of trees learned again from drills and hints."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel
+
+from dlstm.alignment.best.model import BestAligner
+from dlstm.general.dictionary import Dictionary
+from dlstm.learning.trees import Trees
+from dlstm.models.hints import Hints
+from dlstm.support.records import read_json, write_json
+from dlstm.transformer.word_states import WordEncoder
+
+SETUP = "explainer.json"
+TREES = {"linker": ("alone", "in_context"), "labeller": ("labels", "scores")}
+
+
+class Setup(BaseModel):
+    encoder: str
+    layers: list[int]
+
+
+def save_trees(folder: Path, aligner: BestAligner, setup: Setup) -> None:
+    """In narrower types, since the package has a limit on its size."""
+    write_json(folder / SETUP, setup.model_dump())
+    for part, names in TREES.items():
+        for name in names:
+            trees = getattr(getattr(aligner, part), name)
+            children = trees.children.astype(np.min_scalar_type(len(trees.children)))
+            narrow = replace(trees, children=children, values=trees.values.astype(np.float32))
+            narrow.save(folder / f"{part}-{name}.safetensors")
+
+
+def with_trees(aligner: BestAligner, folder: Path) -> BestAligner:
+    parts = {
+        part: replace(
+            getattr(aligner, part),
+            **{name: Trees.load(folder / f"{part}-{name}.safetensors") for name in names},
+        )
+        for part, names in TREES.items()
+    }
+    return replace(aligner, **parts)
+
+
+def load_hints(folder: Path, dictionary: Path, with_encoder: bool) -> Hints:
+    setup = Setup(**read_json(folder / SETUP))
+    encoder = WordEncoder(setup.encoder, setup.layers) if with_encoder else None
+    return Hints(Dictionary.load(dictionary), len(setup.layers), encoder)
