@@ -457,11 +457,23 @@ stages:
     outs:
       - results/extensions/explainer.json: {cache: false}
 
+  lists_download:
+    wdir: ..
+    cmd: sh workflow/launch extensions/lists_download
+    deps:
+      - workflow/keys/extensions/lists_download.txt
+      - src/dlstm/corpora/sources/lists.json
+      - src/dlstm/corpora/sample/lists
+    params: [corpus, download.timeout, download.retries]
+    outs:
+      - extensions/data/lists
+
   benchmark_peers:
     wdir: ..
     cmd: sh workflow/launch extensions/benchmark_peers
     deps:
       - workflow/keys/extensions/benchmark_peers.txt
+      - extensions/data/lists
       - extensions/data/general/test
       - extensions/models/pretrained/encoder
     params: [device]
@@ -474,6 +486,7 @@ stages:
     cmd: sh workflow/launch extensions/benchmark
     deps:
       - workflow/keys/extensions/benchmark.txt
+      - extensions/data/lists
       - workflow/keys/encoders/${encoder}.txt
       - extensions/data/general/test
       - extensions/data/signals/test.safetensors

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from dlstm.support.errors import DlstmError
 
 if TYPE_CHECKING:
-    from dlstm.api import Explanation, Hit, Model, evaluate, load
+    from dlstm.api import Explanation, Hit, Index, Model, evaluate, load
 
 __version__ = "0.1.0"
-__all__ = ["DlstmError", "Explanation", "Hit", "Model", "evaluate", "load"]
+__all__ = ["DlstmError", "Explanation", "Hit", "Index", "Model", "evaluate", "load"]
 
 
 def __getattr__(name: str) -> Any:

@@ -11,12 +11,13 @@ import numpy as np
 
 from dlstm.files.limits import check_explainable, check_length
 from dlstm.metrics.scores import CORRELATIONS
-from dlstm.models import neighbours
 from dlstm.models.analysis import analyse, plain
+from dlstm.models.duplicates import duplicates, groups_of
 from dlstm.models.engine import Engine, Judgement
 from dlstm.models.explanation import Explanation
 from dlstm.models.folder import NAMES, SHIPPED
-from dlstm.models.neighbours import Hit
+from dlstm.models.hit import Hit
+from dlstm.models.pairwise import matrix
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
 from dlstm.support.messages import summed_up
@@ -24,7 +25,9 @@ from dlstm.support.messages import summed_up
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Explanation", "Hit", "Model", "evaluate", "load"]
+    from dlstm.models.search import Indexed, Rank
+
+__all__ = ["Explanation", "Hit", "Index", "Model", "evaluate", "load"]
 
 Name = str | os.PathLike[str]
 Predictor = Iterable[float] | Callable[..., Any]
@@ -56,6 +59,11 @@ class Model:
         return dict(self._manifest.test_scores)
 
     @property
+    def threshold(self) -> float:
+        """The score from which `duplicates` takes two sentences to say the same, unless it is given another."""
+        return self._engine.default_threshold
+
+    @property
     def has_entailment(self) -> bool:
         return self._engine.has_entailment
 
@@ -81,30 +89,58 @@ class Model:
 
     def similarity_matrix(self, firsts: Iterable[str], seconds: Iterable[str]) -> Array:
         """(len(firsts), len(seconds)): the `similarity` of each with each."""
-        return neighbours.matrix(self._engine, *self._read(firsts=firsts, seconds=seconds))
+        return matrix(self._engine, *self._read(firsts=firsts, seconds=seconds))
 
     @overload
-    def search(self, queries: str, sentences: Iterable[str], top: int = 5) -> list[Hit]: ...  # type: ignore[overload-overlap]
+    def search(  # type: ignore[overload-overlap]
+        self,
+        queries: str,
+        sentences: Iterable[str],
+        top: int = 5,
+        threshold: float | None = None,
+        rank: "Rank" = "blend",
+    ) -> list[Hit]: ...
     @overload
-    def search(self, queries: Iterable[str], sentences: Iterable[str], top: int = 5) -> list[list[Hit]]: ...
     def search(
-        self, queries: Iterable[str], sentences: Iterable[str], top: int = 5
+        self,
+        queries: Iterable[str],
+        sentences: Iterable[str],
+        top: int = 5,
+        threshold: float | None = None,
+        rank: "Rank" = "blend",
+    ) -> list[list[Hit]]: ...
+    def search(
+        self,
+        queries: Iterable[str],
+        sentences: Iterable[str],
+        top: int = 5,
+        threshold: float | None = None,
+        rank: "Rank" = "blend",
     ) -> list[Hit] | list[list[Hit]]:
-        """For each query, its `top` most similar sentences, best first. For a single string, that one list."""
-        if not isinstance(top, Integral) or top < 1:
-            raise DlstmError(f"top is {top!r}. Give a whole number, 1 or more.")
-        asked, known = self._read(queries=queries, sentences=sentences)
-        hits = neighbours.search(self._engine, asked, known, top)
-        return hits[0] if isinstance(queries, str) else hits
+        """As `Index.search`, for a list that is searched once."""
+        return self.index(sentences).search(queries, top, threshold, rank)
 
-    def duplicates(self, sentences: Iterable[str], threshold: float | None = None) -> list[list[int]]:
-        """Groups of indices. Each sentence of a group scores `threshold` or more with another one of it."""
-        if not isinstance(threshold, Real | None) or isinstance(threshold, bool):
-            raise DlstmError(
-                f"threshold is {threshold!r}. Give a number within score_range, {self.score_range}."
-            )
+    def index(self, sentences: Iterable[str]) -> "Index":
+        """Encode a list once, to search it often."""
+        from dlstm.models.search import Indexed
+
+        return Index(self, Indexed.of(self._engine, *self._read(sentences=sentences)))
+
+    def load_index(self, folder: Name) -> "Index":
+        """One that this model saved."""
+        from dlstm.models.index_folder import load_index
+
+        return Index(self, load_index(self._engine, Path(folder).expanduser()))
+
+    def duplicates(
+        self, sentences: Iterable[str], threshold: float | None = None, chain: bool = False
+    ) -> list[list[int]]:
+        """Groups of indices. The first of a group is the one to keep, and each other scores `threshold` with it.
+
+        With `chain`, a sentence need only score that with some other one of its group.
+        """
         (texts,) = self._read(sentences=sentences)
-        return neighbours.duplicates(self._engine, texts, threshold)
+        return groups_of(duplicates(self._engine, texts, self._threshold(threshold), chain))
 
     def encode(self, sentences: Iterable[str]) -> Array:
         """Float32 vectors, (sentences, dimension); for a single string, (dimension,)."""
@@ -122,6 +158,13 @@ class Model:
         self._warn(unreadable)
         return Explanation(**vars(analysis))
 
+    def _threshold(self, threshold: float | None) -> float | None:
+        if not isinstance(threshold, Real | None) or isinstance(threshold, bool):
+            raise DlstmError(
+                f"threshold is {threshold!r}. Give a number within score_range, {self.score_range}."
+            )
+        return threshold
+
     def _judge(self, texts: list[tuple[str, str]], with_entailment: bool) -> list[Judgement]:
         judged = self._engine.judge(texts, with_entailment)
         self._warn(text for each in judged for text in each.unreadable)
@@ -135,6 +178,50 @@ class Model:
     def _warn(self, unreadable: Iterable[str]) -> None:
         with summed_up():
             self._engine.warner()("", unreadable)
+
+
+class Index:
+    """Made by `Model.index` or `Model.load_index`. A hit's `index` counts the sentences in the order of adding."""
+
+    def __init__(self, model: Model, indexed: "Indexed") -> None:
+        self._model, self._indexed = model, indexed
+
+    def __len__(self) -> int:
+        return len(self._indexed.texts)
+
+    def __repr__(self) -> str:
+        return f"<dlstm index of {len(self):,} sentences>"
+
+    @overload
+    def search(  # type: ignore[overload-overlap]
+        self, queries: str, top: int = 5, threshold: float | None = None, rank: "Rank" = "blend"
+    ) -> list[Hit]: ...
+    @overload
+    def search(
+        self, queries: Iterable[str], top: int = 5, threshold: float | None = None, rank: "Rank" = "blend"
+    ) -> list[list[Hit]]: ...
+    def search(
+        self, queries: Iterable[str], top: int = 5, threshold: float | None = None, rank: "Rank" = "blend"
+    ) -> list[Hit] | list[list[Hit]]:
+        """For each query, its `top` best sentences that score `threshold`. For a single string, that one list.
+
+        They are ranked by a blend of vectors, shared words and the score, or with `rank="score"` by that alone.
+        """
+        if not isinstance(top, Integral) or top < 1:
+            raise DlstmError(f"top is {top!r}. Give a whole number, 1 or more.")
+        if rank not in ("blend", "score"):
+            raise DlstmError(f'rank is {rank!r}. Give "blend" or "score".')
+        (asked,) = self._model._read(queries=queries)
+        hits = self._indexed.search(asked, top, self._model._threshold(threshold), rank)
+        return hits[0] if isinstance(queries, str) else hits
+
+    def add(self, sentences: Iterable[str]) -> None:
+        self._indexed = self._indexed.plus(*self._model._read(sentences=sentences))
+
+    def save(self, folder: Name) -> None:
+        from dlstm.models.index_folder import save_index
+
+        save_index(self._indexed, Path(folder).expanduser())
 
 
 def load(path: Name | None = None, device: str = "cpu") -> Model:

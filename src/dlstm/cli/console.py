@@ -1,9 +1,9 @@
-"""What the commands share: reading sentences, loading the model, and showing rows."""
+"""What the commands share: loading the model, and showing rows."""
 
 import logging
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,21 +12,16 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from dlstm.files.limits import check_length
-from dlstm.files.opening import rereadable
+from dlstm.files.list_file import ListFile
 from dlstm.files.output import opened
 from dlstm.files.sheet import as_text
 from dlstm.files.writing import arrow_types, write_rows
-from dlstm.support.errors import DlstmError
-from dlstm.text.decoding import read_lines
 
 if TYPE_CHECKING:
     from dlstm.models.engine import Engine
 
 DECIMALS = 6
 MAX_TERMINAL_ROWS = 200
-
-Lines = tuple[dict[int, str], str]
 
 log = logging.getLogger(__name__)
 
@@ -76,23 +71,31 @@ def free_name(name: str, taken: list[str]) -> str:
     return free
 
 
-def read_sentences(path: Path) -> Lines:
-    """Each line that is not blank, by its number, and the file's name."""
-    with rereadable(path) as (file, name):
-        sentences = {
-            number: text for number, line in enumerate(read_lines(file, name), 1) if (text := line.strip())
-        }
-    if not sentences:
-        raise DlstmError(f"{name} is empty. It should have one sentence on each line.")
-    for line, text in sentences.items():
-        check_length(text, f"{name}, line {line}")
-    return sentences, name
-
-
-def warn_unreadable(engine: "Engine", *files: Lines) -> None:
+def warn_unreadable(engine: "Engine", *files: ListFile) -> None:
     warn = engine.warner()
-    for sentences, name in files:
-        unreadable = set(engine.unreadable(list(sentences.values())))
-        for line, text in sentences.items():
+    for file in files:
+        unreadable = set(engine.unreadable(list(file.texts.values())))
+        for line, text in file.texts.items():
             if text in unreadable:
-                warn(f"{name}, line {line}" if line else name, [text])
+                warn(file.sheet.where(line), [text])
+
+
+def own_columns(
+    file: ListFile, lines: Container[int], taken: Sequence[str], shown: str = "text", prefix: str = ""
+) -> tuple[list[str], dict[int, list[Any]]]:
+    """A table's columns for an output that has `taken` already, and the cells of these lines.
+
+    The output has a row's text under the name `shown`, so a column of that name and content is not repeated.
+    """
+    is_shown = [file.chosen == [at] and name == shown for at, name in enumerate(file.columns)]
+    names: list[str] = []
+    for name in (prefix + name for name, skipped in zip(file.columns, is_shown, strict=True) if not skipped):
+        while name in taken:
+            name = f"input_{name}"
+        names.append(name)
+    cells = {
+        row.line: [cell for cell, skipped in zip(row.cells, is_shown, strict=False) if not skipped]
+        for row in file.rows()
+        if row.line in lines
+    }
+    return names, cells

@@ -3,9 +3,22 @@
 import logging
 from collections.abc import Iterator
 
-from dlstm.cli.console import load_engine, read_sentences
-from dlstm.cli.options import Device, Json, ModelFolder, Output, SentenceFile
+from dlstm.cli.console import load_engine, own_columns, warn_unreadable
+from dlstm.cli.options import (
+    AsLines,
+    Columns,
+    Delimiter,
+    Device,
+    Header,
+    Json,
+    ModelFolder,
+    Output,
+    SentenceFile,
+    SheetName,
+)
+from dlstm.files.list_file import Wanted, open_list
 from dlstm.files.output import opened, output_format, protect_input
+from dlstm.files.sheet import Layout
 from dlstm.files.writing import FORMATS, arrow_types, write_rows
 from dlstm.support.messages import in_blocks
 
@@ -20,8 +33,13 @@ def embed(
     model: ModelFolder = None,
     as_json: Json = False,
     device: Device = "cpu",
+    column: Columns = None,
+    lines: AsLines = False,
+    header: Header = None,
+    delimiter: Delimiter = None,
+    sheet: SheetName = None,
 ) -> None:
-    """Write each sentence's vector.
+    """Write the vector of each line, or of each row of a table.
 
     \b
       dlstm embed --input sentences.txt --output vectors.npy
@@ -32,38 +50,49 @@ def embed(
 
     suffix = output_format(output, ".jsonl" if as_json else ".csv", (".npy", *FORMATS))
     protect_input(path, output)
-    filled, name = read_sentences(path)
-    # Row n of the output is line n of the input, so a blank line between sentences keeps its place.
-    sentences = [filled.get(line, "") for line in range(1, max(filled) + 1)]
-    with opened(output) as stream:
+    with (
+        open_list(
+            path, Wanted(column or (), Layout(header=header, delimiter=delimiter, sheet=sheet), lines)
+        ) as file,
+        opened(output) as stream,
+    ):
+        # Row n of the output is row n of the input, so one without a text keeps its place.
+        places = [
+            row.line
+            for row in file.rows()
+            if file.table or row.line <= next(reversed(file.texts)) or row.texts
+        ]
         engine = load_engine(model, device)
-        dimension, warn = engine.dimension, engine.warner()
+        dimension = engine.dimension
+        warn_unreadable(engine, file)
 
         def vectors() -> Iterator[Array]:
-            for block in in_blocks(enumerate(sentences, 1), BLOCK, len(sentences), "Encoding"):
-                texts = [text for _, text in block if text]
-                encoded, unreadable = iter(engine.encode(texts)), set(engine.unreadable(texts))
-                for line, text in block:
-                    if not text:
-                        log.warning("%s, line %d: it is empty, so its vector is all zeros", name, line)
-                    warn(f"{name}, line {line}", unreadable & {text})
-                    yield (next(encoded) if text else np.zeros(dimension)).astype("<f4")
+            for block in in_blocks(places, BLOCK, len(places), "Encoding"):
+                encoded = iter(engine.encode([file.texts[line] for line in block if line in file.texts]))
+                for line in block:
+                    if line not in file.texts:
+                        log.warning(
+                            "%s: it is empty or unusable, so its vector is all zeros", file.sheet.where(line)
+                        )
+                    yield (next(encoded) if line in file.texts else np.zeros(dimension)).astype("<f4")
 
         if suffix == ".npy":
             np.lib.format.write_array_header_1_0(
-                stream, {"descr": "<f4", "fortran_order": False, "shape": (len(sentences), dimension)}
+                stream, {"descr": "<f4", "fortran_order": False, "shape": (len(places), dimension)}
             )
             stream.writelines(vector.tobytes() for vector in vectors())
             return
         as_list = suffix in (".json", ".jsonl", ".ndjson")
-        columns = [
+        ours = [
             "sentence",
             *(["vector"] if as_list else (f"v{number}" for number in range(1, dimension + 1))),
         ]
+        names, cells = own_columns(file, set(places), ours, "sentence")
         rows = (
-            [text, *([vector.tolist()] if as_list else vector.tolist())]
-            for text, vector in zip(sentences, vectors(), strict=True)
+            [file.texts.get(line, ""), *([vector.tolist()] if as_list else vector.tolist()), *cells[line]]
+            for line, vector in zip(places, vectors(), strict=True)
         )
+        examples = (["", *[0.0] * dimension, *own] for own in cells.values())
         write_rows(
-            stream, suffix, columns, rows, lambda: arrow_types([["", *[0.0] * dimension]], dimension + 1)
+            stream, suffix, [*ours, *names], rows, lambda: arrow_types(examples, len(ours) + len(names))
         )

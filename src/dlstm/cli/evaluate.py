@@ -14,7 +14,14 @@ from dlstm.files.output import opened, output_format, protect_input
 from dlstm.files.sheet import Layout
 
 INTERVALS = {"pearson": "Pearson", "spearman": "Spearman", "accuracy": "Label accuracy"}
-SEPARATION = {"auc": "AUC", "threshold": "Best threshold", "threshold_accuracy": "Accuracy there"}
+SEPARATION = {
+    "auc": "AUC",
+    "threshold": "Threshold",
+    "precision": "Precision",
+    "recall": "Recall",
+    "f1": "F1",
+    "threshold_accuracy": "Accuracy",
+}
 
 
 def evaluate(
@@ -23,7 +30,7 @@ def evaluate(
         list[str] | None,
         Option(
             "--model",
-            help="general (the default), wordwise, multilingual, accurate, sick, hf:NAME, or a folder. Repeat it to compare.",
+            help="A name such as general (the default) or wordwise, hf:NAME, or a folder. Repeat it to compare.",
         ),
     ] = None,
     predictions: Annotated[
@@ -121,4 +128,7 @@ def _print(rows: Mapping[str, Mapping[str, Any]], note: str, metric: str) -> Non
             ["Model", *SEPARATION.values()],
             ([name, *(f"{row[key]:.3f}" for key in SEPARATION)] for name, row in rows.items()),
         )
-        print("\nThe threshold was chosen on these pairs, so expect a little less accuracy on new ones.")
+        print(
+            f"\nAlways answering no has an accuracy of {next(iter(rows.values()))['always_no_accuracy']:.3f}. "
+            "The threshold has the best F1 on these pairs, so expect a little less on new ones."
+        )

@@ -27,7 +27,7 @@ ModelFolder = Annotated[
     ),
 ]
 SentenceFile = Annotated[
-    Path, Option("--input", "-i", help="One sentence on each line; - is standard input.")
+    Path, Option("--input", "-i", help="A text on each line, or a table in any format; - is standard input.")
 ]
 Device = Annotated[str, Option(help="cpu, cuda or auto.")]
 Json = Annotated[bool, Option("--json", help="Print JSON; for a file, one object per line.")]
@@ -35,6 +35,21 @@ First = Annotated[
     str | None, Option(metavar="COLUMN", help="The first sentence's column, by name or number.")
 ]
 Second = Annotated[str | None, Option(metavar="COLUMN", help="The second sentence's column.")]
+Columns = Annotated[
+    list[str] | None,
+    Option(
+        "--column",
+        metavar="COLUMN",
+        help="A table's column of text, by name or number. Repeat it to join several.",
+    ),
+]
+AsLines = Annotated[
+    bool, Option("--lines", help="Each line is one text, also where a file looks like a table.")
+]
+IndexFolder = Annotated[
+    Path | None,
+    Option("--index", metavar="FOLDER", help="Keep the list's vectors there, and encode only what is new."),
+]
 Score = Annotated[str | None, Option(metavar="COLUMN", help="The column of scores, or of 0/1 labels.")]
 Label = Annotated[str | None, Option(metavar="COLUMN", help="The column of labels, or the word none.")]
 Header = Annotated[

@@ -3,7 +3,9 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
 
 from dlstm.cli.console import DECIMALS, fits_terminal, free_name, load_engine, print_table
 from dlstm.cli.options import (
@@ -43,6 +45,7 @@ def score(
     delimiter: Delimiter = None,
     sheet: SheetName = None,
     device: Device = "cpu",
+    labels: Annotated[bool, Option(help="Without labels, scoring is faster.")] = True,
 ) -> None:
     """Score relatedness and entailment.
 
@@ -60,17 +63,24 @@ def score(
             device,
             output,
             as_json,
+            labels,
         )
     else:
-        score_pair(*two_sentences(sentences, pairs, check_length), model, device, output, as_json)
+        score_pair(*two_sentences(sentences, pairs, check_length), model, device, output, as_json, labels)
 
 
 def score_pair(
-    first: str, second: str, model_folder: Path | None, device: str, output: Path | None, as_json: bool
+    first: str,
+    second: str,
+    model_folder: Path | None,
+    device: str,
+    output: Path | None,
+    as_json: bool,
+    labels: bool,
 ) -> None:
     suffix = output_format(output, ".csv", FORMATS)
     model = load_engine(model_folder, device)
-    ((score, label, unknown),) = model.judge([(first, second)])
+    ((score, label, unknown),) = model.judge([(first, second)], labels)
     model.warner()("This pair", unknown)
     result = {"first": first, "second": second, "relatedness": round(score, DECIMALS), "entailment": label}
     if output:
@@ -87,27 +97,33 @@ def score_pair(
 
 
 def score_file(
-    path: Path, layout: Layout, model_folder: Path | None, device: str, output: Path | None, as_json: bool
+    path: Path,
+    layout: Layout,
+    model_folder: Path | None,
+    device: str,
+    output: Path | None,
+    as_json: bool,
+    labels: bool,
 ) -> None:
     suffix = output_format(output, ".jsonl" if as_json else ".csv", FORMATS)
     with open_pairs(path, layout) as file, opened(output) as stream:
         protect_cells(path, file, output, suffix)
         total = file.count_checked(check_length)
         model = load_engine(model_folder, device)
-        added = ["relatedness", "entailment"] if model.has_entailment else ["relatedness"]
+        added = ["relatedness", "entailment"] if model.has_entailment and labels else ["relatedness"]
         columns = [*file.columns, *(free_name(name, file.columns) for name in added)]
-        rows = (row[: len(columns)] for row in _scored_rows(file, model, total))
+        rows = (row[: len(columns)] for row in _scored_rows(file, model, total, labels))
         if fits_terminal(output, suffix, total):
             print_table(columns, rows)
         else:
             write_rows(stream, suffix, columns, rows, lambda: _types(file)[: len(columns)])
 
 
-def _scored_rows(file: PairFile, model: "Engine", total: int) -> Iterator[list[Any]]:
+def _scored_rows(file: PairFile, model: "Engine", total: int, labels: bool) -> Iterator[list[Any]]:
     warn = model.warner()
     for block in in_blocks(file.rows(), model.block, total, "Scoring"):
         pairs = list(map(file.sentences, block))
-        judgements = iter(model.judge([pair for pair in pairs if all(pair)]))
+        judgements = iter(model.judge([pair for pair in pairs if all(pair)], labels))
         for row, pair in zip(block, pairs, strict=True):
             if all(pair):
                 score, label, unknown = next(judgements)

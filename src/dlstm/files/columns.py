@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from dlstm.files.names import (
     BOTH_IN_ONE,
     COLUMN_NAMES,
+    LIST_NAMES,
+    NLI_LABELS,
     PLAIN_NAMES,
     TEXT_WORDS,
     is_header,
@@ -18,6 +20,7 @@ from dlstm.files.sheet import NUMBER, Layout, Row, Sheet, as_text
 from dlstm.support.errors import DlstmError
 
 KEPT_VALUES = 200
+DIGIT, ID_NAME = re.compile(r"\d"), re.compile(r"(?i:(\b|_)id)$|I[dD]$")
 HOW_TO_NAME = "Name the sentence columns with --first and --second, by name or by number"
 
 log = logging.getLogger(__name__)
@@ -31,6 +34,7 @@ class Column:
     # How many of its cells are:
     filled: int = 0
     numbers: int = 0
+    worded: int = 0  # with more letters than digits, unlike a date
     prose: int = 0
     two_sentences: int = 0
 
@@ -40,6 +44,7 @@ class Column:
             if NUMBER.fullmatch(text):
                 self.numbers += 1
             elif isinstance(cell, str | list):
+                self.worded += sum(map(str.isalpha, text[:100])) > sum(map(str.isdigit, text[:100]))
                 self.prose += isinstance(cell, str) and len(text.split(maxsplit=1)) > 1
                 self.two_sentences += len(parts(cell)) == 2
             if len(self.values) < KEPT_VALUES:
@@ -61,13 +66,25 @@ def parts(cell: object) -> list[str]:
     return list(filter(None, map(str.strip, cell)))
 
 
+def text_columns(columns: Sequence[Column]) -> list[Column]:
+    """Those that could hold sentences: not numbers, dates, ids or entailment labels, nor a note on a few rows."""
+    worded = [
+        column
+        for column in columns
+        if column.is_mostly(column.worded)
+        and normal(column.name) not in COLUMN_NAMES
+        and not (column.prose == 0 and (ID_NAME.search(column.name) or all(map(DIGIT.search, column.values))))
+        and not set(map(normal, column.values)) <= {"", *NLI_LABELS}
+    ]
+    return [column for column in worded if 2 * column.filled > max(other.filled for other in worded)]
+
+
 def sentence_columns(
     columns: Sequence[Column], named: Sequence[tuple[Column, Column]], name: str
 ) -> tuple[Column, Column]:
     """`named` is the pairs that have usual names. The same column comes twice if its cells hold both sentences."""
-    prose = [column for column in columns if column.is_mostly(column.prose)]
-    if len(prose) > 2:  # a note on a few rows is no rival
-        prose = [column for column in prose if 2 * column.filled > max(other.filled for other in prose)]
+    texts = text_columns(columns)
+    prose = [column for column in texts if column.is_mostly(column.prose)]
     if named:
         fitting = [pair for pair in named if all(column in prose for column in pair)]
         plain = [pair for pair in named if (normal(pair[0].name), normal(pair[1].name)) in PLAIN_NAMES]
@@ -79,72 +96,56 @@ def sentence_columns(
             raise DlstmError(f"{name}: the sentences could be {readings}. {HOW_TO_NAME}.")
         return rivals[0]
     joined = [column for column in columns if column.is_mostly(column.two_sentences)]
-    others = [column for column in prose if column not in joined]
-    if len(joined) == 1 and (not others or normal(joined[0].name) in BOTH_IN_ONE):
+    if len(joined) == 1 and (
+        all(column in joined for column in prose) or normal(joined[0].name) in BOTH_IN_ONE
+    ):
         log.info("%s: each cell of %s holds both sentences", name, joined[0])
         return joined[0], joined[0]
-    words = [column for column in columns if column.numbers < column.filled]
-    if len(prose) < 2 and not any(_is_id(column) for column in words):
-        # Words and short phrases. One column of prose beside single words is more likely a text and its topic.
-        prose = words if not prose or all(column.prose for column in words) else []
-    if len(prose) == 2 and len(joined) != 1:
-        log.info("%s: the sentences are taken from columns %d and %d", name, prose[0].number, prose[1].number)
-        return prose[0], prose[1]
+    # Prose beside single words is more likely a text and its topic.
+    if len(texts) == 2 and len(joined) != 1 and (not prose or all(column.prose for column in texts)):
+        first, second = texts
+        if any(two in normal(first.name) and one in normal(second.name) for one, two in PLAIN_NAMES):
+            first, second = second, first
+        log.info("%s: the sentences are taken from columns %d and %d", name, first.number, second.number)
+        return first, second
     if len(columns) < 2:
         raise DlstmError(
             f"{name} has one column, and a pair needs two. Separate them by tabs or commas, or give --delimiter."
         )
-    names = [column.name for column in columns if column.name]
-    shown = f"the columns {', '.join(names)}" if names else f"its {len(columns)} columns"
     both = f" If each cell of {joined[0]} holds both, name it twice." if joined else ""
+    shown = ", ".join(map(str, columns))
     raise DlstmError(f"{name}: cannot tell which two of {shown} hold the sentences. {HOW_TO_NAME}.{both}")
 
 
-def _is_id(column: Column) -> bool:
-    has_digits = all(re.search(r"\d", value) for value in column.values)
-    return bool(re.search(r"(?i:(\b|_)id)$|I[dD]$", column.name)) or (has_digits and not column.prose)
-
-
-def find_header(sheet: Sheet, head: Sequence[Row], layout: Layout) -> Row | None:
-    """`head` is the first rows that are not blank."""
-    if layout.header is False:
-        return None
+def find_header(sheet: Sheet, head: Sequence[Row], layout: Layout, option: str = "header") -> Row | None:
+    """`head` is the first rows that are not blank. `option` is the flag that settles a doubt."""
+    if sheet.columns or layout.header is False:
+        return Row(0, sheet.columns) if sheet.columns else None
     for position, row in enumerate(head):
-        # A title may stand above the header. Pairs may not: `left` and `right` could be one of them.
-        if is_header(row.cells, layout) and sum(_is_like_a_pair(other, row) for other in head[:position]) < 2:
+        # A title may stand above the header. Rows may not: `left` and `right` could be one of them.
+        is_plain = any(pair in PLAIN_NAMES for pair in sentence_names(row.cells, layout))
+        above = [other for other in head[:position] if len(other.texts) >= len(row.texts)]
+        if is_header(row.cells, layout) and len(above) <= is_plain:
             return row
     first, *rest = [row for row in head if len(row.texts) > 1] or head
-    names, longest, where = first.texts, _most_words(first), sheet.where(first.line)
-    is_named = layout.first is not None and not layout.first.isdecimal()
-    if (
-        layout.header or is_named or (len(names) > 1 and names == list(map(str, range(len(names)))))
-    ):  # by pandas
+    names, where = first.texts, sheet.where(first.line)
+    longest, shown = max(len(name.split(maxsplit=100)) for name in names), ", ".join(names)
+    is_from_pandas = len(names) > 1 and names == list(map(str, range(len(names))))
+    if layout.header or is_from_pandas or (layout.first is not None and not layout.first.isdecimal()):
         return first
-    sentences = sum(name.endswith(tuple(".?!")) and len(name.split()) > 2 for name in names)
-    if longest > 8 or sentences > 1 or any(map(NUMBER.fullmatch, names)):
+    if longest > 8 or any(map(NUMBER.fullmatch, names)) or all(name.endswith(tuple(".?!")) for name in names):
         return None
-    shown = ", ".join(names)
-    if _has_numbers_below(first, rest) or (longest <= 2 and COLUMN_NAMES & set(map(normal, names))):
+    has_known_names = all(map(TEXT_WORDS.search, names)) or (COLUMN_NAMES | LIST_NAMES) & set(
+        map(normal, names)
+    )
+    if _has_numbers_below(first, rest) or (longest <= 3 and has_known_names):
         log.info("%s: %s is taken for the header", where, shown)
         return first
-    if len(names) < 2 or all(name.endswith(tuple(".?!")) for name in names):
-        return None
     if longest == 1:
-        raise DlstmError(f"{where}: {shown} could be a header or a pair. Say --header or --no-header.")
-    if longest <= 3 and all(map(TEXT_WORDS.search, names)):
-        log.warning("%s: %s is taken for the header. If it is a pair, say --no-header", where, shown)
-        return first
-    is_shorter = longest <= 4 and 2 * sum(_most_words(row) > longest for row in rest) > len(rest)
-    if longest <= 2 or is_shorter or (longest <= 6 and any(map(TEXT_WORDS.search, names))):
-        log.warning("%s: %s is taken for a pair. If it is the header, say --header", where, shown)
+        raise DlstmError(f"{where}: {shown} could be a header or a row. Say --{option} or --no-{option}.")
+    if not any(name.endswith(tuple(".?!")) or normal(name) in NLI_LABELS for name in names):
+        log.warning("%s: %s is taken for a row. If it is the header, say --%s", where, shown, option)
     return None
-
-
-def _is_like_a_pair(row: Row, header: Row) -> bool:
-    """It has two cells of several words; or it is as full as a header whose names could be anything."""
-    is_vague = not any(pair in PLAIN_NAMES for pair in sentence_names(header.cells, Layout()))
-    texts = row.texts
-    return sum(len(text.split()) > 2 for text in texts) > 1 or (is_vague and len(texts) >= len(header.texts))
 
 
 def _has_numbers_below(first: Row, rest: Sequence[Row]) -> bool:
@@ -155,7 +156,3 @@ def _has_numbers_below(first: Row, rest: Sequence[Row]) -> bool:
         if is_word and 2 * sum(bool(NUMBER.fullmatch(value)) for value in values) > len(values):
             return True
     return False
-
-
-def _most_words(row: Row) -> int:
-    return max(len(text.split(maxsplit=100)) for text in row.texts)

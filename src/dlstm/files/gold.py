@@ -4,11 +4,10 @@ import logging
 import math
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from statistics import fmean
+from collections import Counter
+from collections.abc import Collection, Mapping
 
-from dlstm.corpora.pairs import Pair, tidy
+from dlstm.corpora.pairs import tidy
 from dlstm.files.names import normal
 from dlstm.files.sheet import NUMBER, SPREADSHEET_ERROR
 from dlstm.support.errors import DlstmError
@@ -20,9 +19,9 @@ ALIKE = r"entail(ment|s|ed)?|same|similar|equivalent|equal|(is)?duplicates?|dup|
 # Higher is more alike. The first that fits counts.
 CLASS_RANKS = {
     r"contradict(ion|s|ory)?": 0,
-    rf"(not|non|no|un|dis|mis|in)({ALIKE})|different|distinct|negative|no|false": 1,
+    rf"(not|non|no|un|dis|mis|in)({ALIKE})|different|distinct|no|false": 1,
     r"neutral|unknown": 2,
-    rf"{ALIKE}|positive|yes|true": 3,
+    rf"{ALIKE}|yes|true": 3,
 }
 NLI_NUMBERS = {"0": 3, "1": 2, "2": 0}  # Hugging Face's order: entailment, neutral, contradiction
 
@@ -108,27 +107,23 @@ def class_rank(label: str) -> int | None:
     return next((rank for names, rank in CLASS_RANKS.items() if re.fullmatch(names, normal(label))), None)
 
 
-def class_scores(places: Mapping[str, str], training: Sequence[Pair]) -> dict[str, float]:
+def class_scores(places: Mapping[str, str]) -> dict[str, float]:
     """Evenly from 0 to 1, in the order of how alike a class's pairs are. `places` says where each first stands."""
     known = {label: rank for label in places if (rank := class_rank(label)) is not None}
     unknown = [label for label in places if label not in known]
     ranks: Mapping[str, float]
     if not unknown and len(set(known.values())) > 1:
         ranks, doubt = known, ""
-    elif len(set(known.values())) > 1 and len(known) > len(unknown):
-        raise DlstmError(
-            f"{places[unknown[0]]}: cannot tell where the label {unknown[0]!r} ranks among {', '.join(known)}. "
-            "Mend it, or add a column of scores."
-        )
     elif "2" in places and places.keys() <= NLI_NUMBERS.keys():
         ranks = {label: NLI_NUMBERS[label] for label in places}
         doubt = "That takes 0, 1 and 2 for entailment, neutral and contradiction"
     elif all(map(NUMBER.fullmatch, places)):
         ranks, doubt = {label: float(label) for label in places}, "That is the order of their numbers"
     else:
-        ranks, doubt = (
-            _ranks_by_shared_words(places, training),
-            "That is the order of how many words their pairs share",
+        odd = (unknown or list(places))[0]
+        raise DlstmError(
+            f"{places[odd]}: cannot tell how alike the label {odd!r} says that two sentences are, among "
+            f"{', '.join(list(places)[:10])}. To give the labels an order, add a column `score` with a number for each."
         )
     steps = sorted(set(ranks.values()))
     scores = {label: steps.index(rank) / max(len(steps) - 1, 1) for label, rank in ranks.items()}
@@ -138,12 +133,3 @@ def class_scores(places: Mapping[str, str], training: Sequence[Pair]) -> dict[st
     else:
         log.info("With no scores, the label %s", shown)
     return scores
-
-
-def _ranks_by_shared_words(labels: Iterable[str], pairs: Sequence[Pair]) -> dict[str, float]:
-    shares = defaultdict(list)
-    for pair in pairs:
-        first, second = (set(re.findall(r"\w+", text.casefold())) for text in (pair.first, pair.second))
-        shares[pair.entailment].append(len(first & second) / max(len(first | second), 1))
-    order = sorted(labels, key=lambda label: (fmean(shares[label] or [0]), label))
-    return {label: rank for rank, label in enumerate(order)}

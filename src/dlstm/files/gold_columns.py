@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dlstm.files.columns import KEPT_VALUES, Column
 from dlstm.files.gold import class_rank, is_missing, number
-from dlstm.files.names import LABEL_NAMES, SCORE_NAMES, SPLIT_NAMES, STS_INPUT_NAME, normal
+from dlstm.files.names import LABEL_NAMES, NLI_LABELS, SCORE_NAMES, SPLIT_NAMES, STS_INPUT_NAME, normal
 from dlstm.files.pair_file import PairFile
 from dlstm.support.errors import DlstmError
 
@@ -19,7 +19,8 @@ SPLITS = {
 }
 NO_COLUMN = "none"
 MAX_CLASSES = 20
-SCORE_WORD = re.compile("score|similarity|relatedness|rating")
+VAGUE = ("gold", "quality", "paraphrase", "duplicate")
+OUR_SCORE = re.compile(r"-?\d+[.,]\d{5,6}")
 NOT_A_SCORE = re.compile(
     "(id|idx|index|year|date|len|length|count|words|tokens|chars|fold)$|^(n|no|nr|row|unnamed0|indexlevel0)$"
 )
@@ -48,6 +49,13 @@ def find_gold_columns(file: PairFile) -> GoldColumns:
         *(column.number for column in given.values()),
     }
     free = [column for column in file.survey if column.number not in taken]
+    for column in _predictions(free):
+        log.warning(
+            "%s: %s looks like dlstm's own output, so it is not taken for gold. If it is, name it",
+            name,
+            column,
+        )
+        free.remove(column)
 
     def find(role: str, *ranks: Callable[[Column], object]) -> Column | None:
         if getattr(layout, role):
@@ -66,12 +74,10 @@ def find_gold_columns(file: PairFile) -> GoldColumns:
     split = find(
         "split", *_named(SPLIT_NAMES), lambda column: set(map(normal, _values(column))) <= SPLITS.keys()
     )
+    # `gold` and `paraphrase` may as well name a column of sentences.
     score = find(
         "score",
-        *_named(
-            SCORE_NAMES, lambda column: _is_numeric(column) or normal(column.name) not in ("gold", "quality")
-        ),
-        lambda column: _is_numeric(column) and SCORE_WORD.search(normal(column.name)),
+        *_named([SCORE_NAMES], lambda column: _is_numeric(column) or normal(column.name) not in VAGUE),
     )
     label = find(
         "label",
@@ -88,7 +94,7 @@ def find_gold_columns(file: PairFile) -> GoldColumns:
         )
     if not score and not layout.score:
         # An empty column of scores is not made up for by some other column of numbers.
-        has_name = any(normal(column.name) in SCORE_NAMES[0] for column in free)
+        has_name = any(normal(column.name) in SCORE_NAMES - {*VAGUE} for column in free)
         numeric = [
             c for c in free if _could_be_scores(c) and bool(c.name) == file.has_header and not has_name
         ]
@@ -115,9 +121,24 @@ def find_gold_columns(file: PairFile) -> GoldColumns:
     if score:
         _refuse_split_decimals(file, score)
     for column in free:
-        if normal(column.name) in LABEL_NAMES[-1] and _values(column) and not layout.label:
-            log.info("%s: the column %s is not used", name, column)
+        if (
+            normal(column.name) in LABEL_NAMES[-1]
+            and _is_graded(column)
+            and not (layout.score or layout.label)
+        ):
+            raise DlstmError(f"{name}: the score could be {score} or {column}. Name it with --score.")
     return GoldColumns(score, label, split)
+
+
+def _predictions(columns: Sequence[Column]) -> list[Column]:
+    """As `score` and `explain` add them: the scores have six decimals, and the labels follow."""
+    for column, following in zip(columns, [*columns[1:], None], strict=False):
+        values = _values(column)
+        is_precise = 2 * sum(bool(OUR_SCORE.fullmatch(value)) for value in values) >= len(values) > 0
+        if column.name.replace("predicted_", "") == "relatedness" and is_precise:
+            has_labels = following and following.name.replace("predicted_", "") == "entailment"
+            return [column, following] if following and has_labels else [column]
+    return []
 
 
 def _named(
@@ -148,12 +169,9 @@ def _is_graded(column: Column) -> bool:
 
 def _has_usual_classes(column: Column, are_enough: bool) -> bool:
     """Entailment's three, or, where there are no scores, any that have a known order."""
-    values = _values(column)
-    names = set(map(normal, values))
-    if 2 * len(names & {"entailment", "neutral", "contradiction"}) > len(names):
-        return True
-    ranks = set(map(class_rank, values))
-    return are_enough and len(ranks) > 1 and None not in ranks and not _is_numeric(column)
+    names, ranks = set(map(normal, _values(column))), set(map(class_rank, _values(column)))
+    is_ordered = len(ranks) > 1 and None not in ranks and not _is_numeric(column)
+    return 2 * len(names & NLI_LABELS) > len(names) or (are_enough and is_ordered)
 
 
 def _is_class_names(column: Column, file: PairFile) -> bool:

@@ -88,11 +88,13 @@ def _from_records(records: Callable[[], Iterable[tuple[int, Any]]], name: str, u
     kinds = set()
     for number, record in records():
         kinds.add(type(record))
-        if kinds not in ({dict}, {list}):
+        if kinds not in ({dict}, {list}, {str}):
             raise DlstmError(f"{name}, {unit} {number}: expected an object, like {EXAMPLE}.")
         if isinstance(record, dict):
             columns.update(dict.fromkeys(record))
             check_width(len(columns), f"{name}, {unit} {number}")
+    if kinds == {str}:
+        return Sheet(name, lambda: (Row(number, [text]) for number, text in records()), ["text"], unit=unit)
     if kinds == {list}:
         return Sheet(name, lambda: itertools.starmap(Row, records()), unit=unit)
     return Sheet(

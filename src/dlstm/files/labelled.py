@@ -169,9 +169,9 @@ def first_places(values: Iterable[tuple[str | None, Entry]]) -> dict[str, str]:
     return places
 
 
-def scorer_of_labels(read: Sequence[tuple[Entry, Pair]], training: Sequence[Pair]) -> Callable[[Pair], Pair]:
-    """For files with labels alone. Only the `training` pairs have a say in the order of unknown classes."""
-    scores = gold.class_scores(first_places((pair.entailment, entry) for entry, pair in read), training)
+def scorer_of_labels(read: Sequence[tuple[Entry, Pair]]) -> Callable[[Pair], Pair]:
+    """For files with labels alone."""
+    scores = gold.class_scores(first_places((pair.entailment, entry) for entry, pair in read))
     return lambda pair: replace(pair, score=scores[pair.entailment or ""])
 
 

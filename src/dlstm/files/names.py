@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from dlstm.files.sheet import Layout, as_text
+from dlstm.text.english import word_set
 
 _STEMS = ("sentence", "sent", "text", "question", "string", "phrase", "word")
 PLAIN_NAMES = [
@@ -28,36 +29,28 @@ VAGUE_NAMES = [
     ("reference", "candidate"),
     ("question", "sentence"),
 ]
+LIST_NAMES = {"text", "sentence", "question", "query"}
 BOTH_IN_ONE = {"text", "texts", "pair", "sentences"}
 
+SCORE_NAMES = word_set(
+    "relatednessscore relatedness similarityscore similarity score goldscore gold sim rating "
+    "isduplicate duplicate paraphrase isparaphrase quality"
+)
 # In ranks. A name beats those of a later rank, and two columns of one rank need the user's word.
-SCORE_NAMES = [
-    {
-        "relatednessscore",
-        "relatedness",
-        "similarityscore",
-        "similarity",
-        "score",
-        "goldscore",
-        "gold",
-        "sim",
-        "rating",
-    },
-    {"isduplicate", "duplicate", "paraphrase", "isparaphrase", "quality"},
-]
 LABEL_NAMES = [
     {"entailmentjudgment", "entailmentlabel", "entailment", "goldlabel", "nli"},
     {"relation"},
     {"labeltext", "labelname"},
     {"label", "labels"},
 ]
+NLI_LABELS = {"entailment", "neutral", "contradiction"}
 SPLIT_NAMES = [{"split"}, {"semevalset"}, {"partition"}]
-COLUMN_NAMES = {"id", "pairid", "idx", "index"}.union(*SCORE_NAMES, *LABEL_NAMES, *SPLIT_NAMES)
+COLUMN_NAMES = {"id", "pairid", "idx", "index"}.union(SCORE_NAMES, *LABEL_NAMES, *SPLIT_NAMES)
 STS_INPUT_NAME = re.compile(r"STS[^/]*\.input\.[^/]*$")
 # Words that people use when they name a column of sentences themselves.
 TEXT_WORDS = re.compile(
     r"\b(sentence|text|question|answer|response|reply|query|original|rewrit\w+|paraphrase|translation|summary"
-    r"|reference|candidate|source|target|premise|hypothesis|claim|title|caption|description|version|column)s?\b",
+    r"|reference|candidate|source|target|premise|hypothesis|claim|title|caption|description|version|column|name|subject|body|message)s?\b",
     re.IGNORECASE,
 )
 

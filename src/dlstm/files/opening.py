@@ -62,6 +62,12 @@ def rereadable(path: Path) -> Iterator[tuple[Path, str]]:
 
 def read_sheet(file: Path, name: str, layout: Layout) -> Sheet:
     """`file` and `name` are what `rereadable` gives."""
+    found = read_typed(file, name, layout)
+    return found if isinstance(found, Sheet) else read_delimited(found, layout)
+
+
+def read_typed(file: Path, name: str, layout: Layout) -> Sheet | TextFile:
+    """Text that is not JSON comes back unread."""
     magic = _magic(file)
     if magic == b"PAR1":
         return read_parquet(file, name)
@@ -73,7 +79,7 @@ def read_sheet(file: Path, name: str, layout: Layout) -> Sheet:
     is_meant_as_json = name.lower().endswith(".json") and text.start.lstrip().startswith(tuple("[{/`"))
     if JSON_START.match(text.start) or is_meant_as_json or name.lower().endswith((".jsonl", ".ndjson")):
         return read_json(text, layout)
-    return read_delimited(text, layout)
+    return text
 
 
 def _magic(path: Path) -> bytes:

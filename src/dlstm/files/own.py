@@ -47,7 +47,7 @@ def gold_pairs(file: PairFile) -> list[Pair]:
     if not pairs:
         raise DlstmError(f"{name} has no pair with a score or a label. Give a file that has them.")
     if not labelled.has_scores:
-        pairs = list(map(scorer_of_labels(read, pairs), pairs))
+        pairs = list(map(scorer_of_labels(read), pairs))
     elif stray := describe_stray_score(read):
         if not layout.score:
             raise DlstmError(f"{stray}. If it is right, name its column with --score.")
@@ -95,7 +95,7 @@ def split_files(files: Sequence[tuple[str, Path, str]], settings: OwnSettings) -
                 f"The {name} split has {len(pairs)} pairs and needs at least {MIN_PAIRS}. Give more pairs."
             )
     if not labelled.has_scores:
-        scored = scorer_of_labels(read, splits["train"])
+        scored = scorer_of_labels(read)
         splits = {name: list(map(scored, pairs)) for name, pairs in splits.items()}
         if settings.score_range not in (None, [0, 1]):
             raise DlstmError("Labels alone give scores from 0 to 1. Leave out --score-range.")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
-from dlstm.corpora.pairs import Texts, stretched
+from dlstm.corpora.pairs import ALIKE, Texts, stretched
 from dlstm.models.folder import (
     ALIGNER,
     GENERAL,
@@ -29,8 +29,8 @@ from dlstm.models.seen import pair_hashes, read_seen
 from dlstm.models.trust import Trust
 from dlstm.support.arrays import Array
 from dlstm.support.device import choose_device
-from dlstm.support.errors import needing_packages
-from dlstm.support.messages import in_blocks
+from dlstm.support.errors import DlstmError, needing_packages
+from dlstm.support.messages import tracked
 
 if TYPE_CHECKING:
     from dlstm.models.explainer import Explainer
@@ -84,7 +84,24 @@ class Engine:
     @property
     def default_threshold(self) -> float:
         """For duplicates."""
-        return 0.9 if isinstance(self.manifest, ForeignManifest) else 4.0
+        if isinstance(self.manifest, ForeignManifest):
+            return 0.9
+        low, high = self.manifest.score_range
+        return low + ALIKE * (high - low) if self.manifest.threshold is None else self.manifest.threshold
+
+    def checked_threshold(self, threshold: float | None) -> float:
+        low, high = self.manifest.score_range
+        if threshold is not None and not low < threshold <= high:
+            raise DlstmError(
+                f"The threshold is {threshold:g}, and this model scores from {low:g} to {high:g}. "
+                f"Give one between them, such as {self.default_threshold:g}."
+            )
+        return self.default_threshold if threshold is None else threshold
+
+    def share(self, scores: Array | float) -> Array:
+        """Of the score's range."""
+        low, high = self.manifest.score_range
+        return np.asarray((scores - low) / (high - low))
 
     def has_seen(self, texts: Texts) -> Array | None:
         """For each pair, whether the model learned from it. None where that is not known."""
@@ -113,8 +130,12 @@ class Engine:
         return np.concatenate([np.empty((0, self.dimension)), *parts], dtype=np.float32)
 
     def positions(self, texts: Sequence[str]) -> Array:
+        """Of length 1, as float16: sentences that would score high have a high cosine."""
         parts = map(self.scorer.positions, _batches(texts, BLOCK, len(texts), "Encoding"))
-        return np.concatenate(list(parts), dtype=np.float32)
+        units = [
+            (own / np.linalg.norm(own, axis=1, keepdims=True).clip(1e-9)).astype(np.float16) for own in parts
+        ]
+        return np.concatenate(units)
 
     def unreadable(self, texts: Sequence[str]) -> list[str]:
         return [
@@ -166,8 +187,11 @@ def characters(text: str | tuple[str, str]) -> int:
 
 
 def _batches(texts: Iterable[Text], block: int, count: int, description: str) -> Iterator[list[Text]]:
-    for own in in_blocks(texts, block, count, description):
-        yield from batches(own, characters, SCORED_CHARACTERS)
+    """Of `block` texts at most, and of fewer if they are long."""
+    least = SCORED_CHARACTERS // block
+    return tracked(
+        batches(texts, lambda text: max(characters(text), least), SCORED_CHARACTERS), count, description
+    )
 
 
 def _scorer(folder: Path, manifest: AnyManifest, device: str, trust: Trust) -> Scorer:

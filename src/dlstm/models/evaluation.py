@@ -14,6 +14,7 @@ from dlstm.metrics.intervals import (
     mean_estimate,
     with_interval,
 )
+from dlstm.metrics.ists import f1
 from dlstm.metrics.scores import CORRELATIONS
 from dlstm.models.engine import Engine
 from dlstm.models.seen import are_enough
@@ -119,7 +120,7 @@ def evaluate(
         for correlation, estimate in estimates[name].items():
             rows[name] |= with_interval(correlation, estimate, settings)
         if set(gold.tolist()) == {0, 1}:
-            rows[name] |= _separation(predicted.mean(0), gold == 1)
+            rows[name] |= separation(predicted.mean(0), gold == 1)
     rivals = [name for name in rows if is_fair or not rows[name].get("seen")]
     best = reference or max(rivals, key=lambda name: rows[name][metric])
     for name in (name for name in rivals if name != best and best in rivals):
@@ -173,17 +174,29 @@ def check_gold(scores: Array) -> None:
         )
 
 
-def _separation(predicted: Array, is_positive: Array) -> dict[str, float]:
-    """The area under the ROC curve, and the score from which calling a pair 1 is most often right."""
-    from sklearn.metrics import auc, roc_curve
+def separation(predicted: Array, is_positive: Array) -> dict[str, float]:
+    """The area under the ROC curve, the threshold with the best F1, and what calling a pair 1 from there gives."""
+    from sklearn.metrics import precision_recall_curve, roc_auc_score
 
-    false, true, thresholds = roc_curve(is_positive, predicted, drop_intermediate=False)
-    accuracies = true * is_positive.mean() + (1 - false) * (1 - is_positive.mean())
-    best = accuracies[1:].argmax() + 1  # the first threshold is infinite
+    precisions, recalls, thresholds = precision_recall_curve(is_positive, predicted)
+    threshold = float(thresholds[f1(precisions, recalls)[:-1].argmax()])
     return {
-        "auc": auc(false, true),
-        "threshold": float(thresholds[best]),
-        "threshold_accuracy": float(accuracies[best]),
+        "auc": float(roc_auc_score(is_positive, predicted)),
+        **at_threshold(predicted, is_positive, threshold),
+    }
+
+
+def at_threshold(predicted: Array, is_positive: Array, threshold: float) -> dict[str, float]:
+    is_called = predicted >= threshold
+    right = (is_called & is_positive).sum()
+    precision, recall = right / max(is_called.sum(), 1), right / max(is_positive.sum(), 1)
+    return {
+        "threshold": threshold,
+        "precision": float(precision),
+        "recall": float(recall),
+        "f1": float(f1(precision, recall)),
+        "threshold_accuracy": float((is_called == is_positive).mean()),
+        "always_no_accuracy": float(1 - is_positive.mean()),
     }
 
 

@@ -79,6 +79,7 @@ class Manifest(BaseModel):
     score_range: tuple[float, float]
     calibration: tuple[list[float], list[float]] = ([0, 1], [0, 1])
     text: TextSetup
+    threshold: float | None = None  # for duplicates, where a user's pairs have set one
     test_scores: dict[str, float] = {}
     files: dict[str, str] = {}
 
@@ -92,6 +93,7 @@ class GeneralManifest(BaseModel):
     corpus: str
     seed: int
     score_range: tuple[float, float]
+    threshold: float | None = None  # for duplicates, where a user's pairs have set one
     test_scores: dict[str, float] = {}
     files: dict[str, str] = {}
 

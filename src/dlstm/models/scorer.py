@@ -31,7 +31,7 @@ class Scorer(Protocol):
         """(sentences, dimension)."""
 
     def positions(self, texts: Sequence[str]) -> Array:
-        """A row for each sentence. Those that would score high lie close, by Euclidean distance."""
+        """A row for each sentence. Those that would score high have a high cosine."""
 
     def can_read(self, texts: Sequence[str]) -> list[bool]: ...
 

@@ -68,3 +68,10 @@ def _why_unusable(device: str) -> str | None:
     except (RuntimeError, AssertionError, ImportError) as error:
         return str(error).strip().partition("\n")[0]
     return None
+
+
+def threads() -> int:
+    """As many as OMP_NUM_THREADS says, which NumPy obeys too; or else one for each core that we may use."""
+    if (given := os.environ.get("OMP_NUM_THREADS", "")).isdigit() and int(given):
+        return int(given)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

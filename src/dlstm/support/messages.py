@@ -6,6 +6,7 @@ import itertools
 import logging
 import signal
 import sys
+import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -16,6 +17,8 @@ from dlstm.support.errors import DlstmError
 T = TypeVar("T")
 
 SHOWN = 5
+QUIET_SECONDS = 1.0
+_BAR = threading.Lock()
 
 log = logging.getLogger(__name__)
 
@@ -27,18 +30,34 @@ ENDING_SIGNALS = [
 
 
 def in_blocks(items: Iterable[T], size: int, total: int, description: str) -> Iterator[list[T]]:
-    """The bar is for work of more than one block."""
-    from rich.console import Console  # slow to import, and no training stage shows a bar
-    from rich.progress import Progress
-
     remaining = iter(items)
-    blocks = iter(lambda: list(itertools.islice(remaining, size)), [])
-    if total <= size or not ((console := Console(stderr=True)).is_terminal or console.is_jupyter):
+    return tracked(iter(lambda: list(itertools.islice(remaining, size)), []), total, description)
+
+
+def tracked(blocks: Iterable[list[T]], total: int, description: str) -> Iterator[list[T]]:
+    """Work that takes more than a moment gets a bar in a terminal. Work inside other work gets none."""
+    from rich.console import Console  # slow to import, and no training stage shows a bar
+    from rich.progress import Progress, TimeElapsedColumn
+
+    console = Console(stderr=True)
+    if not (console.is_terminal or console.is_jupyter) or not _BAR.acquire(blocking=False):
         yield from blocks
         return
-    # Not `track`, which would send standard output to the bar's console.
-    with Progress(console=console, transient=True, redirect_stdout=False) as progress:
-        yield from progress.track(blocks, total=-(-total // size), description=description)
+    columns = (*Progress.get_default_columns(), TimeElapsedColumn())
+    progress = Progress(*columns, console=console, transient=True, redirect_stdout=False)
+    task, timer = progress.add_task(description, total=total), threading.Timer(QUIET_SECONDS, progress.start)
+    timer.daemon = True
+    try:
+        timer.start()
+        for block in blocks:
+            yield block
+            progress.advance(task, len(block))
+    finally:
+        timer.cancel()
+        timer.join()
+        if progress.live.is_started:
+            progress.stop()
+        _BAR.release()
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Run a pretrained BERT or RoBERTa on the CPU, in ONNX Runtime. This needs no torch."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +10,7 @@ import numpy as np
 from safetensors import safe_open
 
 from dlstm.support.arrays import Array
+from dlstm.support.device import threads
 from dlstm.support.errors import DlstmError
 from dlstm.text.pieces import Splitter
 from dlstm.transformer.graph import INPUT, layers_session
@@ -44,13 +44,6 @@ def check_encoder(name: str | Path, layers: Sequence[int] = ()) -> dict[str, Any
             f"The transformer {name} has {depth} layers. Set `layers` to numbers from 1 to {depth}."
         )
     return config
-
-
-def threads() -> int:
-    """As many as OMP_NUM_THREADS says, which NumPy obeys too; or else one for each core that we may use."""
-    if (given := os.environ.get("OMP_NUM_THREADS", "")).isdigit() and int(given):
-        return int(given)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Runtime:

@@ -1,10 +1,12 @@
-"""Score the package's models and their peers on the test sets."""
+"""Score the package's models and their peers on the test sets, and search the lists."""
 
 from dlstm.corpora.general import GERMAN
+from dlstm.corpora.lists import read_jobs
 from dlstm.corpora.pairs import gold_scores, stretched, texts_of
 from dlstm.general.model import Relatedness
 from dlstm.general.words import Language
 from dlstm.lab.workflow import paths
+from dlstm.lab.workflow.search_jobs import search_figures
 from dlstm.lab.workflow.stored import read_corpora
 from dlstm.models.engine import Engine
 from dlstm.models.evaluation import Prediction, evaluate, predicted_by
@@ -40,4 +42,9 @@ def main(params: Params) -> None:
         results[corpus] = evaluate(found, texts, gold, [pair.entailment for pair in pairs], "minilm")
         for name in NAMES if corpus == "sick" else ():
             results[corpus][name]["mse"] = float(((found[name].scores - gold) ** 2).mean())
+    for name, job in read_jobs(paths.RAW_LISTS).items():
+        first_hits = {peer: peers[f"{peer}/search-{name}"].tolist() for peer in ("wordllama", "minilm")}
+        results[f"search-{name}"] = search_figures(
+            job, {own: engines[own] for own in (GENERAL, WORDWISE)}, first_hits
+        )
     write_metrics(paths.BENCHMARK, results)

@@ -1,10 +1,12 @@
-"""Score the test sets with WordLlama and the sentence encoder, as they come."""
+"""Score the test sets and search the lists with WordLlama and the sentence encoder, as they come."""
 
+from functools import partial
 from pathlib import Path
 
 import wordllama
 
 from dlstm.corpora.general import GERMAN
+from dlstm.corpora.lists import read_jobs
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.stored import read_pairs
 from dlstm.support.arrays import Array, save_tensors
@@ -25,4 +27,7 @@ def main(params: Params) -> None:
         ]
         first, second = (table.embed(list(side), norm=True) for side in zip(*texts, strict=True))
         found |= {f"wordllama/{corpus}": (first * second).sum(1), f"minilm/{corpus}": cosines(encoder, texts)}
+    for name, job in read_jobs(paths.RAW_LISTS).items():
+        for peer, embed in {"wordllama": partial(table.embed, norm=True), "minilm": encoder.vectors}.items():
+            found[f"{peer}/search-{name}"] = (embed(job.queries) @ embed(job.texts).T).argmax(1)
     save_tensors(paths.BENCHMARK_PEERS, found)

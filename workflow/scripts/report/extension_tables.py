@@ -2,7 +2,7 @@
 
 from dlstm.files.table import write_tables
 from dlstm.lab.report.ablations import ablation_figure, ablation_table, transformer_table
-from dlstm.lab.report.benchmark import benchmark_table, explainer_table
+from dlstm.lab.report.benchmark import benchmark_table, explainer_table, search_table
 from dlstm.lab.report.plotting import write_figures
 from dlstm.lab.workflow import paths
 from dlstm.support.params import Params, at_revision
@@ -14,6 +14,7 @@ def main(params: Params) -> None:
     tables = {
         "benchmark": benchmark_table(read_json(paths.BENCHMARK), read_json(paths.SPEEDS)),
         "explainer": explainer_table(read_json(paths.EXPLAINER_SCORES)),
+        "search": search_table(read_json(paths.BENCHMARK)),
         "transformer": transformer_table(
             read_json(paths.TRANSFORMER_SCORES),
             read_json(paths.CROSS_ENCODER_SCORES),

@@ -7,7 +7,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from dlstm.corpora.pairs import Splits, gold_scores
+from dlstm.corpora.pairs import ALIKE, Splits, gold_scores
 from dlstm.files.table import Table
 from dlstm.lab.report import TEMPLATES
 from dlstm.lab.report.plotting import BLUE, GREY, single
@@ -42,6 +42,7 @@ def verdict(selection: Record, scores: Record, pairs: int) -> str:
         why_chosen(selection),
         describe_seen(scores, pairs, "test pairs"),
         *leads,
+        describe_threshold(selection, scores),
     ]
     return " ".join(filter(None, sentences))
 
@@ -110,7 +111,7 @@ def own_card(
         TEMPLATES / "card-own.md",
         manifest=manifest,
         parses=isinstance(manifest, Manifest),
-        why_chosen=why_chosen(selection),
+        why_chosen=f"{why_chosen(selection)} {describe_threshold(selection, scores)}".strip(),
         model=MEANINGS[selection["chosen"]],
         data=data.markdown().strip(),
         scores=models_table(selection, scores, confidence).markdown().strip(),
@@ -128,4 +129,16 @@ def why_chosen(selection: Record) -> str:
     return (
         f"{opening} Too few are left to choose on, so it was chosen on all of them, which flatters the models "
         "that have seen them. For that reason the refitted model is preferred to general as shipped."
+    )
+
+
+def describe_threshold(selection: Record, scores: Record) -> str:
+    if selection.get("threshold") is None:
+        return ""
+    row, (low, high) = scores[selection["chosen"]], selection["score_range"]
+    return (
+        f"Its threshold for duplicates is {row['threshold']:.3g}, which best found the development pairs that you "
+        f"scored {low + ALIKE * (high - low):g} or more. On the test pairs it has a precision of "
+        f"{row['precision']:.2f}, a recall of {row['recall']:.2f} and an F1 of {row['f1']:.2f}. Its accuracy is "
+        f"{row['threshold_accuracy']:.2f}, against {row['always_no_accuracy']:.2f} for always answering no."
     )

@@ -72,6 +72,24 @@ def _against_minilm(results: Results, model: str) -> str:
     return f"In a paired test, {model} differs from MiniLM by {leads}."
 
 
+def search_table(results: Results) -> Table:
+    jobs, names = (
+        ("Questions", "Products", "Paragraphs"),
+        MODELS | {"general_by_score": "general, --rank score"},
+    )
+    return Table.of(
+        "Search on real lists",
+        ["Model", *jobs],
+        [
+            [names[model], *(interval_cell(results[f"search-{job.lower()}"][model], "top1") for job in jobs)]
+            for model in ("wordwise", "general", "general_by_score", "minilm", "wordllama")
+        ],
+        "Each cell gives the share of queries whose first hit is right, with its 95% interval. "
+        "The two peers rank by the cosine of their vectors.",
+        jobs,
+    )
+
+
 def explainer_table(results: Mapping[str, Mapping[str, Mapping[str, Mapping[str, float]]]]) -> Table:
     """By `split/dataset/scenario`, aligner and metric."""
     tested = {name.removeprefix("test/"): own for name, own in results.items() if name.startswith("test/")}

@@ -6,12 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from dlstm.corpora.pairs import Pair, gold_scores, texts_of
+from dlstm.corpora.pairs import ALIKE, Pair, gold_scores, texts_of
 from dlstm.metrics.scores import CORRELATIONS, METRICS, mse
 from dlstm.models.engine import Engine
-from dlstm.models.evaluation import BASELINE, Prediction, evaluate, predicted_by, tfidf_cosines, unseen_by_all
-from dlstm.models.folder import GENERAL
+from dlstm.models.evaluation import (
+    BASELINE,
+    Prediction,
+    at_threshold,
+    evaluate,
+    predicted_by,
+    separation,
+    tfidf_cosines,
+    unseen_by_all,
+)
+from dlstm.models.folder import GENERAL, read_manifest
 from dlstm.models.seen import are_enough
+from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import CompareSettings
 
@@ -40,7 +50,25 @@ def select(folders: Path, names: Sequence[str], dev: Sequence[Pair], metric: str
     rivals = [name for name in names if is_fair or name != GENERAL or "refitted" not in names]
     chosen = max(rivals, key=scores[f"dev_{metric}"].__getitem__)
     counts = {"pairs": len(dev), "seen": int((~is_unseen).sum()), "compared": int(kept.sum())}
-    return {"chosen": chosen, **scores, "dev_pairs": counts}
+    score_range = read_manifest(folders / chosen).score_range
+    is_alike = _are_alike(gold[kept], score_range)
+    threshold = None
+    if is_alike.any() and not is_alike.all():
+        threshold = separation(predictions[chosen].scores[kept], is_alike)["threshold"]
+    if threshold is not None and threshold <= score_range[0]:  # every pair would be a duplicate
+        threshold = None
+    return {
+        "chosen": chosen,
+        **scores,
+        "dev_pairs": counts,
+        "threshold": threshold,
+        "score_range": score_range,
+    }
+
+
+def _are_alike(gold: Array, score_range: Sequence[float]) -> Array:
+    low, high = score_range
+    return gold >= low + ALIKE * (high - low)
 
 
 def assess(
@@ -65,6 +93,9 @@ def assess(
     for name in (*names, BASELINE):
         rows[name] |= {f"dev_{kind}": selection[f"dev_{kind}"][name] for kind in CORRELATIONS}
     predicted = predictions[chosen].scores
+    if selection["threshold"] is not None:  # that of the development pairs, in place of the best one here
+        is_alike = _are_alike(gold[kept], selection["score_range"])
+        rows[chosen] |= at_threshold(predicted[kept], is_alike, selection["threshold"])
     worst = np.argsort(-np.abs(predicted - gold), kind="stable")[:WORST]
     drawn = np.sort(np.random.default_rng(settings.seed).permutation(len(test))[:DRAWN])
     errors = {

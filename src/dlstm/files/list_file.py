@@ -1,0 +1,121 @@
+"""A list of texts: plain lines, or some columns of a table."""
+
+import itertools
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from dlstm.files.columns import find_header, text_columns
+from dlstm.files.delimited import DELIMITERS, read_delimited
+from dlstm.files.limits import check_length
+from dlstm.files.names import COLUMN_NAMES, LIST_NAMES, TEXT_WORDS, normal
+from dlstm.files.opening import read_typed, rereadable
+from dlstm.files.sheet import Layout, Row, Sheet, as_text, is_text
+from dlstm.files.table_file import TITLE_ROWS, TableFile, head_of
+from dlstm.support.errors import DlstmError
+from dlstm.support.messages import summed_up
+from dlstm.text.decoding import TextFile
+
+TABLE_NAME = re.compile(r"\.[ct]sv(\.gz)?$", re.IGNORECASE)
+
+log = logging.getLogger(__name__)
+
+
+class Wanted(NamedTuple):
+    columns: Sequence[str] = ()
+    layout: Layout = Layout()
+    as_lines: bool = False
+    prefix: str = ""  # of this file's options, as in --query-column
+    usual: Sequence[str] = ()  # the columns to take if none is named, and it has these
+
+
+class ListFile:
+    def __init__(self, file: Path, name: str, wanted: Wanted) -> None:
+        found = TextFile(file, name) if wanted.as_lines else read_typed(file, name, wanted.layout)
+        self.file, self.table, self.chosen = file, None, [0]
+        if isinstance(found, Sheet) or _is_table(found, wanted):
+            try:
+                self.sheet = found if isinstance(found, Sheet) else read_delimited(found, wanted.layout)
+                self.table = _table(self.sheet, wanted)
+                usual = wanted.usual if {*wanted.usual} <= {*self.table.columns} else ()
+                self.chosen = list(map(self.table.column, wanted.columns or usual)) or [
+                    _text_column(self.table, wanted)
+                ]
+            except DlstmError as error:
+                is_open = isinstance(found, TextFile) and not wanted.columns
+                raise DlstmError(f"{error}{' If each line is one text, say --lines.' * is_open}") from error
+        else:
+            self.sheet = Sheet(
+                name, lambda: (Row(number, [line]) for number, line in enumerate(found.lines(), 1))
+            )
+        self.columns = self.table.columns if self.table else []
+        self.texts = {row.line: text for row in self.rows() if (text := self._text(row))}  # by line
+        if not self.texts:
+            raise DlstmError(f"{name} is empty, or has no text that can be used. Give a row to each text.")
+
+    def rows(self) -> Iterator[Row]:
+        return self.table.rows() if self.table else self.sheet.rows()
+
+    def _text(self, row: Row) -> str | None:
+        cells, where = [row.cells[column] for column in self.chosen], self.sheet.where(row.line)
+        text = " ".join(filter(None, (as_text(cell) for cell in cells if is_text(cell) or not self.table)))
+        if self.table and (not text or self.table.is_header_again(row)):
+            log.warning("%s: it has no text, or repeats the header, so it is compared with nothing", where)
+            return None
+        try:
+            check_length(text, where)
+        except DlstmError as error:
+            log.warning("%s It is compared with nothing", error)
+            return None
+        return text
+
+
+def _is_table(text: TextFile, wanted: Wanted) -> bool:
+    if wanted.as_lines or wanted.columns or wanted.layout.delimiter or TABLE_NAME.search(text.name):
+        return not wanted.as_lines
+    head = list(itertools.islice(filter(None, map(str.strip, text.lines())), TITLE_ROWS))
+    for mark in DELIMITERS:
+        names = set(map(normal, head[0].split(mark))) if head else set()
+        if len(names) > 1 and names & (COLUMN_NAMES | LIST_NAMES) and not re.search(r", |[.?!]$", head[0]):
+            return True
+        # In prose, a blank follows a comma, or digits stand on both sides.
+        bare = re.compile(
+            rf"(?<!\d){re.escape(mark)}[^ ]|{re.escape(mark)}[^ \d]" if mark in ",;" else re.escape(mark)
+        )
+        if len(head) > 1 and 4 * sum(bool(bare.search(line)) for line in head) > 3 * len(head):
+            raise DlstmError(
+                f"{text.name} could be a table, since most lines have {mark!r}. If it is, name the text's column "
+                f"with --{wanted.prefix}column, by name or number. If each line is one text, say --lines."
+            )
+    return wanted.layout.header is True
+
+
+def _table(sheet: Sheet, wanted: Wanted) -> TableFile:
+    head, layout = head_of(sheet), wanted.layout
+    if names := [name for name in wanted.columns if not name.isdecimal()]:
+        layout = replace(layout, first=names[0], second=names[-1])
+    return TableFile(sheet, layout, head, find_header(sheet, head, layout, f"{wanted.prefix}header"))
+
+
+def _text_column(table: TableFile, wanted: Wanted) -> int:
+    texts = table.survey if len(table.columns) == 1 else text_columns(table.survey)
+    named = [column for column in texts if TEXT_WORDS.search(re.sub(r"[\d_]", " ", column.name))]
+    if len(named) == 1 and normal(named[0].name) in LIST_NAMES:
+        texts = named
+    if len(texts) != 1:
+        raise DlstmError(
+            f"{table.sheet.name}: cannot tell which of {', '.join(map(str, texts or table.survey))} holds the text. "
+            f"Name it with --{wanted.prefix}column, by name or number, once for each column."
+        )
+    log.info("%s: the text is taken from %s", table.sheet.name, texts[0])
+    return texts[0].number - 1
+
+
+@contextmanager
+def open_list(path: Path, wanted: Wanted) -> Iterator[ListFile]:
+    with rereadable(path) as (file, name), summed_up():
+        yield ListFile(file, name, wanted)

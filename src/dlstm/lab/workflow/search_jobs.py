@@ -1,0 +1,35 @@
+"""How often the first hit of a search is right."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dlstm.corpora.lists import Job
+from dlstm.metrics.intervals import mean_estimate, with_interval
+from dlstm.models.engine import Engine
+from dlstm.models.evaluation import SETTINGS
+from dlstm.models.folder import GENERAL
+from dlstm.models.search import Indexed
+
+
+def search_figures(
+    job: Job, engines: Mapping[str, Engine], peers: Mapping[str, Sequence[int]]
+) -> dict[str, dict[str, float]]:
+    """`peers` has their first hits. Each difference is from MiniLM, on the same queries."""
+    first_hits = dict(peers)
+    for name, engine in engines.items():
+        indexed = Indexed.of(engine, job.texts)
+        first_hits[name] = [hits[0].index for hits in indexed.search(job.queries, 1)]
+        if name == GENERAL:
+            first_hits[f"{name}_by_score"] = [
+                hits[0].index for hits in indexed.search(job.queries, 1, rank="score")
+            ]
+    found = {
+        name: mean_estimate(np.array([job.are_right(own)]), SETTINGS) for name, own in first_hits.items()
+    }
+    return {
+        name: with_interval("top1", own, SETTINGS, lowest=0)
+        | with_interval("difference", own - found["minilm"], SETTINGS)
+        | {"queries": len(job.queries)}
+        for name, own in found.items()
+    }

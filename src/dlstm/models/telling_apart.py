@@ -1,0 +1,72 @@
+"""What keeps two texts from being duplicates, however high they score."""
+
+import functools
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from dlstm.corpora.pairs import Texts
+from dlstm.models.engine import Engine
+from dlstm.support.arrays import Array
+from dlstm.text.english import NUMBERS
+
+TOKEN = re.compile(r"(?:(?<!\w)[-−](?=\d))?\w+(?:(?:[-./:@]|(?<=\d),(?=\d))\w+)*")
+CODE = re.compile(r"[\d@_]|\w\w\.\w+/")  # a digit, an address, a name from a program, or a link
+THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+CLAUSE_END = re.compile(r"(?<=[.!?,;:])\s+|\s*\n\s*")
+FEWEST_SHARED = 4  # words in shared clauses, from which the rest of two texts is judged alone
+LARGE_NUMBERS = ("hundred", "thousand", "million", "billion")
+REMEMBERED = 10_000
+
+
+def differ_in_codes(first: str, second: str) -> bool:
+    """In a number or the like; or each has a word in capitals that the other lacks, as `plan A` and `plan B`."""
+    (codes, capitals, words), (other_codes, other_capitals, other_words) = _marks(first), _marks(second)
+    return codes != other_codes or bool(capitals - other_words and other_capitals - words)
+
+
+@functools.lru_cache(REMEMBERED)
+def _marks(text: str) -> tuple[tuple[str, ...], frozenset[str], frozenset[str]]:
+    """Its codes in order, its words in capitals, and all its words."""
+    tokens = TOKEN.findall(THOUSANDS.sub("", text))
+    words = [token.casefold() for token in tokens]
+    codes = tuple(
+        str(NUMBERS.get(word, word))
+        for word in words
+        # `one` is more often a pronoun than a count.
+        if word != "one" and (word in NUMBERS or word in LARGE_NUMBERS or CODE.search(word))
+    )
+    capitals = (token.casefold() for token in tokens if token.isupper() and token != "I")
+    return codes, frozenset(() if text.isupper() else capitals), frozenset(words)
+
+
+def unshared(first: str, second: str) -> tuple[str, str] | None:
+    """What is left of each without the clauses of both, such as a greeting. None if they share next to nothing."""
+    one, two = (
+        {" ".join(re.findall(r"\w+", clause.casefold())): clause for clause in CLAUSE_END.split(text)}
+        for text in (first, second)
+    )
+    shared = one.keys() & two.keys()
+    if sum(len(clause.split()) for clause in shared) < FEWEST_SHARED:
+        return None
+    left, right = (" ".join(clause for key, clause in own.items() if key not in shared) for own in (one, two))
+    return (left, right) if left and right else None
+
+
+def hold_up(engine: Engine, pairs: Texts, threshold: float) -> Array:
+    """For pairs that reach the threshold: whether their unshared parts do too, and neither is a contradiction."""
+    holds = ~_contradict(engine, pairs)
+    rests = {index: rest for index in np.flatnonzero(holds).tolist() if (rest := unshared(*pairs[index]))}
+    texts = list(rests.values())
+    holds[list(rests)] = (engine.scores(texts, len(texts)) >= threshold) & ~_contradict(engine, texts)
+    return holds
+
+
+def _contradict(engine: Engine, pairs: Sequence[tuple[str, str]]) -> Array:
+    """In either direction."""
+    if not engine.has_entailment:
+        return np.zeros(len(pairs), bool)
+    judged = engine.judge([own for pair in pairs for own in (pair, (pair[1], pair[0]))])
+    found = [str(each.entailment).upper().startswith("CONTRADICT") for each in judged]
+    return np.asarray(np.array(found, bool).reshape(-1, 2).any(1))
