@@ -1,9 +1,11 @@
-"""Find the duplicates among 100,000 distinct sentences on one thread, and measure the recall on 1,000.
+"""Find the duplicates among 100,000 distinct sentences on one thread, and search an index of them.
 
 The corpora have too few sentences, so they are filled up with halves of two sentences joined, and with
-copies that lack a word. Recall is the share of the pairs that reach the threshold, when all pairs of the
-subset are scored, that end in one group. The subset is whole pairs of the STS Benchmark and SICK, and it is
-sought within the 100,000. Time and memory are those of the command, in a process of its own.
+copies that lack a word. SENTENCES=1000000 in the environment gives a longer list. Time and memory are those of
+the command, in a process of its own. WordLlama deduplicates the same list, up to 100,000 sentences.
+
+For the recall, all pairs of 1,500 real sentences are scored, which lie scattered over the list. Of the sentences
+that duplicate an earlier one that was kept, it is the share that were dropped.
 """
 
 import csv
@@ -17,16 +19,19 @@ import time
 from pathlib import Path
 
 import numpy as np
-from harness import fetched, run_benchmark, sick_pairs
+import wordllama
+from harness import fetched, median_seconds, run_benchmark, sick_pairs
 
 import dlstm
 from dlstm.corpora.general import read_stsb
 from dlstm.corpora.pairs import distinct_sentences
 
-SENTENCES, SUBSET, THRESHOLD = 100_000, 1000, 4.0
+SENTENCES, SUBSET, THRESHOLD = int(os.environ.get("SENTENCES", "100000")), 1500, 4.0
+QUERIES = 50
 
 
-def measure(repeats: int) -> dict[str, float]:
+def sentences() -> tuple[list[str], list[str]]:
+    """The list, and its subset."""
     with fetched("general", "stsb/") as folder:
         pairs = [pair for file in sorted(folder.glob("stsb/*")) for pair in read_stsb(file)]
     pairs += sick_pairs("train") + sick_pairs("test")
@@ -41,7 +46,11 @@ def measure(repeats: int) -> dict[str, float]:
             one[:gap] + one[gap + 1 :] if draw.random() < 0.1 else one[: len(one) // 2] + two[len(two) // 2 :]
         )
         texts[" ".join(words) or one[0]] = None
+    return draw.sample(list(texts), len(texts)), real[:SUBSET]
 
+
+def measure(repeats: int) -> dict[str, float]:
+    texts, subset = sentences()
     with tempfile.TemporaryDirectory() as scratch:
         source, found = Path(scratch, "sentences.txt"), Path(scratch, "groups.csv")
         source.write_text("\n".join(texts), encoding="utf-8")
@@ -62,17 +71,36 @@ def measure(repeats: int) -> dict[str, float]:
             )
         seconds, usage = (time.perf_counter() - start) / repeats, resource.getrusage(resource.RUSAGE_CHILDREN)
         with found.open(encoding="utf-8") as stream:
-            groups = {int(row["line"]) - 1: row["group"] for row in csv.DictReader(stream)}
-    true = np.argwhere(np.triu(dlstm.load().similarity_matrix(real[:SUBSET], real[:SUBSET]) >= THRESHOLD, 1))
-    return {
+            dropped = {row["text"] for row in csv.DictReader(stream) if row["line"] != row["kept_line"]}
+    model, chosen = dlstm.load(), set(subset)
+    figures = {
         "sentences": len(texts),
         "seconds": seconds,
         "cpu_seconds": (usage.ru_utime + usage.ru_stime) / repeats,
         "peak_megabytes": usage.ru_maxrss / 1000,
-        "groups": len(set(groups.values())),
-        "true_pairs": len(true),
-        "recall": float(np.mean([one in groups and groups[one] == groups.get(two) for one, two in true])),
+        "dropped": len(dropped),
+        **recall(model, [text for text in texts if text in chosen], {text.lstrip("'") for text in dropped}),
     }
+    if len(texts) > 100_000:
+        return figures
+    table = wordllama.WordLlama.load(cache_dir=Path(wordllama.__file__).parent, disable_download=True)
+    index = model.index(texts)
+    tasks = {
+        "wordllama": lambda: table.deduplicate(texts, threshold=0.9),
+        "queries": lambda: [index.search(query) for query in subset[:QUERIES]],
+    }
+    timed = median_seconds(tasks, repeats)
+    return figures | {
+        "wordllama_seconds": timed["wordllama_seconds"],
+        "query_milliseconds": 1000 * timed["queries_seconds"] / QUERIES,
+    }
+
+
+def recall(model: dlstm.Model, subset: list[str], dropped: set[str]) -> dict[str, float]:
+    high = np.argwhere(np.triu(model.similarity_matrix(subset, subset) >= THRESHOLD, 1))
+    pairs = [(subset[one], subset[two]) for one, two in high if subset[one] not in dropped]
+    due = {later for earlier, later in pairs if model.duplicates([earlier, later], THRESHOLD)}
+    return {"true_duplicates": len(due), "recall": len(due & dropped) / len(due)}
 
 
 if __name__ == "__main__":

@@ -10,7 +10,6 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-import dlstm
 from dlstm.corpora.download import SAMPLE
 from dlstm.corpora.general import read_general
 from dlstm.corpora.pairs import Pair
@@ -72,6 +71,13 @@ FAMILIES = {
     "codes": family(
         "Ticket {} was closed", ["AB-1042", "AB-1043", "AC-1042", "x7f3", "x7f4", "qworvex", "qworvix"]
     ),
+    "pronouns": [("I paid you", "You paid me"), *family("{} signed the lease", ["I", "We", "They"])],
+    "questions": family("{} did the baker leave?", ["When", "Why", "How"]),
+    "quantifiers": family("{} of the tenants paid", ["All", "Some", "Few"]),
+    "modals": family("The tenant {} leave", ["must", "may"]),
+    "added words": [("She won the race", f"She {word} won the race") for word in ("nearly", "allegedly")],
+    "signs": family("What does {} do in this language?", ["==", "!=", "<=", "&&"]),
+    "like digits": family("Take {} mg each day", ["100", "1000", "10"]),
     "roles": [
         *swapped("{} paid {}", NAMES[:4]),
         *swapped("Yesterday {} was following {}", ROLES),
@@ -253,9 +259,3 @@ def test_accurate_calls_unlike_sentences_neutral():
     assert (
         0.2 < accurate.choose_cosine([(signals, np.array(["NEUTRAL", "CONTRADICTION", "ENTAILMENT"]))]) <= 0.7
     )
-
-
-def test_accurate_says_what_to_do_without_its_package(monkeypatch):
-    monkeypatch.setitem(sys.modules, "transformers", None)
-    with pytest.raises(dlstm.DlstmError, match=r"(?s)pip install transformers.*`general`"):
-        dlstm.load("accurate")

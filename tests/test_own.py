@@ -166,7 +166,11 @@ LAYOUTS = {
         table(score=[1] * 150 + [2], label=[""] * 150 + ["x"]),
         [*unlabelled(1) * 150, (2, "X")],
     ),
-    "a name with score in it": (table(level=[3, 4], mean_score=[1, 2]), unlabelled(1, 2)),
+    "beside a confidence": (table(label=[3.5, 4], confidence_score=[0.1, 0.2]), unlabelled(3.5, 4)),
+    "beside our predictions": (
+        table(is_duplicate=[0, 1], relatedness=[1.234567, 4.765432], entailment=["NEUTRAL", "ENTAILMENT"]),
+        unlabelled(0, 1),
+    ),
     "percentages": (table(score=["50%", "25 %", "n/a"]), unlabelled(0.5, 0.25)),
     "three decimals": (table(score=["2,935", "4"]), unlabelled(2.935, 4)),
     "cosines": (table(score=[-1, -0.2, 0.9]), unlabelled(-1, -0.2, 0.9)),
@@ -195,7 +199,7 @@ def test_scores_and_labels(tmp_path, layout):
         ),
         (table(level=[1, 2], score=["", ""]), "no column of scores or labels"),
         (table(year=[2012, 2015]), "no column of scores or labels"),
-        (table(label=[*NLI, "nuetral"]), "line 5: cannot tell where the label 'NUETRAL' ranks"),
+        (table(label=[*NLI, "nuetral"]), "line 5: cannot tell how alike the label 'NUETRAL'"),
         (table(label=[-1.0, -1.0]), "every score is -1"),
     ],
     ids=lambda value: value[-30:],
@@ -212,7 +216,7 @@ def test_doubtful_scores_are_refused(tmp_path, content, message):
         (table(label=[0, 1, 2]), {"label": "label"}, [(1, "0"), (0.5, "1"), (0, "2")]),
         (table(score=[1, 2], relatedness=[3, 4]), {"score": "score"}, unlabelled(1, 2)),
         (table(score=[1, 2, -99]), {"score": "score"}, unlabelled(1, 2, -99)),
-        (table(x=["ham", "spam"]), {"score": "x"}, [(0, "HAM"), (1, "SPAM")]),
+        (table(similarity=[2.5, 4], is_duplicate=[0, 1]), {"score": "is_duplicate"}, unlabelled(0, 1)),
         (tabbed([FOX, OWL, label, len(label)] for label in NLI), {"score": "none"}, NLI_GOLD),
     ],
     ids=range(6),
@@ -228,17 +232,10 @@ def test_the_sts_benchmarks_score_is_known_when_its_sentences_are_named(tmp_path
     assert gold(tmp_path, content, first="6", second="7") == expected
 
 
-def test_unknown_classes_are_ordered_by_shared_words(tmp_path, caplog):
-    rows = [
-        [f"fox {n}", f"fox {n} runs" if n % 2 else "an owl", "amber" if n % 2 else "blue"] for n in range(20)
-    ]
-    splits, score_range, _ = own(tmp_path, rows)
-    assert {(pair.entailment, pair.score) for pair in splits["test"] + splits["train"]} == {
-        ("AMBER", 1),
-        ("BLUE", 0),
-    }
-    assert score_range == (0, 1)
-    assert "BLUE is 0, AMBER is 1" in caplog.text
+@pytest.mark.parametrize("classes", [("sport", "politics", "science"), ("positive", "negative", "neutral")])
+def test_classes_that_say_nothing_of_likeness_are_refused(tmp_path, classes):
+    with pytest.raises(DlstmError, match="give the labels an order: add a column"):
+        own(tmp_path, [[f"fox {n}", "an owl", classes[n % 3]] for n in range(21)])
 
 
 def test_training_pairs_all_have_a_label_or_none_has(tmp_path, caplog):

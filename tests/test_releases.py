@@ -44,6 +44,7 @@ def test_a_model_folder_gives_the_answers_that_it_gave_then(release):
         ):
             assert model.explain(*pair).to_dict() == {
                 **then,
+                "points": None,
                 "relatedness": pytest.approx(then["relatedness"], abs=1e-6),
             }
 

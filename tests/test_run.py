@@ -114,3 +114,12 @@ def test_real_pip_switches_between_builds(clone):
         failure = run(clone, False, environment, DLSTM_TORCH=f"{url}/misspelt", **rival)
         assert "set DLSTM_TORCH to another" in failure
         assert installed(DLSTM_TORCH="default") == [pinned, f"torch=={version}"]
+
+
+def test_on_macos_libomp_is_checked_before_any_work(clone):
+    write_programs(clone / "system", uname="echo Darwin", brew=f"echo {clone}")
+    path = f"{clone / 'system'}:{ENVIRONMENT['PATH']}"
+    assert "brew install libomp" in run(clone, False, PATH=path)
+    assert not (clone / ".venv/installed-base").exists()
+    write_programs(clone / "lib", **{"libomp.dylib": ""})
+    run(clone, PATH=path)

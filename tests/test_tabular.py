@@ -122,9 +122,10 @@ def test_columns_named_by_flags(tmp_path):
     ("content", "message"),
     [
         ("", "is empty"),
-        ("cat,dog\nfox,owl\n", "line 1: cat, dog could be a header or a pair"),
+        ("cat,dog\nfox,owl\n", "line 1: cat, dog could be a header or a row"),
         ("a b,c d,e f\ng h,i j,k l\n", "cannot tell which two"),
         ("a b;c d,e f\ng h;i j,k l\n", "could separate its columns"),
+        ("id,title,tag,seen\n1,Red wool socks,socks,last spring\n", "cannot tell which two"),
         ("only one column\nof sentences\n", "has one column"),
         ("s1,s2\na,b\nwell, yes,no\n", "line 3: 3 cells"),
         ('s1,s2\na,b\n"open,c\nd,e\n', "line 3: a cell opens with a quote"),
@@ -168,6 +169,23 @@ def test_sentences_are_found_wherever_they_start(tmp_path):
     assert read(tmp_path, delimited([["id", "x", "y", "note"], *rows]))[-1] == ("A fox runs", "An owl hoots")
 
 
+@pytest.mark.parametrize(
+    ("content", "first"),
+    [
+        ("Pupil answer,Ideal answer\nA fox runs,It runs\n", ("A fox runs", "It runs")),
+        ("The hypothesis,The premise\nIt runs,A fox runs\n", ("A fox runs", "It runs")),
+        (
+            "id,title,tag,seen\n1,Red wool socks,socks,2020-01-02 10:11\n2,A tin cup,tea cup,3 May 2021\n",
+            ("Red wool socks", "socks"),
+        ),
+        ("fox,wolf,4\nsource,target,1\nowl,hawk,4\n", ("fox", "wolf")),
+    ],
+    ids=range(4),
+)
+def test_known_names_or_a_single_reading_decide(tmp_path, content, first):
+    assert read(tmp_path, content)[0] == first
+
+
 def test_a_pair_of_words_is_not_taken_for_a_header(tmp_path):
     pairs = [("fox", "wolf"), ("owl", "hawk"), ("left", "right"), ("hen", "egg")]
     assert read(tmp_path, tabbed([*pair, 2.5] for pair in pairs)) == pairs
@@ -176,7 +194,7 @@ def test_a_pair_of_words_is_not_taken_for_a_header(tmp_path):
 @pytest.mark.parametrize(
     ("content", "pairs", "warning"),
     [
-        ("Pupil answer,Ideal answer\nA fox runs,It runs\n", 1, "line 1: .* is taken for the header"),
+        ("What he wrote,What she expected\nA fox runs,It runs\n", 2, "line 1: .* say --header"),
         ("Old wording,New wording\nA fox runs,It runs\n", 2, "line 1: .* If it is the header, say --header"),
         ("s1,s2,note\nA fox,An owl,ok\nA red, old fox,An owl\n", 2, "line 3: a comma between two words"),
         ("A fox runs.\tIt runs.\n" * 150 + "A fox\truns\tIt runs\n", 151, "line 151: 3 cells"),

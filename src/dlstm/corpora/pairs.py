@@ -12,7 +12,6 @@ SPLITS = ("train", "dev", "test")
 Texts = Sequence[tuple[str, str]]
 ALL_SPLITS = ("pretrain", *SPLITS)
 LABELS = CONTRADICTION, ENTAILMENT, NEUTRAL = "CONTRADICTION", "ENTAILMENT", "NEUTRAL"
-ALIKE = 0.75  # of a range of scores: from here on, two sentences are duplicates. On SICK's scale it is 4
 SICK_RANGE = (1.0, 5.0)
 
 

@@ -143,7 +143,8 @@ def find_header(sheet: Sheet, head: Sequence[Row], layout: Layout, option: str =
         return first
     if longest == 1:
         raise DlstmError(f"{where}: {shown} could be a header or a row. Say --{option} or --no-{option}.")
-    if not any(name.endswith(tuple(".?!")) or normal(name) in NLI_LABELS for name in names):
+    is_sure = any(name.endswith(tuple(".?!")) or normal(name) in NLI_LABELS for name in names)
+    if not is_sure and sheet.unit != "item":  # JSON has its names in its keys
         log.warning("%s: %s is taken for a row. If it is the header, say --%s", where, shown, option)
     return None
 

@@ -123,7 +123,7 @@ def class_scores(places: Mapping[str, str]) -> dict[str, float]:
         odd = (unknown or list(places))[0]
         raise DlstmError(
             f"{places[odd]}: cannot tell how alike the label {odd!r} says that two sentences are, among "
-            f"{', '.join(list(places)[:10])}. To give the labels an order, add a column `score` with a number for each."
+            f"{', '.join(list(places)[:10])}. Mend it, or give the labels an order: add a column `score` of numbers."
         )
     steps = sorted(set(ranks.values()))
     scores = {label: steps.index(rank) / max(len(steps) - 1, 1) for label, rank in ranks.items()}

@@ -24,7 +24,8 @@ MORE_OPPOSITES = (
     "toward/away towards/away behind/front he/she him/her his/her all/none more/less more/fewer most/least "
     "yes/no always/sometimes always/rarely often/rarely accept/decline approve/reject approve/deny "
     "allow/deny allow/block rise/drop increase/fall increase/reduce raise/cut grow/shrink safe/unsafe "
-    "like/hate love/dislike start/end start/finish open/shut lend/borrow send/receive arrive/depart"
+    "like/hate love/dislike start/end start/finish open/shut lend/borrow send/receive arrive/depart "
+    "stop/keep stop/continue"
 )
 
 

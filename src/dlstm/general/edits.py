@@ -8,16 +8,26 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from dlstm.corpora.general import scored
-from dlstm.corpora.pairs import CONTRADICTION, NEUTRAL, Corpora, Pair, distinct_sentences, targets_of
+from dlstm.corpora.pairs import (
+    CONTRADICTION,
+    ENTAILMENT,
+    NEUTRAL,
+    Corpora,
+    Pair,
+    distinct_sentences,
+    targets_of,
+)
 from dlstm.general.block import Block
+from dlstm.general.decisive import DECISIVE_WORDS
 from dlstm.general.dictionary import PROPER
 from dlstm.general.words import Language, Word
 from dlstm.support.arrays import Array
-from dlstm.text.english import BE, DECISIVE_WORDS, FILLERS, PREPOSITIONS
+from dlstm.text.english import BE, FILLERS, PREPOSITIONS
 
 LONGEST = 14  # words; in a longer sentence, people mind one change less
 CHANGED, UNRELATED = 3.2, 1.3  # the most that such a pair should score, from 1 to 5
-LABEL_ONLY = math.nan  # in place of that, for a change that may be slight
+UNCHANGED = 4.6  # the least that a pair should score whose edit changes nothing
+LABEL_ONLY = math.nan  # in place of a bound, for a change that may be slight
 TRIES = 30
 GROUPS = {kind: [alike.split("/") for alike in groups.split()] for kind, groups in DECISIVE_WORDS.items()}
 SIGNS = "+ - * / = == != < > <= >= && || :: ?: -> => ++ += # ^ ~ @ $ € £ ° ′ ′′ << >>"
@@ -36,7 +46,7 @@ class Editor:
         self._like_names = _like_names(language, self._names)
 
     def pairs(self, count: int) -> list[Pair]:
-        """Up to `count` of each kind. A pair's score is the most that it should get, or NaN."""
+        """Up to `count` of each kind. A pair's score is a bound, or NaN."""
         kinds: list[tuple[Callable[[list[Word]], Edited], float, str]] = [
             (self._negated, CHANGED, CONTRADICTION),
             (self._opposed, CHANGED, CONTRADICTION),
@@ -50,6 +60,8 @@ class Editor:
             (self._other_question, CHANGED, NEUTRAL),
             (self._other_quantifier, CHANGED, NEUTRAL),
             (self._other_modal, CHANGED, NEUTRAL),
+            (self._other_link, CHANGED, NEUTRAL),
+            (self._reworded_question, UNCHANGED, ENTAILMENT),
             (self._hedged, CHANGED, NEUTRAL),
             (self._fragments, UNRELATED, NEUTRAL),
             (self._added_word, LABEL_ONLY, NEUTRAL),
@@ -183,6 +195,30 @@ class Editor:
 
         return self._replaced(words, _verbs(words)[:1], with_modals)
 
+    def _other_link(self, words: list[Word]) -> Edited:
+        """Another preposition or conjunction."""
+        one, two = self._two_of("link")
+        places = [n for n, word in enumerate(words) if word.text in (*PREPOSITIONS, "and")]
+        is_kept = self._random.random() < 0.7
+
+        def linked(text: str) -> tuple[str, str]:
+            is_other = self._language.word(text).meaning != self._language.word(two).meaning
+            return text if is_kept and is_other else one, two
+
+        return self._replaced(words, places, linked)
+
+    def _reworded_question(self, words: list[Word]) -> Edited:
+        """In a question about how to do something, the modal says nothing."""
+        if not (verbs := [n for n, w in enumerate(words) if n in _verbs(words) and w.text not in BE]):
+            return None
+        rest = [words[verbs[0]].meaning, *(word.text for word in words[verbs[0] + 1 :])]
+        opening, subject = (
+            self._random.choice(["how", "how", "where"]),
+            self._random.choice(["i", "i", "we", "you"]),
+        )
+        one, two = self._random.sample([f"do {subject}", f"can {subject}", f"should {subject}"], 2)
+        return [opening, one, *rest], [opening, two, *rest]
+
     def _hedged(self, words: list[Word]) -> Edited:
         hedge = self._language.word(self._two_of("hedge")[0])
         places = _nouns(words) if "a" in hedge.parts and "r" not in hedge.parts else _verbs(words)
@@ -310,6 +346,10 @@ def with_scores(edits: Sequence[Pair]) -> list[Pair]:
 
 
 def score_bounds(real: Sequence[Pair], edits: Sequence[Pair]) -> Array:
-    """The least and the most that each pair should score, from 0 to 1. An edited pair has only the latter."""
+    """The least and the most that each pair should score, from 0 to 1. An edited pair has only one of them."""
     targets = targets_of([*real, *edits])
-    return np.column_stack([targets * (np.arange(len(targets)) < len(real)), targets])
+    bounds = np.column_stack([targets, targets])
+    for own, pair in zip(bounds[len(real) :], edits, strict=True):
+        is_floor = pair.entailment == ENTAILMENT
+        own[int(is_floor)] = is_floor
+    return bounds

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from dlstm.general.decisive import DECISIVE_WORDS
 from dlstm.general.dictionary import PROPER, Dictionary
 from dlstm.general.table import SubwordTable
 from dlstm.text.english import (
-    DECISIVE_WORDS,
     FUNCTION_WORDS,
     NEGATIVE_ADVERBS,
     OTHER_NUMBERS,

@@ -3,7 +3,7 @@
 So a stored model does not depend on LightGBM's format, and scoring does not wait for its import.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -122,3 +122,13 @@ class Trees:
     def load(cls, path: Path) -> "Trees":
         arrays, header = load_tensors(path)
         return cls(header["objective"], **arrays)
+
+
+def narrowed(trees: Trees) -> Trees:
+    """In smaller types, since the package has a limit on its size."""
+    largest = np.finfo(np.float32).max  # LightGBM's threshold for "all but NaN" is beyond it
+    return replace(
+        trees,
+        children=trees.children.astype(np.min_scalar_type(len(trees.children))),
+        values=trees.values.clip(-largest, largest).astype(np.float32),
+    )

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
-from dlstm.corpora.pairs import ALIKE, Texts, stretched
+from dlstm.corpora.pairs import Texts, stretched
 from dlstm.models.folder import (
     ALIGNER,
     GENERAL,
@@ -35,6 +35,7 @@ from dlstm.support.messages import tracked
 if TYPE_CHECKING:
     from dlstm.models.explainer import Explainer
 
+ALIKE = 0.75  # of a range of scores: from here on, two sentences are duplicates. On SICK's scale it is 4
 BLOCK = 2048
 SCORED_CHARACTERS = 400_000  # at a time: some 80,000 tokens
 

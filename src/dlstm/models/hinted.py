@@ -3,12 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 from pydantic import BaseModel
 
 from dlstm.alignment.best.model import BestAligner
 from dlstm.general.dictionary import Dictionary
-from dlstm.learning.trees import Trees
+from dlstm.learning.trees import Trees, narrowed
 from dlstm.models.hints import Hints
 from dlstm.support.records import read_json, write_json
 from dlstm.transformer.word_states import WordEncoder
@@ -23,14 +22,10 @@ class Setup(BaseModel):
 
 
 def save_trees(folder: Path, aligner: BestAligner, setup: Setup) -> None:
-    """In narrower types, since the package has a limit on its size."""
     write_json(folder / SETUP, setup.model_dump())
     for part, names in TREES.items():
         for name in names:
-            trees = getattr(getattr(aligner, part), name)
-            children = trees.children.astype(np.min_scalar_type(len(trees.children)))
-            narrow = replace(trees, children=children, values=trees.values.astype(np.float32))
-            narrow.save(folder / f"{part}-{name}.safetensors")
+            narrowed(getattr(getattr(aligner, part), name)).save(folder / f"{part}-{name}.safetensors")
 
 
 def with_trees(aligner: BestAligner, folder: Path) -> BestAligner:

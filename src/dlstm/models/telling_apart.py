@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dlstm.corpora.pairs import Texts
+from dlstm.corpora.pairs import CONTRADICTION, NEUTRAL, Texts
 from dlstm.models.engine import Engine
 from dlstm.support.arrays import Array
-from dlstm.text.english import NUMBERS
+from dlstm.text.english import FILLERS, NUMBERS
 
 TOKEN = re.compile(r"(?:(?<!\w)[-−](?=\d))?\w+(?:(?:[-./:@]|(?<=\d),(?=\d))\w+)*")
 CODE = re.compile(r"[\d@_]|\w\w\.\w+/")  # a digit, an address, a name from a program, or a link
@@ -55,18 +55,31 @@ def unshared(first: str, second: str) -> tuple[str, str] | None:
 
 
 def hold_up(engine: Engine, pairs: Texts, threshold: float) -> Array:
-    """For pairs that reach the threshold: whether their unshared parts do too, and neither is a contradiction."""
-    holds = ~_contradict(engine, pairs)
+    """For pairs that reach the threshold: whether their unshared parts do too, and neither conflict."""
+    holds = ~_conflict(engine, pairs)
     rests = {index: rest for index in np.flatnonzero(holds).tolist() if (rest := unshared(*pairs[index]))}
     texts = list(rests.values())
-    holds[list(rests)] = (engine.scores(texts, len(texts)) >= threshold) & ~_contradict(engine, texts)
+    holds[list(rests)] = (engine.scores(texts, len(texts)) >= threshold) & ~_conflict(engine, texts)
     return holds
 
 
-def _contradict(engine: Engine, pairs: Sequence[tuple[str, str]]) -> Array:
-    """In either direction."""
+def _conflict(engine: Engine, pairs: Sequence[tuple[str, str]]) -> Array:
+    """One contradicts the other; or they have the same words in other roles, so that neither follows."""
     if not engine.has_entailment:
         return np.zeros(len(pairs), bool)
     judged = engine.judge([own for pair in pairs for own in (pair, (pair[1], pair[0]))])
-    found = [str(each.entailment).upper().startswith("CONTRADICT") for each in judged]
-    return np.asarray(np.array(found, bool).reshape(-1, 2).any(1))
+    labels = [str(each.entailment).upper() for each in judged]
+    return np.array(
+        [
+            CONTRADICTION in both or (both == (NEUTRAL, NEUTRAL) and _is_reordered(*pair))
+            for pair, both in zip(pairs, zip(labels[::2], labels[1::2], strict=True), strict=True)
+        ],
+        bool,
+    )
+
+
+def _is_reordered(first: str, second: str) -> bool:
+    one, two = (
+        [word for word in TOKEN.findall(text.casefold()) if word not in FILLERS] for text in (first, second)
+    )
+    return one != two and sorted(one) == sorted(two)

@@ -86,9 +86,10 @@ def layers_session(config: Mapping[str, Any], weights: Weights, layers: Sequence
         return [weights(f"{part}.LayerNorm.{name}") for name in ("weight", "bias")]
 
     def added(update: str, states: str, part: str) -> str:
-        inputs = [graph.product(update, weights(f"{part}.dense.weight")), states]
-        constants = [*norm(part), weights(f"{part}.dense.bias")]
-        return str(graph.node("SkipLayerNormalization", *inputs, *constants, epsilon=epsilon, domain=FUSED))
+        """In plain operators, which are several times as fast as the fused SkipLayerNormalization."""
+        product = graph.product(update, weights(f"{part}.dense.weight"))
+        total = graph.node("Add", graph.node("Add", product, weights(f"{part}.dense.bias")), states)
+        return str(graph.node("LayerNormalization", total, *norm(part), epsilon=epsilon))
 
     def attended(states: str, part: str) -> str:
         matrix, bias = (

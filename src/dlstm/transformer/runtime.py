@@ -17,7 +17,7 @@ from dlstm.transformer.graph import INPUT, layers_session
 from dlstm.transformer.hub import fetch, read_config
 
 FAMILIES = ("bert", "roberta", "xlm-roberta")
-BATCH_PIECES = 384
+BATCH_PIECES = 128  # with more, the states of a batch no longer fit into a core's cache
 
 T = TypeVar("T")
 Adapter = Mapping[str, Array]  # for a matrix NAME, `NAME.up @ NAME.down` is added to it

@@ -1,5 +1,6 @@
 """Score the test sets and search the lists with WordLlama and the sentence encoder, as they come."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -27,7 +28,11 @@ def main(params: Params) -> None:
         ]
         first, second = (table.embed(list(side), norm=True) for side in zip(*texts, strict=True))
         found |= {f"wordllama/{corpus}": (first * second).sum(1), f"minilm/{corpus}": cosines(encoder, texts)}
+    embedders: dict[str, Callable[[list[str]], Array]] = {
+        "wordllama": partial(table.embed, norm=True),
+        "minilm": encoder.vectors,
+    }
     for name, job in read_jobs(paths.RAW_LISTS).items():
-        for peer, embed in {"wordllama": partial(table.embed, norm=True), "minilm": encoder.vectors}.items():
+        for peer, embed in embedders.items():
             found[f"{peer}/search-{name}"] = (embed(job.queries) @ embed(job.texts).T).argmax(1)
     save_tensors(paths.BENCHMARK_PEERS, found)

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from dlstm.corpora.pairs import ALIKE, Pair, gold_scores, texts_of
+from dlstm.corpora.pairs import Pair, gold_scores, texts_of
 from dlstm.metrics.scores import CORRELATIONS, METRICS, mse
-from dlstm.models.engine import Engine
+from dlstm.models.engine import ALIKE, Engine
 from dlstm.models.evaluation import (
     BASELINE,
     Prediction,
