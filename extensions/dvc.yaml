@@ -428,6 +428,7 @@ stages:
       deps:
         - workflow/keys/extensions/explainer_train.txt
         - data/sources/parse
+        - data/sources/ists.joint_vectors
         - data/ists/${item}
         - data/ists/parses.parquet
         - data/ists/joint_vectors.safetensors

@@ -59,6 +59,27 @@ def sick():
     return dlstm.load("sick")
 
 
+def downloaded(name):
+    import dlstm
+
+    try:
+        return dlstm.load(name)
+    except dlstm.DlstmError as error:
+        if "download" not in str(error).lower():
+            raise
+        return lacking("needs its encoder from Hugging Face")
+
+
+@pytest.fixture(scope="session")
+def wordwise():
+    return downloaded("wordwise")
+
+
+@pytest.fixture
+def multilingual():
+    return downloaded("multilingual")
+
+
 def lacking(reason):
     """CI installs the system's programs, so there a missing one is a failure."""
     (pytest.fail if os.environ.get("DLSTM_REQUIRE_SYSTEM_TESTS") else pytest.skip)(reason)

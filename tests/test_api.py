@@ -34,7 +34,7 @@ def either(request):
 def test_the_shipped_models_are_small_and_have_cards():
     assert sum(file.stat().st_size for file in SHIPPED.rglob("*")) <= 15_000_000
     assert {file.suffix for file in SHIPPED.rglob("*.*")} == {".safetensors", ".json", ".md"}
-    for name in ("general", "sick", "accurate"):
+    for name in ("general", "sick", "accurate", "wordwise"):
         assert "CC BY-NC-SA" in (SHIPPED / name / "README.md").read_text()
         assert set(read_manifest(SHIPPED / name).test_scores) == {
             "pearson",

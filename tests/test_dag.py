@@ -35,7 +35,7 @@ PREPARE_OR_SCORE = (
     "ists_score ists_compare provenance export exported transformer_evaluate transformer_export cross_encoder_evaluate "
     "ablate_contaminated ablations other_text general_language general_prepare accurate_pairs accurate_signals "
     "benchmark_peers benchmark ship assess answer tuned_folder variants peers peer_scores export_paper "
-    "exported_predict"
+    "exported_predict explainer_evaluate"
 )
 FIT_OR_CHOOSE = [
     name
@@ -155,12 +155,12 @@ def opted_in(sample, tiny_encoder, tmp_path_factory):
     shutil.copytree(ROOT / "workflow/scripts/extensions", project.folder / "workflow/scripts/extensions")
     (project.folder / "extensions").mkdir()
     shutil.copy(ROOT / "extensions/dvc.yaml", project.folder / "extensions")
-    for name in (
-        "encoder: sentence-transformers/.*",
-        "encoder: sentence-transformers/.*",
-        "nli: cross-encoder/.*",
-    ):
+    for name in (*["encoder: sentence-transformers/.*"] * 4, "nli: cross-encoder/.*"):
         project.edit(name, f"{name.split()[0]} {tiny_encoder}")
+    for _ in range(3):
+        project.edit(r"layers: \[\d+, .*", "layers: [1]")
+    for key in ("edits", "edits", "edits", "edits", "drills"):
+        project.edit(rf"{key}: \d\d+", f"{key}: 5")
     shutil.copytree(ROOT / "benchmarks", project.folder / "benchmarks")
     project.edit(r"^  seeds: \[1, 2\]", "  seeds: [1]")
     project.edit("encoder_epochs: .*", "encoder_epochs: 2")
@@ -184,7 +184,13 @@ def test_the_opt_in_stages_give_their_tables_and_models(opted_in, tiny_encoder, 
     assert "When not to use it" in (opted_in.folder / "extensions/models/to_ship/sick/README.md").read_text()
     monkeypatch.setenv("DLSTM_TRUST", str(tiny_encoder))
     pairs = read_pairs(opted_in.folder / "data/pairs/test.parquet")
-    for name in ("to_ship/accurate", "to_ship/general", "transformer"):
+    for name in (
+        "to_ship/accurate",
+        "to_ship/general",
+        "to_ship/wordwise",
+        "to_ship/multilingual",
+        "transformer",
+    ):
         model = dlstm.load(opted_in.folder / "extensions/models" / name)
         found = model.similarity([pair.first for pair in pairs], [pair.second for pair in pairs])
         assert pearsonr(found, gold_scores(pairs)).statistic == pytest.approx(
@@ -198,6 +204,7 @@ def test_shuffled_test_labels_change_no_model_and_no_choice(opted_in, tmp_path):
         "relatedness/sick/SICK_test_annotated.txt": r"\t[\d.]+\t[A-Z]+$",
         "ists/*/*/test/*.wa": r"// \w+ // \d //",
         "general/stsb/sts-test.csv": r"\t\d\.\d+\t",
+        "general/stsb-multi-mt/*-test.csv": r",\d\.\d+$",
         "general/sts/2016-test/*.gs.*": r"^[\d.]+$",
         "general/counterfactual-snli/test.tsv": r"\t(?:entailment|neutral|contradiction)$",
     }
@@ -212,7 +219,7 @@ def test_shuffled_test_labels_change_no_model_and_no_choice(opted_in, tmp_path):
     before, after = (project.json("results/metrics.json") for project in (opted_in, copy))
     assert all(before[part] != after[part] for part in ("sample", "ists"))
     before, after = (project.json("results/extensions/benchmark.json") for project in (opted_in, copy))
-    assert all(before[corpus] != after[corpus] for corpus in ("sick", "stsb", "sts2016"))
+    assert all(before[corpus] != after[corpus] for corpus in ("sick", "stsb", "sts2016", "german"))
     fitted = [
         "models",
         "data/ists/aligned",
@@ -223,7 +230,8 @@ def test_shuffled_test_labels_change_no_model_and_no_choice(opted_in, tmp_path):
         "extensions/models",
     ]
     fitted += [
-        f"results/extensions/{name}.json" for name in ("transformer-choice", "general-dev", "accurate-dev")
+        f"results/extensions/{name}.json"
+        for name in ("transformer-choice", "general-dev", "accurate-dev", "wordwise-dev")
     ]
     old, new = hashes(opted_in.folder, fitted), hashes(copy.folder, fitted)
     with_test_scores = ("models/export", "models/malstm", "models/dlstm", "extensions/models/transformer")

@@ -132,7 +132,7 @@ def test_the_aligners_are_trained_and_scored_on_joined_wa_files(tmp_path):
     project = Project(tmp_path / "mine")
     project.edit("^seeds: .*", "seeds: [1]")
     project.run(SNAKEMAKE)
-    sizes = [len(project.json(f"data/ists/{split}/own.json")) for split in ("train", "dev", "test")]
+    sizes = [len(project.json(f"data/ists/{split}/own.json")) for split in ("fit", "dev", "test")]
     assert sum(sizes) == sum(len(read_wa(file)) for file in files[:3])
     scores = project.json("results/metrics.json")["ists"]
     assert scores["best"]["own"]["gold"]["type_score"] > scores["baseline"]["own"]["gold"]["type_score"]

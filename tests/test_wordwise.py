@@ -13,7 +13,6 @@ import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
-import dlstm
 from dlstm.models.points import token_points
 from dlstm.transformer.graph import INPUT, Graph
 from dlstm.transformer.runtime import Runtime
@@ -26,20 +25,6 @@ PAIRS = [
     ("😀", "?"),
 ]
 GERMAN = ("Ein Mann spielt im Garten Gitarre.", "Eine Frau spielt im Garten Flöte.")
-
-
-def downloaded(name):
-    try:
-        return dlstm.load(name)
-    except dlstm.DlstmError as error:
-        if "download" not in str(error).lower():
-            raise
-        pytest.skip("needs its encoder from Hugging Face")
-
-
-@pytest.fixture(scope="module")
-def wordwise():
-    return downloaded("wordwise")
 
 
 def total(explanation):
@@ -139,8 +124,8 @@ def test_the_page_shows_the_points_as_text(wordwise, in_browser, tmp_path):
     assert "<b>daily" not in explanation.to_html()
 
 
-def test_multilingual_explains_german_and_gives_no_labels(caplog):
-    model = downloaded("multilingual")
+def test_multilingual_explains_german_and_gives_no_labels(multilingual, caplog):
+    model = multilingual
     explanation = model.explain(*GERMAN)
     assert [word["word"] for word in explanation.points[0] if word["points"]] == ["Ein", "Mann", "Gitarre"]
     assert (

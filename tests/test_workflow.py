@@ -191,7 +191,7 @@ def test_verify_names_a_cause_and_excuses_only_what_is_not_promised():
     assert not verify.compare({}, {"train@1": stage(1, 1)}, set())[1]
 
 
-def test_own_pairs_with_binary_scores_no_labels_and_another_encoder(tmp_path, tiny_encoder):
+def test_own_pairs_with_binary_scores_no_labels_and_another_encoder(tmp_path, tiny_encoder, wordwise):
     pairs = [pair for file in sorted(SAMPLE.iterdir()) for pair in read_sick(file)]
     with (tmp_path / "my.csv").open("w") as stream:
         csv.writer(stream).writerows(
@@ -218,7 +218,7 @@ def test_own_pairs_with_binary_scores_no_labels_and_another_encoder(tmp_path, ti
         project.json("results/metrics/selection.json"),
         project.json("results/metrics/models.json"),
     )
-    assert list(scores) == ["general", "refitted", "tuned", "transformer", "tfidf"]
+    assert list(scores) == ["general", "refitted", "tuned", "wordwise", "transformer", "tfidf"]
     dev, test = (read_pairs(project.folder / f"data/pairs/{split}.parquet") for split in ("dev", "test"))
 
     def correlation(model, pairs):
@@ -243,6 +243,10 @@ def test_own_pairs_with_binary_scores_no_labels_and_another_encoder(tmp_path, ti
     report = (project.folder / "results/report.html").read_text()
     assert report.index('id="answer"') < report.index("worst errors") < report.index('id="claims"')
     card = (project.folder / "models/export/README.md").read_text()
+    assert (
+        exported.threshold == selection["threshold"] and f"duplicates is {exported.threshold:.3g}" in report
+    )
+    assert exported.duplicates(["A fox runs", "An owl hoots", "A fox runs"])[0][-1] == 2
     assert "±" not in report + card and "pairs.csv" in card
 
 

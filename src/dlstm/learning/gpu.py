@@ -17,7 +17,7 @@ from dlstm.support.device import FULL
 from dlstm.support.errors import DlstmError
 
 TOLERANCE = 1e-3  # relative, and far above the rounding of float32
-# Rounding can tip a number over the kink of |x| or of a hinge, so a sound GPU fails a rare batch.
+# Where the slope of the loss jumps, a rounding error changes the gradient, so a sound GPU fails a rare batch.
 TRIES = 3
 
 log = logging.getLogger(__name__)

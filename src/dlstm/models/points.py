@@ -3,20 +3,14 @@
 import difflib
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from dlstm.wordwise.model import Charge
 
 TYPED_WORD = re.compile(r"\w+|\S")
 
-
-class WordPoints(TypedDict):
-    word: str
-    partner: str | None
-    points: float
-
-
+WordPoints = dict[str, Any]  # the word, its partner or None, and its points
 Points = list[list[WordPoints]]  # for each sentence, one for each word
 
 
@@ -27,7 +21,7 @@ def points_of(
     typed = [_as_typed(words, text) for (words, _), text in zip(charged, pair, strict=True)]
     return [
         [
-            WordPoints(word=word, partner=None if partner is None else others[partner], points=share * span)
+            {"word": word, "partner": None if partner is None else others[partner], "points": share * span}
             for word, (partner, share) in zip(words, charges, strict=True)
         ]
         for words, others, (_, charges) in zip(typed, typed[::-1], charged, strict=True)

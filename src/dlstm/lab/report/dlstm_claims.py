@@ -163,12 +163,12 @@ def dlstm_claims(found: SweepFindings, confidence: float, is_sick: bool) -> list
         ),
         tested(
             "D-LSTM learns faster than MaLSTM.",
-            f"Development Pearson in the first {EARLY_EPOCHS} epochs: mean of every α above 0, less α = 0",
+            f"Gain in development Pearson over α = 0 in the first {EARLY_EPOCHS} epochs, as a mean over every other α",
             {START_NAMES[start]: found.mask_effect(found.early, start) for start in found.starts},
         ),
         tested(
             "MSE is less stable than Pearson when the worst predictions are dropped.",
-            "Relative change in MSE, less that in Pearson",
+            "How much more MSE changes than Pearson, relative to its size",
             {"Chosen D-LSTM": found.instability},
         ),
         tested(
@@ -186,7 +186,7 @@ def _against_semeval(found: SweepFindings, confidence: float) -> list[Claim]:
     return [
         claim(
             "D-LSTM beats the best SemEval 2014 systems on Pearson and Spearman.",
-            "The chosen D-LSTM, less the best published figure",
+            "Lead of the chosen D-LSTM over the best published figure",
             {
                 f"Pearson, published {pearson:.4f}": found.pearson[found.chosen["dlstm"]].against(
                     confidence, pearson, 0.00005
@@ -198,7 +198,7 @@ def _against_semeval(found: SweepFindings, confidence: float) -> list[Claim]:
         ),
         claim(
             "An SVM on D-LSTM's features beats the best SemEval 2014 entailment system.",
-            "Test accuracy, less the best published figure",
+            "Lead in test accuracy over the best published figure",
             {f"Published {accuracy:.3f}": found.accuracy["dlstm"].against(confidence, accuracy, 0.0005)},
         ),
     ]

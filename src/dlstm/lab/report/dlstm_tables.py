@@ -22,14 +22,14 @@ from dlstm.text.sentence import PUBLISHED_MASKS, ROOT, Sentence
 MODEL_NAMES = {"malstm": "MaLSTM", "dlstm": "D-LSTM"}
 METRIC_NAMES = {"pearson": "Pearson", "spearman": "Spearman", "mse": "MSE"}
 CONTRAST_NAMES = {
-    "mask_over_sweep_pretrained": "Every α above 0 − MaLSTM, pre-trained",
-    "mask_over_sweep_scratch": "Every α above 0 − MaLSTM, not pre-trained",
-    "pretraining_over_sweep": "Pre-trained − not, every α",
-    "dlstm_vs_malstm_pretrained": "Chosen α − MaLSTM, pre-trained",
-    "dlstm_vs_malstm_scratch": "Chosen α − MaLSTM, not pre-trained",
-    "pretrained_vs_scratch_malstm": "Pre-trained − not, MaLSTM",
-    "pretrained_vs_scratch_dlstm": "Pre-trained − not, chosen α",
-    "tuned_vs_dlstm": "Tuned − D-LSTM",
+    "mask_over_sweep_pretrained": "Gain of the mask over MaLSTM, as a mean over α, pre-trained",
+    "mask_over_sweep_scratch": "Gain of the mask over MaLSTM, as a mean over α, not pre-trained",
+    "pretraining_over_sweep": "Gain from pre-training, as a mean over α",
+    "dlstm_vs_malstm_pretrained": "Gain of the chosen α over MaLSTM, pre-trained",
+    "dlstm_vs_malstm_scratch": "Gain of the chosen α over MaLSTM, not pre-trained",
+    "pretrained_vs_scratch_malstm": "Gain from pre-training, for MaLSTM",
+    "pretrained_vs_scratch_dlstm": "Gain from pre-training, at the chosen α",
+    "tuned_vs_dlstm": "Gain of tuned over the D-LSTM",
 }
 PUBLISHED_NOTE = "Published figures are those of Zhu et al. 2018."
 HIGHEST = ("Pearson", "Spearman", "Accuracy", "Entailment accuracy")

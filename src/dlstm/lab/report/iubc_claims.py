@@ -72,7 +72,7 @@ def iubc_claims(
         claims += [
             claim(
                 "Against the best participants, iUBC does better on scores than on labels.",
-                "Lead over the published best in Score, less that in Type",
+                "How much larger the lead over the published best is in Score than in Type",
                 leads({"score": 1, "type": -1}, cases()),
             ),
             claim(
