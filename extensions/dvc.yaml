@@ -192,7 +192,7 @@ stages:
       - extensions/models/without
       - extensions/models/CONTAMINATED
       - results/metrics/choice.json
-    params: [seeds, ablations, compare]
+    params: [ablations, compare]
     outs:
       - results/extensions/ablations.json: {cache: false}
 

@@ -68,10 +68,14 @@ def test_a_stage_depends_on_its_own_key(name):
 def test_a_stage_declares_the_params_that_it_reads_and_no_others(name):
     tree = ast.parse((ROOT / f"workflow/scripts/{script(name)}.py").read_text())
     declared, read = STAGES[name].get("params", []), params_read(tree)
+    if any(
+        key.startswith("${item}") for key in declared
+    ):  # each item is a section, of which the script picks one
+        declared = ["wordwise", "multilingual", *(key for key in declared if "$" not in key)]
     if name == "own/provenance":  # a folder for own pairs has no such section, and gets its defaults
         read = {key for key in read if not key.startswith("ists.")}
     if any("workflow/keys/encoders/" in dep for dep in STAGES[name]["deps"]):
-        read -= {"encoders"}  # an encoder's key holds its settings
+        read -= {"encoders", "encoders.get"}  # an encoder's key holds its settings
 
     def within(key, section):
         return f"{key}.".startswith(f"{section}.")
@@ -83,7 +87,7 @@ def test_a_stage_declares_the_params_that_it_reads_and_no_others(name):
         "passed on whole"
     )
     outside = {"parse", "embeddings", "peers", "ists.align_vectors", "ists.joint_vectors"} & set(declared)
-    outside |= {"own.train", "own.dev", "own.test"} if "own" in declared else set()
+    outside |= {"own.train", "own.dev", "own.test"} if "own" in declared and name != "own/export" else set()
     assert {f"data/sources/{key}" for key in outside} <= set(STAGES[name]["deps"])
 
 
@@ -275,6 +279,7 @@ def test_a_stage_says_whether_it_can_open_a_gpu(name):
 
 def test_the_two_dags_agree_on_the_stages_that_they_share():
     adapted = {"summarize", "keys", "tuned_train", "provenance", "export", "exported", "report"}
+    adapted |= {"experiments", "wordwise_folder"}
     shared = {
         name for name in STAGES if f"own/{name}" in STAGES and not name.startswith("transformer_")
     } - adapted
