@@ -197,8 +197,8 @@ ablations:
 general:  # the default model of the package
   seed: 1
   edits: 200  # generated pairs of each kind: a negation, an opposite, another number, and so on
-  lstm_share: 0.1  # of the score
-  cosine_share: 0.15  # of the mean word vectors; the rest is the alignment network's
+  lstm_share: 0.2  # of the score
+  cosine_share: 0.25  # of the mean word vectors; the rest is the alignment network's
   network: {hidden_size: 64, epochs: 16, learning_rate: 3e-3, weight_decay: 0.05, dropout: 0.1}
   lstm:  # the keys of `tuned`
     alpha: 1.0

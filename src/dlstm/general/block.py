@@ -18,6 +18,8 @@ LONGEST_VECTOR = 30.0  # a long code has many pieces, and is no weightier for th
 USUAL_LENGTH = 10.0
 CELLS_AT_ONCE = 16_000
 SYNONYM, OPPOSITE, FORM = 1, 2, 3
+# Paraphrases often add or drop such a word, so it counts only against another of its kind.
+NEEDS_A_RIVAL = np.isin(KINDS, ("pronoun", "question", "quantifier", "modal"))
 WORD_FEATURES = 24 + len(KINDS) + 3  # the models of format 2 read the first 24
 
 
@@ -176,7 +178,11 @@ def _changes(lookup: _Lookup, one: Array, two: Array) -> Iterator[Array]:
     # The words that stand once in each sentence show the order.
     anchors = is_same & ((counts[0] == 1) & lookup.says_something[one])[:, :, None]
     anchors &= ((counts[1] == 1) & lookup.says_something[two])[:, None]
-    for rows, count, links in zip((one, two), counts, (anchors, anchors.transpose(0, 2, 1)), strict=True):
+    lacking = [
+        lookup.kinds[rows] & (count == 0)[..., None] for rows, count in zip((one, two), counts, strict=True)
+    ]
+    is_changed = (lacking[0].any(1) & lacking[1].any(1)) | ~NEEDS_A_RIVAL
+    for rows, lacked, links in zip((one, two), lacking, (anchors, anchors.transpose(0, 2, 1)), strict=True):
         is_anchor, kinds = links.any(2), lookup.kinds[rows]
         ranks, other_ranks = (
             is_anchor.cumsum(1),
@@ -186,7 +192,7 @@ def _changes(lookup: _Lookup, one: Array, two: Array) -> Iterator[Array]:
         # As a verb stays while its subject and its object change places.
         is_pivot = is_anchor & ~is_moved & (np.maximum.accumulate(other_ranks * is_anchor, 1) > ranks)
         order = np.stack([is_moved, is_moved & kinds.any(2), is_pivot], -1)
-        yield np.concatenate([kinds & (count == 0)[..., None], order], -1)
+        yield np.concatenate([lacked & is_changed[:, None], order], -1)
 
 
 def _matches(

@@ -16,6 +16,8 @@ from dlstm.siamese.dataset import Dataset, Sentences
 from dlstm.siamese.recipe import Recipe
 from dlstm.support.params import AlignmentNetworkSettings, TunedSettings
 
+LSTM_STEP = 3  # the LSTM takes an edited pair's bound for its score, so it learns from only a part of them
+
 
 def fit_general(
     language: Language,
@@ -33,7 +35,10 @@ def fit_general(
     `shares` are those of the LSTM and of the cosine in the score.
     """
     edits = with_scores(edits)
-    data, held_out = _dataset(language, [*scored(train), *edits]), _dataset(language, scored(dev))
+    data, held_out = (
+        _dataset(language, [*scored(train), *edits[::LSTM_STEP]]),
+        _dataset(language, scored(dev)),
+    )
     tuned = Recipe(settings=lstm).fit({"train": data, "dev": held_out}, [seed], "cpu")
     trained = NumpyLstm(tuned.run.checkpoint.weights[0], lstm.alpha, tuned.calibrations[0])
 

@@ -300,8 +300,8 @@ class GeneralEntailmentSettings(Section):
 class GeneralSettings(Section):
     seed: Seed = 1
     edits: Annotated[int, Field(ge=0)] = 200
-    lstm_share: Annotated[float, Field(ge=0, le=0.5)] = 0.1
-    cosine_share: Annotated[float, Field(ge=0, le=0.5)] = 0.15
+    lstm_share: Annotated[float, Field(ge=0, le=0.5)] = 0.2
+    cosine_share: Annotated[float, Field(ge=0, le=0.5)] = 0.25
     network: AlignmentNetworkSettings = AlignmentNetworkSettings(hidden_size=64, epochs=16)
     lstm: TunedSettings = TunedSettings(
         alpha=1.0,
