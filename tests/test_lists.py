@@ -101,6 +101,11 @@ def test_an_unclear_file_names_the_option_that_settles_it(command, tmp_path, nam
     assert "nine" in rows_of(command("search", "nine", "-i", name, *advice))[0]["text"]
 
 
+def test_a_column_with_the_usual_name_is_the_text_whatever_it_holds(command, tmp_path):
+    (tmp_path / "a.csv").write_text("text,team\nA-1042,home and garden\nA-1043,home and garden\n")
+    assert rows_of(command("duplicates", "-i", "a.csv")) == []
+
+
 def test_a_row_that_is_too_long_costs_only_itself(command, tmp_path):
     (tmp_path / "a.txt").write_text(
         f"A fox, red and old, runs\n{'word ' * 2000}\nA fox, red and old, runs.\n"

@@ -103,9 +103,9 @@ def _table(sheet: Sheet, wanted: Wanted) -> TableFile:
 
 def _text_column(table: TableFile, wanted: Wanted) -> int:
     texts = table.survey if len(table.columns) == 1 else text_columns(table.survey)
-    named = [column for column in texts if TEXT_WORDS.search(re.sub(r"[\d_]", " ", column.name))]
-    if len(named) == 1 and normal(named[0].name) in LIST_NAMES:
-        texts = named
+    if usual := [column for column in table.survey if normal(column.name) in LIST_NAMES]:
+        rivals = (column for column in texts if TEXT_WORDS.search(re.sub(r"[\d_]", " ", column.name)))
+        texts = [*usual, *(column for column in rivals if column not in usual)]
     if len(texts) != 1:
         raise DlstmError(
             f"{table.sheet.name}: cannot tell which of {', '.join(map(str, texts or table.survey))} holds the text. "
