@@ -231,9 +231,10 @@ wordwise:  # the model whose score is a sum over words
   network: {members: 3, hidden_size: 48, epochs: 8, batch_size: 96, learning_rate: 6e-3, weight_decay: 0.05}
 
 wordwise_labels:
+  snli_pairs: 6000  # of its training pairs. More would teach its conventions at the cost of SICK's
   folds: 5
-  lexicon_c: 0.3
-  trees: {rounds: 120, leaves: 16, learning_rate: 0.06, min_leaf: 20, feature_share: 0.4}
+  lexicon_c: 0.6
+  trees: {rounds: 170, leaves: 28, learning_rate: 0.08, min_leaf: 20, feature_share: 0.4}
 
 multilingual:  # the keys of `wordwise`
   encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42

@@ -15,7 +15,7 @@ from dlstm.support.messages import in_blocks
 BLOCK = 1024  # rows that are settled together
 # A row's neighbours are scored in rounds, for as long as none fits and one came near the threshold.
 ROUNDS, NEAR = (1, 2, 4, 8, 16), 0.1
-LEEWAY = 0.2  # a pair's cosine is seldom further below its score, as a share of the range
+LEEWAY = 0.15  # a pair's cosine is seldom further below its score, as a share of the range
 
 Positions = Callable[[Sequence[str]], Array]
 

@@ -17,24 +17,24 @@ class GeneralScorer:
     reader = None
 
     def __init__(self, folder: Path, language_folder: Path | None = None) -> None:
-        self._language = Language(language_folder or folder)
-        self._relatedness = Relatedness.load(folder, self._language)
+        self.language = Language(language_folder or folder)
+        self._relatedness = Relatedness.load(folder, self.language)
         self._labeller = EntailmentLabeller.load(folder / HEAD) if (folder / HEAD).is_dir() else None
         self.dimension, self.has_entailment = self._relatedness.lstm.dimension, self._labeller is not None
 
     def judge(self, texts: Texts, with_entailment: bool) -> tuple[Array, list[str] | None]:
         evidence, labeller = self._relatedness.evidence(texts), self._labeller
-        labels = labeller.predict(self._language, texts, evidence) if with_entailment and labeller else None
+        labels = labeller.predict(self.language, texts, evidence) if with_entailment and labeller else None
         return evidence[:, 0], labels
 
     def encode(self, texts: Sequence[str]) -> Array:
-        return self._relatedness.lstm.vectors(Block.of_sentences(self._language, texts))
+        return self._relatedness.lstm.vectors(Block.of_sentences(self.language, texts))
 
     def positions(self, texts: Sequence[str]) -> Array:
-        return Block.of_sentences(self._language, texts).mean_directions()
+        return Block.of_sentences(self.language, texts).mean_directions()
 
     def can_read(self, texts: Sequence[str]) -> list[bool]:
-        return [not is_foreign(self._language.read(text)) for text in texts]
+        return [not is_foreign(self.language.read(text)) for text in texts]
 
     def forget(self) -> None:
-        self._language.forget()
+        self.language.forget()

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dlstm.corpora.pairs import CONTRADICTION, NEUTRAL, Texts
+from dlstm.general.contrast import contrasts
 from dlstm.models.engine import Engine
 from dlstm.support.arrays import Array
 from dlstm.text.english import FILLERS, NUMBERS
@@ -21,9 +22,10 @@ REMEMBERED = 10_000
 
 
 def differ_in_codes(first: str, second: str) -> bool:
-    """In a number or the like; or each has a word in capitals that the other lacks, as `plan A` and `plan B`."""
+    """In a number or the like, or in a word in capitals. A single capital counts against another, as in `plan A`."""
     (codes, capitals, words), (other_codes, other_capitals, other_words) = _marks(first), _marks(second)
-    return codes != other_codes or bool(capitals - other_words and other_capitals - words)
+    lost, new = capitals - other_words, other_capitals - words
+    return codes != other_codes or bool(lost and new) or any(len(word) > 1 for word in lost | new)
 
 
 @functools.lru_cache(REMEMBERED)
@@ -57,6 +59,8 @@ def unshared(first: str, second: str) -> tuple[str, str] | None:
 def hold_up(engine: Engine, pairs: Texts, threshold: float) -> Array:
     """For pairs that reach the threshold: whether their unshared parts do too, and neither conflict."""
     holds = ~_conflict(engine, pairs)
+    if language := getattr(engine.scorer, "language", None):
+        holds &= [not contrast.has_opposites for contrast in contrasts(language, pairs)]
     rests = {index: rest for index in np.flatnonzero(holds).tolist() if (rest := unshared(*pairs[index]))}
     texts = list(rests.values())
     holds[list(rests)] = (engine.scores(texts, len(texts)) >= threshold) & ~_conflict(engine, texts)

@@ -297,6 +297,12 @@ class GeneralEntailmentSettings(Section):
     trees: TreeSettings = TreeSettings(rounds=120, leaves=16, learning_rate=0.06, feature_share=0.4)
 
 
+class WordwiseLabelSettings(GeneralEntailmentSettings):
+    snli_pairs: Count = 6000
+    lexicon_c: Positive = 0.6
+    trees: TreeSettings = TreeSettings(rounds=170, leaves=28, learning_rate=0.08, feature_share=0.4)
+
+
 class GeneralSettings(Section):
     seed: Seed = 1
     edits: Annotated[int, Field(ge=0)] = 200
@@ -462,7 +468,7 @@ class Params(Section):
     pretrained: PretrainedSettings = PretrainedSettings()
     accurate: AccurateSettings = AccurateSettings()
     wordwise: WordwiseSettings = WordwiseSettings()
-    wordwise_labels: GeneralEntailmentSettings = GeneralEntailmentSettings()
+    wordwise_labels: WordwiseLabelSettings = WordwiseLabelSettings()
     multilingual: MultilingualSettings = MultilingualSettings()
     explainer: ExplainerSettings = ExplainerSettings()
     cross_encoder: CrossEncoderSettings = CrossEncoderSettings()

@@ -19,6 +19,9 @@ def main(params: Params) -> None:
     folder, language = paths.wordwise_networks("wordwise"), Language(paths.LANGUAGE)
     parts = read_corpora(folder)
     evidence = {part: load_tensors(folder / f"{part}.safetensors")[0] for part in parts}
+    last = slice(-params.wordwise_labels.snli_pairs, None)
+    parts = {**parts, "train-snli": parts["train-snli"][last]}
+    evidence["train-snli"] = {network: rows[last] for network, rows in evidence["train-snli"].items()}
 
     def fit(network: str, names: list[str]) -> EntailmentLabeller:
         pairs, rows = (
