@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dlstm.models.engine import Engine
+from dlstm.models.folder import GENERAL
 from dlstm.models.neighbours import NONE, Neighbours, best_columns
 from dlstm.models.pairwise import scores_of
 from dlstm.models.telling_apart import differ_in_codes, hold_up
@@ -15,7 +16,8 @@ from dlstm.support.messages import in_blocks
 BLOCK = 1024  # rows that are settled together
 # A row's neighbours are scored in rounds, for as long as none fits and one came near the threshold.
 ROUNDS, NEAR = (1, 2, 4, 8, 16), 0.1
-LEEWAY = 0.15  # a pair's cosine is seldom further below its score, as a share of the range
+# A pair's cosine is seldom further below its score, as a share of the range. In `general` it is part of the score.
+LEEWAY, GENERAL_LEEWAY, HIGHEST_FLOOR = 0.2, 0.05, 0.7
 
 Positions = Callable[[Sequence[str]], Array]
 
@@ -97,7 +99,8 @@ class _Finder:
         affordable = 2 * engine.scorer.cheap_pairs // max(len(texts), 1)
         self._ends = sorted({max(end, min(affordable, len(texts))) for end in ROUNDS})
         is_exact = affordable >= len(texts) - 1
-        self._least_cosine = -2 if is_exact else float(engine.share(threshold)) - LEEWAY
+        leeway = GENERAL_LEEWAY if getattr(engine.manifest, "kind", "") == GENERAL else LEEWAY
+        self._least_cosine = -2 if is_exact else min(float(engine.share(threshold)) - leeway, HIGHEST_FLOOR)
 
     def within(self) -> dict[int, Match]:
         for rows, vectors in self._blocks(0, len(self._texts)):
@@ -154,15 +157,13 @@ class _Finder:
             fitting: dict[int, list[Match]] = {}
             for at in np.flatnonzero(scores >= self._threshold).tolist():
                 fitting.setdefault(int(pairs[at, 1]), []).append(Match(int(pairs[at, 0]), float(scores[at])))
-            self._take_best(fitting)
+            self._take_nearest(fitting)
             close = pairs[scores >= self._threshold - NEAR * (high - low), 1].tolist()
             candidates = {row: candidates[row] for row in close if row not in self._found}
 
-    def _take_best(self, fitting: dict[int, list[Match]]) -> None:
-        """Each row takes the best of its matches that holds up; of equal ones, the earliest."""
-        left = {
-            row: sorted(own, key=lambda match: (match.score, -match.kept)) for row, own in fitting.items()
-        }
+    def _take_nearest(self, fitting: dict[int, list[Match]]) -> None:
+        """Each row takes the nearest of its matches that holds up."""
+        left = {row: own[::-1] for row, own in fitting.items()}
         while best := {row: own.pop() for row, own in left.items() if own and row not in self._found}:
             pairs = [(self._texts[match.kept], self._texts[row]) for row, match in best.items()]
             holds = hold_up(self._engine, pairs, self._threshold)
