@@ -197,6 +197,7 @@ ablations:
 general:  # the default model of the package
   seed: 1
   edits: 200  # generated pairs of each kind: a negation, an opposite, another number, and so on
+  label_edits: 250  # of each further kind that teaches only a label
   lstm_share: 0.2  # of the score
   cosine_share: 0.25  # of the mean word vectors; the rest is the alignment network's
   network: {hidden_size: 64, epochs: 16, learning_rate: 3e-3, weight_decay: 0.05, dropout: 0.1}

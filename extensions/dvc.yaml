@@ -269,7 +269,7 @@ stages:
       - extensions/data/general/edits.parquet
       - extensions/models/language
       - extensions/models/general_networks
-    params: [corpus, general.seed, general.entailment]
+    params: [corpus, general.seed, general.label_edits, general.entailment]
     outs: [extensions/models/general]
     metrics:
       - results/extensions/general-dev.json: {cache: false}

@@ -12,6 +12,7 @@ from scipy.stats import pearsonr
 import dlstm
 from dlstm.corpora.semeval import read_sick
 from dlstm.general.model import Relatedness
+from dlstm.models.analysis import analyse
 from dlstm.models.folder import SHIPPED, TextSetup, read_manifest
 from dlstm.models.reader import Reader, StoredVectors, store_vectors
 from dlstm.models.trust import Trust
@@ -171,15 +172,17 @@ def test_explain_says_when_the_chunks_disagree_with_the_label(model):
 
 
 def test_long_pairs_are_parsed_a_few_at_a_time(model, monkeypatch):
-    parser, sizes = model._engine._explainer.reader.parser, []
+    parser, sizes = model._engine.explainer.reader.parser, []
     real = parser.parse_tokens
     monkeypatch.setattr(
         parser, "parse_tokens", lambda own, *rest: sizes.append(sum(map(len, own))) or real(own, *rest)
     )
-    monkeypatch.setattr("dlstm.models.engine.EXPLAINED_CHARACTERS", 500)
+    monkeypatch.setattr("dlstm.models.analysis.EXPLAINED_CHARACTERS", 500)
     assert (
         len(
-            list(model._engine.analyse([(f"{n} owls hoot " * 10, f"{n} foxes bark " * 10) for n in range(6)]))
+            list(
+                analyse(model._engine, [(f"{n} owls hoot " * 10, f"{n} foxes bark " * 10) for n in range(6)])
+            )
         )
         == 6
     )

@@ -178,13 +178,13 @@ def test_evaluate(dlstm, tmp_path):
         ["general", "sick", "tfidf"],
         1,
     )
-    assert "Best threshold" in dlstm("evaluate", "--input", "gold.csv").out
+    assert "Recall" in dlstm("evaluate", "--input", "gold.csv").out
 
 
 @pytest.mark.parametrize(
-    "command",
+    "words",
     ["embed -o pairs.csv", "duplicates -o pairs.csv", "search owl -o pairs.csv", "explain --html pairs.csv"],
 )
-def test_no_command_writes_over_its_input(dlstm, tmp_path, command):
-    assert "is the input file" in dlstm(*command.split(), "--input", "pairs.csv", status=2).err
+def test_no_command_writes_over_its_input(dlstm, tmp_path, words):
+    assert "is the input file" in dlstm(*words.split(), "--input", "pairs.csv", status=2).err
     assert (tmp_path / "pairs.csv").read_text() == PAIRS

@@ -163,7 +163,7 @@ def opted_in(sample, tiny_encoder, tmp_path_factory):
         project.edit(name, f"{name.split()[0]} {tiny_encoder}")
     for _ in range(3):
         project.edit(r"layers: \[\d+, .*", "layers: [1]")
-    for key in ("edits", "edits", "edits", "edits", "drills"):
+    for key in ("edits", "edits", "edits", "edits", "edits", "drills"):
         project.edit(rf"{key}: \d\d+", f"{key}: 5")
     shutil.copytree(ROOT / "benchmarks", project.folder / "benchmarks")
     project.edit(r"^  seeds: \[1, 2\]", "  seeds: [1]")

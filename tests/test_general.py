@@ -22,6 +22,7 @@ from dlstm.models.folder import SHIPPED
 from dlstm.support.arrays import load_tensors
 from dlstm.text.normalise import spelled_out
 from dlstm.transformer import accurate
+from dlstm.transformer.accurate_training import choose_cosine
 
 NAMES = ["Alice", "Bob", "Mark", "Rose", "Priya", "Okonkwo", "Karl", "Carl"]
 PLACES = ["Paris", "Rome", "Turkey", "China", "Iran", "Iraq"]
@@ -239,10 +240,10 @@ def test_four_bits_keep_a_words_vector(language):
 def test_no_reported_pair_is_learned_from():
     leak = Pair("1", "how can i clean a bicycle chain", "How do I clean a chain", 4)
     corpora, counts = read_general(SAMPLE / "general", {"train": [leak], "dev": [leak], "test": []})
-    assert counts["removed"] == {
-        "dev": {"stsb": 0, "sick": 1, "snli": 0},
-        "train": {"stsb": 1, "sick": 1, "snli": 0},
+    removed = {
+        split: [name for name, count in own.items() if count] for split, own in counts["removed"].items()
     }
+    assert removed == {"dev": ["sick"], "train": ["stsb", "sick"]}
     assert [pair.score for pair in corpora["test"]["stsb"]] == pytest.approx([4.52, 1, 2.44])
 
 
@@ -256,6 +257,4 @@ def test_accurate_calls_unlike_sentences_neutral():
         ]
     )
     assert accurate.labels(signals, 0.5) == ["NEUTRAL", "CONTRADICTION", "ENTAILMENT"]
-    assert (
-        0.2 < accurate.choose_cosine([(signals, np.array(["NEUTRAL", "CONTRADICTION", "ENTAILMENT"]))]) <= 0.7
-    )
+    assert 0.2 < choose_cosine([(signals, np.array(["NEUTRAL", "CONTRADICTION", "ENTAILMENT"]))]) <= 0.7

@@ -54,8 +54,9 @@ def _owners(words: Sequence[str], tokens: Sequence[str]) -> list[int]:
     matcher = difflib.SequenceMatcher(None, folded, [tokens[at].casefold() for at in places], autojunk=False)
     owners = []
     for _, start, end, first, last in matcher.get_opcodes():
-        for step in range(end - start):
-            owners.append(
-                places[first + step * (last - first) // (end - start) if last > first else max(first - 1, 0)]
-            )
+        between = places[first:last] or [places[max(first - 1, 0)]]
+        for step, word in enumerate(folded[start:end]):
+            in_order = between[step * len(between) // (end - start)]
+            holders = (at for at in (in_order, *between) if word in tokens[at].casefold())
+            owners.append(next(holders, in_order))
     return owners

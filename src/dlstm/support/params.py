@@ -306,6 +306,7 @@ class WordwiseLabelSettings(GeneralEntailmentSettings):
 class GeneralSettings(Section):
     seed: Seed = 1
     edits: Annotated[int, Field(ge=0)] = 200
+    label_edits: Annotated[int, Field(ge=0)] = 250
     lstm_share: Annotated[float, Field(ge=0, le=0.5)] = 0.2
     cosine_share: Annotated[float, Field(ge=0, le=0.5)] = 0.25
     network: AlignmentNetworkSettings = AlignmentNetworkSettings(hidden_size=64, epochs=16)

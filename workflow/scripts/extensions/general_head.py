@@ -6,6 +6,7 @@ import numpy as np
 
 from dlstm.corpora.general import OTHER_DEV, SCORED, joined, scored
 from dlstm.corpora.pairs import SICK_RANGE, Corpora, gold_labels, gold_scores, texts_of
+from dlstm.general.label_edits import label_edits
 from dlstm.general.labels import EntailmentLabeller
 from dlstm.general.model import Relatedness
 from dlstm.general.words import Language
@@ -22,6 +23,7 @@ from dlstm.support.records import write_metrics
 def main(params: Params) -> None:
     train, dev = (read_corpora(paths.general_pairs(split)) for split in ("train", "dev"))
     language, edits, seed = Language(paths.LANGUAGE), read_pairs(paths.GENERAL_EDITS), params.general.seed
+    edits += label_edits(language, train, params.general.label_edits, seed)
     trial, final = (
         Relatedness.load(folder, language) for folder in (paths.GENERAL_TRIAL, paths.GENERAL_NETWORKS)
     )
