@@ -219,7 +219,7 @@ pretrained:  # NAME@REVISION on Hugging Face, for `accurate` and the cross-encod
 accurate:
   seed: 1
   pairs: 2500  # of each corpus's training pairs: the transformers are slow
-  edits: 80
+  edits: 20
   lstm_share: 0.1
   network: {hidden_size: 48, epochs: 12, learning_rate: 3e-3, weight_decay: 0.05, dropout: 0.1}
 

@@ -54,7 +54,7 @@ def test_an_encoder_variants_and_a_peer_end_in_tables_that_compile(copy, tiny_en
     for name, base in {"wide": "dlstm", "conv": "dlstm", "slow": "tuned"}.items():
         change = rows[name]["dev_pearson"] - metrics[base]["dev_pearson"]
         assert rows[name]["difference"] == pytest.approx(change, abs=1e-5) != 0
-    peer = copy.json("results/metrics/peers.json")[str(tiny_encoder)]
+    peer = copy.json("results/metrics/peers.json")["models"][str(tiny_encoder)]
     assert peer["pearson"] == pytest.approx(pearson_on_test(copy, tiny_encoder), abs=1e-4)
     assert all(
         name in (copy.folder / "results/report.html").read_text() for name in (*rows, str(tiny_encoder))

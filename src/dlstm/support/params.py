@@ -336,7 +336,7 @@ class PretrainedSettings(Section):
 class AccurateSettings(Section):
     seed: Seed = 1
     pairs: Count = 2500
-    edits: Count = 80
+    edits: Count = 20
     lstm_share: Fraction = 0.1
     network: AlignmentNetworkSettings = AlignmentNetworkSettings(epochs=12)
 
