@@ -42,10 +42,13 @@ def test_a_model_folder_gives_the_answers_that_it_gave_then(release):
         for pair, then in zip(
             PAIRS, json.loads(subprocess.check_output(command, env=release.environment)), strict=True
         ):
-            assert model.explain(*pair).to_dict() == {
+            now = model.explain(*pair).to_dict()
+            assert now == {
                 **then,
                 "points": None,
                 "relatedness": pytest.approx(then["relatedness"], abs=1e-6),
+                # A folder without an aligner takes the package's, which may have improved.
+                "alignments": (then if (folder / "aligner").is_dir() else now)["alignments"],
             }
 
 

@@ -406,7 +406,7 @@ stages:
       - models/refitted_wordwise
       - src/dlstm/shipped/general
       - src/dlstm/shipped/wordwise
-    params: [seeds, refit.entailment]
+    params: [seeds, refit]
     outs: [models/candidates/wordwise]
     meta: {exact: false}
 
