@@ -39,7 +39,7 @@ def sick_pairs(split: str) -> list[Pair]:
 
 
 def median_seconds(tasks: Mapping[str, Callable[[], object]], repeats: int) -> dict[str, float]:
-    """On one thread, after a warm-up. The tasks take turns, so that a busy moment slows them all."""
+    """Of CPU, on one thread, after a warm-up. The tasks take turns, so that a busy moment slows them all."""
     torch.set_num_threads(1)
     with threadpool_limits(1):
         for task in tasks.values():
@@ -48,9 +48,9 @@ def median_seconds(tasks: Mapping[str, Callable[[], object]], repeats: int) -> d
     with threadpool_limits(1):  # again: the warm-up may have loaded another BLAS
         for _ in range(repeats):
             for name, task in tasks.items():
-                start = time.perf_counter()
+                start = time.process_time()
                 task()
-                times[name].append(time.perf_counter() - start)
+                times[name].append(time.process_time() - start)
     return {f"{name}_seconds": statistics.median(seconds) for name, seconds in times.items()}
 
 

@@ -2,7 +2,7 @@
 
 Each distinct sentence of the SICK test set is used once; the slowest models get a part of them. Our models start
 each run with an empty memory of words and sentences. Loading is timed for none. `speedup` is `general` over MiniLM,
-and `wordwise_speedup` likewise. `wordwise` is also timed on two threads.
+and `wordwise_speedup` likewise.
 The benchmark table reads benchmarks/inference.json, which is this script's --json.
 """
 
@@ -19,7 +19,7 @@ from dlstm.models.evaluation import tfidf_cosines
 from dlstm.models.folder import ALIGNER, NAMES, SHIPPED
 from dlstm.support.params import MultilingualSettings, PretrainedSettings
 
-STEPS = {"accurate": 20, "multilingual": 2}
+STEPS = {"accurate": 20, "multilingual": 4}
 
 
 def measure(repeats: int) -> dict[str, float]:
@@ -29,6 +29,7 @@ def measure(repeats: int) -> dict[str, float]:
     except ImportError as error:
         raise dlstm.DlstmError("The baselines need the development tools: ./run setup") from error
 
+    os.environ["OMP_NUM_THREADS"] = "1"
     sentences = distinct_sentences(sick_pairs("test"))
     half = len(sentences) // 2
     first, second = sentences[:half], sentences[half : 2 * half]
@@ -36,11 +37,10 @@ def measure(repeats: int) -> dict[str, float]:
     minilm = SentenceTransformer(name, revision=revision, device="cpu")
     table = wordllama.WordLlama.load(cache_dir=Path(wordllama.__file__).parent, disable_download=True)
 
-    def ours(name: str, labels: bool = False, threads: int = 1) -> Callable[[], object]:
+    def ours(name: str, labels: bool = False) -> Callable[[], object]:
         model, step = dlstm.load(SHIPPED / name), STEPS.get(name, 1)
 
         def task() -> object:
-            os.environ["OMP_NUM_THREADS"] = str(threads)
             model._engine.scorer.forget()
             return (model.entailment if labels else model.similarity)(first[::step], second[::step])
 
@@ -54,8 +54,6 @@ def measure(repeats: int) -> dict[str, float]:
         "general_with_labels": ours("general", labels=True),
         "sick": ours("sick"),
         "wordwise": ours("wordwise"),
-        "wordwise_with_labels": ours("wordwise", labels=True),
-        "wordwise_on_two_threads": ours("wordwise", threads=2),
         "multilingual": ours("multilingual"),
         "accurate": ours("accurate"),
         "tfidf": lambda: tfidf_cosines(list(zip(first, second, strict=True))),
