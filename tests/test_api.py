@@ -45,9 +45,12 @@ def test_the_shipped_models_are_small_and_have_cards():
         }
 
 
-def test_it_gives_its_recorded_test_scores(either, mirror):
+def test_it_gives_its_recorded_test_scores(either, sick, mirror):
     model = either
     pairs = read_sick(mirror / "sick/SICK_test_annotated.txt")
+    if model is not sick:  # the benchmark leaves out the pairs that `sick` has among its training pairs too
+        seen = sick._engine.has_seen([(pair.first, pair.second) for pair in pairs])
+        pairs = [pair for pair, is_seen in zip(pairs, seen, strict=True) if not is_seen]
     sides = [pair.first for pair in pairs], [pair.second for pair in pairs]
     found = pearsonr(model.similarity(*sides), [pair.score for pair in pairs]).statistic
     assert found == pytest.approx(model.test_scores["pearson"], abs=1e-4)
