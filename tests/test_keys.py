@@ -117,7 +117,7 @@ def test_an_edit_that_can_change_no_result_changes_no_key(changed_by, edit):
             "siamese/train alignment/train alignment/best",
             "siamese/parse",
         ),
-        ((r"\Z", "print()", "siamese/__init__.py"), "siamese/train", "alignment/train"),
+        ((r"\Z", "print()", "siamese/__init__.py"), "siamese/train", "alignment/download"),
         ((r"\Z", "@vars\ndef registered(): ...", "siamese/kernel.py"), "siamese/train", "alignment/train"),
         (
             (r"rho: Rate = [\d.]+", "rho: Rate = 0.5", "support/params.py"),
@@ -142,7 +142,7 @@ def test_an_edit_that_can_change_no_result_changes_no_key(changed_by, edit):
         ((*in_function("recorded_versions", "print()"), "support/records.py"), "models/provenance", NETWORKS),
         # The rules for labels.
         (
-            (*in_function("rules_out_entailment", "return False"), "general/contrast.py"),
+            (*in_function("swaps_roles", "return False"), "general/contrast.py"),
             "extensions/general_head own/refit",
             NETWORKS,
         ),
