@@ -218,7 +218,7 @@ def test_own_pairs_with_binary_scores_no_labels_and_another_encoder(tmp_path, ti
         project.json("results/metrics/selection.json"),
         project.json("results/metrics/models.json"),
     )
-    assert list(scores) == ["general", "refitted", "tuned", "wordwise", "transformer", "tfidf"]
+    assert list(scores) == ["general", "refitted", "tuned", "transformer", "wordwise", "tfidf"]
     dev, test = (read_pairs(project.folder / f"data/pairs/{split}.parquet") for split in ("dev", "test"))
 
     def correlation(model, pairs):

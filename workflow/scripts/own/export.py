@@ -20,7 +20,7 @@ def main(params: Params) -> None:
     with atomic(paths.EXPORT) as folder:
         shutil.copytree(paths.CANDIDATES / chosen, folder)
         add_seen(folder, texts_of(splits["dev"]))  # it was chosen on them
-        manifest = with_test_scores(read_manifest(folder), scores[chosen])
+        manifest = with_test_scores(read_manifest(paths.CANDIDATES / chosen), scores[chosen])
         write_manifest(folder, manifest.model_copy(update={"threshold": selection["threshold"]}))
         card = own_card(
             manifest,
