@@ -146,7 +146,7 @@ def test_a_user_may_link_to_a_folder_work_in_it_and_leave_it(copied, tmp_path, m
 @pytest.mark.parametrize("key", ["encoder", "nli"])
 def test_accurate_loads_only_the_known_transformers_and_trusted_ones(copied, tmp_path, monkeypatch, key):
     loaded, folder, general = [], copied("accurate"), copied("general")
-    for kind in ("SentenceEncoder", "NliModel"):
+    for kind in ("load_sentence_encoder", "load_judge"):
         monkeypatch.setattr(f"dlstm.models.accurate_scorer.{kind}", lambda name, _: loaded.append(name))
     dlstm.load(folder)
     (tmp_path / getattr(PretrainedSettings(), key).partition("@")[0]).mkdir(parents=True)

@@ -66,6 +66,7 @@ def _read_file(path: Path) -> dict[str, object]:
         filled = [Row(line, [text]) for line, text in enumerate(lines, 1) if text.strip()]
         # A number on each line may have a decimal comma, which is then no delimiter.
         is_list = filled and all(number(row.cells[0].strip()) is not None for row in filled[1:])
+        is_list = is_list and ("," not in filled[0].texts[0] or number(filled[0].texts[0]) is not None)
         sheet = read_sheet(plain, name, Layout(delimiter="tab" if is_list else None))
         rows = [row for row in sheet.rows() if sheet.columns or not row.is_blank]
     header = sheet.columns or []
