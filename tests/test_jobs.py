@@ -12,7 +12,7 @@ from scipy import stats
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import f1_score, roc_auc_score
 from toy import SAMPLE
 
 import dlstm
@@ -38,10 +38,12 @@ def test_the_matrix_holds_the_scores_of_similarity(model):
     assert model.similarity_matrix([], TEXTS).shape == model.similarity_matrix(TEXTS, []).T.shape == (0, 90)
 
 
-def test_search_gives_the_best_of_all_pairs(searcher):
+def test_search_by_score_gives_the_best_of_all_pairs(searcher):
     texts = [*TEXTS, TEXTS[0]]
     for scores, hits in zip(
-        searcher.similarity_matrix(TEXTS[:4], texts), searcher.search(TEXTS[:4], texts, 3), strict=True
+        searcher.similarity_matrix(TEXTS[:4], texts),
+        searcher.search(TEXTS[:4], texts, 3, rank="score"),
+        strict=True,
     ):
         best = np.argsort(-scores.round(9), kind="stable")[:3]
         assert hits == [dlstm.Hit(index, texts[index], pytest.approx(scores[index])) for index in best]
@@ -49,12 +51,12 @@ def test_search_gives_the_best_of_all_pairs(searcher):
     assert searcher.search(["A cat"], []) == [[]]
 
 
-def test_duplicates_are_those_of_all_pairs(searcher):
+def test_chains_are_those_of_all_pairs(searcher):
     texts = [*TEXTS, TEXTS[5], TEXTS[7].upper()]
     _, groups = connected_components(searcher.similarity_matrix(texts, texts) >= 4)
     expected = [own for group in set(groups) if len(own := np.flatnonzero(groups == group).tolist()) > 1]
     assert len(expected) > 5
-    assert searcher.duplicates(texts) == sorted(expected)
+    assert searcher.duplicates(texts, chain=True) == sorted(expected)
     assert [searcher.duplicates(own) for own in ([], ["A cat"], ["A cat", "A cat"])] == [[], [], [[0, 1]]]
     with pytest.raises(dlstm.DlstmError, match="scores from 1 to 5"):
         searcher.duplicates(texts, 0.9)
@@ -63,9 +65,10 @@ def test_duplicates_are_those_of_all_pairs(searcher):
 @pytest.mark.parametrize(("size", "count"), [(1003, 7), (9, 9), (40, 33)])
 def test_the_nearest_points_are_exact(size, count):
     points = np.random.default_rng(0).normal(size=(size, 8)).astype(np.float32)
-    np.testing.assert_array_equal(
-        nearest(points[:9], points, count), cdist(points[:9], points).argsort(1)[:, :count]
-    )
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    distances, (found, cosines) = cdist(points[:9], points, "cosine"), nearest(points[:9], points, count)
+    np.testing.assert_array_equal(found, distances.argsort(1)[:, :count])
+    np.testing.assert_allclose(cosines, 1 - np.sort(distances)[:, :count], atol=1e-6)
 
 
 def test_evaluate_agrees_with_scipy(model):
@@ -104,8 +107,8 @@ def test_scores_of_0_and_1_get_an_auc_and_the_best_threshold(model):
     gold, predicted = np.array(GOLD) >= 4, model.similarity(FIRST, SECOND)
     row = dlstm.evaluate(model, FIRST, SECOND, gold).loc["general"]
     assert row.auc == pytest.approx(roc_auc_score(gold, predicted))
-    best = max(((predicted >= own) == gold).mean() for own in predicted)
-    assert row.threshold_accuracy == pytest.approx(best) == ((predicted >= row.threshold) == gold).mean()
+    assert row.f1 == pytest.approx(max(f1_score(gold, predicted >= own) for own in predicted))
+    assert row.threshold_accuracy == pytest.approx(((predicted >= row.threshold) == gold).mean())
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 from conftest import compile_latex
 
-from dlstm.files.table import Table
+from dlstm.metrics.table import Table
 
 
 @pytest.mark.parametrize(

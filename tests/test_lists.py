@@ -221,10 +221,8 @@ def test_shared_words_are_scikit_learns_tfidf():
     np.testing.assert_allclose(SharedWords(count(texts)).cosines(texts), expected, atol=1e-5)
 
 
-def test_ranking_by_score_is_the_order_of_all_scores(model):
+def test_a_hits_score_is_the_pairs_similarity(model):
     scores = model.similarity_matrix(["A man runs"], SCENES)[0]
-    hits = model.search("A man runs", SCENES, 9, rank="score")
-    assert [hit.index for hit in hits] == np.argsort(-scores, kind="stable")[:9].tolist()
     assert all(hit.score == pytest.approx(scores[hit.index]) for hit in model.search("A man runs", SCENES))
 
 

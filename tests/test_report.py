@@ -9,10 +9,10 @@ from scipy import stats
 from toy import ROOT, Project
 
 from dlstm.corpora.pairs import Pair
-from dlstm.files.table import Table
 from dlstm.lab.workflow.predictions import read_predictions, write_predictions
 from dlstm.metrics.intervals import Estimate, compare_pearson, mean_estimate
 from dlstm.metrics.scores import pearson, relatedness_scores, without_worst
+from dlstm.metrics.table import Table
 from dlstm.support.params import CompareSettings
 
 RANDOM = np.random.default_rng(0)

@@ -174,3 +174,11 @@ def test_the_products_of_bytes_are_those_of_whole_numbers(signed):
     np.testing.assert_allclose(
         session.run(None, {INPUT: states.astype(np.float32)})[0], states @ matrix.T, rtol=1e-5
     )
+
+
+def test_search_finds_its_candidates_by_the_vectors_of_the_encoder_as_it_came(wordwise):
+    library = pytest.importorskip("sentence_transformers", reason="needs the extensions extra")
+    texts = ["my card has not arrived", "a dog runs along the beach"]
+    name, revision = wordwise._engine.scorer._setup.encoder.split("@")
+    expected = library.SentenceTransformer(name, revision=revision, device="cpu").encode(texts)
+    assert (wordwise._engine.positions(texts) * expected).sum(1).min() > 0.99

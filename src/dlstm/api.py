@@ -172,7 +172,7 @@ class Model:
 
     def _read(self, **arguments: Iterable[str]) -> list[list[str]]:
         lists = [_checked(sentences, name) for name, sentences in arguments.items()]
-        self._warn(self._engine.unreadable([text for texts in lists for text in texts]))
+        self._warn(self._engine.unreadable_to_report([text for texts in lists for text in texts]))
         return lists
 
     def _warn(self, unreadable: Iterable[str]) -> None:

@@ -74,7 +74,7 @@ def free_name(name: str, taken: list[str]) -> str:
 def warn_unreadable(engine: "Engine", *files: ListFile) -> None:
     warn = engine.warner()
     for file in files:
-        unreadable = set(engine.unreadable(list(file.texts.values())))
+        unreadable = set(engine.unreadable_to_report(list(file.texts.values())))
         for line, text in file.texts.items():
             if text in unreadable:
                 warn(file.sheet.where(line), [text])

@@ -84,14 +84,18 @@ def duplicates(
         )
     for source in filter(None, (path, against)):
         protect_input(source, output, *filter(None, [keep]))
+    wanted = Wanted(column or (), Layout(header=header, delimiter=delimiter, sheet=sheet), lines)
     with ExitStack() as stack:
-        file = stack.enter_context(
-            open_list(
-                path, Wanted(column or (), Layout(header=header, delimiter=delimiter, sheet=sheet), lines)
-            )
+        file = stack.enter_context(open_list(path, wanted))
+        others = (
+            [
+                stack.enter_context(
+                    open_list(against, wanted.for_other("against-", against_column, against_header))
+                )
+            ]
+            if against
+            else []
         )
-        wanted = Wanted(against_column or (), Layout(header=against_header), lines, "against-", column or ())
-        others = [stack.enter_context(open_list(against, wanted))] if against else []
         kept_suffix = keep_format(file, keep) if keep else None
         engine, texts = load_engine(model, device), list(file.texts.values())
         threshold = engine.checked_threshold(threshold)

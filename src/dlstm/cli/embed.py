@@ -50,12 +50,8 @@ def embed(
 
     suffix = output_format(output, ".jsonl" if as_json else ".csv", (".npy", *FORMATS))
     protect_input(path, output)
-    with (
-        open_list(
-            path, Wanted(column or (), Layout(header=header, delimiter=delimiter, sheet=sheet), lines)
-        ) as file,
-        opened(output) as stream,
-    ):
+    wanted = Wanted(column or (), Layout(header=header, delimiter=delimiter, sheet=sheet), lines)
+    with open_list(path, wanted) as file, opened(output) as stream:
         # Row n of the output is row n of the input, so one without a text keeps its place.
         places = [
             row.line

@@ -105,7 +105,7 @@ def evaluate(
 
 
 def _print(rows: Mapping[str, Mapping[str, Any]], note: str, metric: str) -> None:
-    from dlstm.files.table import interval_cell
+    from dlstm.metrics.table import interval_cell
 
     keys = [key for key in INTERVALS if any(key in row for row in rows.values())]
     print_table(

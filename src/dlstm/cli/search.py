@@ -78,14 +78,14 @@ def search(
     for source in filter(None, (path, queries)):
         protect_input(source, output)
     check_length(query or "", "The query")
+    wanted = Wanted(column or (), Layout(header=header, delimiter=delimiter, sheet=sheet), lines)
     with ExitStack() as stack:
-        wanted = Wanted(query_column or (), Layout(header=query_header), lines, "query-", column or ())
-        asking = stack.enter_context(open_list(queries, wanted)) if queries else None
-        file = stack.enter_context(
-            open_list(
-                path, Wanted(column or (), Layout(header=header, delimiter=delimiter, sheet=sheet), lines)
-            )
+        asking = (
+            stack.enter_context(open_list(queries, wanted.for_other("query-", query_column, query_header)))
+            if queries
+            else None
         )
+        file = stack.enter_context(open_list(path, wanted))
         engine, texts = load_engine(model, device), list(file.texts.values())
         asked = asking.texts if asking else {0: query or ""}
         engine.warner()("The query", engine.unreadable([query] if query else []))

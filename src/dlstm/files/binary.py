@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from dlstm.files.limits import MAX_CELL, XLSX_ROWS, check_expansion, long_cell
+from dlstm.files.limits import MAX_CELL, TITLE_ROWS, XLSX_ROWS, check_expansion, long_cell
 from dlstm.files.names import is_header
 from dlstm.files.sheet import Formula, Layout, Row, Sheet
 from dlstm.support.errors import DlstmError
@@ -69,7 +69,7 @@ def read_xlsx(path: Path, name: str, layout: Layout) -> Sheet:
             closing(openpyxl.load_workbook(stream, read_only=True)) as formulas,
         ):
             titles = [sheet.title for sheet in values.worksheets]
-            heads = {title: list(itertools.islice(_rows(values[title]), 100)) for title in titles}
+            heads = {title: list(itertools.islice(_rows(values[title]), TITLE_ROWS)) for title in titles}
             filled = [title for title in titles if heads[title]]
             headed = [title for title in filled if any(is_header(row.cells, layout) for row in heads[title])]
             chosen = [layout.sheet] if layout.sheet else headed or filled or titles[:1]
@@ -95,13 +95,12 @@ def read_xlsx(path: Path, name: str, layout: Layout) -> Sheet:
 
 def _checked_parts(path: Path, name: str) -> list[str]:
     """The archive's members, measured before a parser holds any of them."""
+    size = 4 * MAX_CELL  # a character has 4 bytes at most
     with zipfile.ZipFile(path) as archive:
         check_expansion(sum(member.file_size for member in archive.infolist()), path, name)
         for part in filter(re.compile(r".*\.xml").fullmatch, archive.namelist()):
             with archive.open(part) as stream:
-                while (
-                    len(block := stream.read(4 * MAX_CELL)) == 4 * MAX_CELL
-                ):  # a character has 4 bytes at most
+                while len(block := stream.read(size)) == size:
                     if b"<" not in block:
                         raise long_cell(name)
         return archive.namelist()

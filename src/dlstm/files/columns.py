@@ -16,8 +16,9 @@ from dlstm.files.names import (
     normal,
     sentence_names,
 )
-from dlstm.files.sheet import NUMBER, Layout, Row, Sheet, as_text
+from dlstm.files.sheet import Layout, Row, Sheet, as_text
 from dlstm.support.errors import DlstmError
+from dlstm.text.cells import NUMBER
 
 KEPT_VALUES = 200
 DIGIT, ID_NAME = re.compile(r"\d"), re.compile(r"(?i:(\b|_)id)$|I[dD]$")

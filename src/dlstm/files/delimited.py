@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from dlstm.files.limits import MAX_CELL, check_width, long_cell
+from dlstm.files.limits import MAX_CELL, TITLE_ROWS, check_width, long_cell
 from dlstm.files.names import STS_INPUT_NAME, is_header
 from dlstm.files.sheet import Layout, Row, Sheet
 from dlstm.support.errors import DlstmError
@@ -15,7 +15,6 @@ from dlstm.text.decoding import TextFile
 Lines = Callable[[], Iterator[str]]
 
 DELIMITERS = "\t;,|"
-TITLE_LINES = 100  # a header is looked for this far down
 QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 EXCEL_HINT = re.compile(r'"?sep=(.)"?[ ]*(\n|$)')
 PROSE_COMMA, BARE_COMMA = re.compile(r"[^\W\d], +[^\W\d]"), re.compile(r",[^\s,]")
@@ -76,7 +75,7 @@ def _is_cut(row: str) -> bool:
 
 
 def _delimiter(lines: Lines, name: str, layout: Layout) -> str:
-    head = [line[:100_000] for line in itertools.islice(filter(str.strip, lines()), TITLE_LINES)]
+    head = [line[:100_000] for line in itertools.islice(filter(str.strip, lines()), TITLE_ROWS)]
     for line, delimiter in itertools.product(head, DELIMITERS):
         if (delimiter == "\t" or "\t" not in line.rstrip()) and is_header(line.split(delimiter), layout):
             return delimiter

@@ -9,8 +9,9 @@ from collections.abc import Collection, Mapping
 
 from dlstm.corpora.pairs import tidy
 from dlstm.files.names import normal
-from dlstm.files.sheet import NUMBER, SPREADSHEET_ERROR
+from dlstm.files.sheet import SPREADSHEET_ERROR
 from dlstm.support.errors import DlstmError
+from dlstm.text.cells import NUMBER
 
 MISSING = {"", "-", "--", "–", "—", "?", ".", "na", "n/a", "n.a.", "<na>", "nan", "null"}
 TRUTH_VALUES = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}

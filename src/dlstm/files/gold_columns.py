@@ -42,13 +42,8 @@ def find_gold_columns(file: PairFile) -> GoldColumns:
         for role, word in {"score": layout.score, "label": layout.label, "split": layout.split}.items()
         if word and (word != NO_COLUMN or word in file.columns)
     }
-    taken = {
-        file.first + 1,
-        file.second + 1,
-        *(index + 1 for index in file.reserved),
-        *(column.number for column in given.values()),
-    }
-    free = [column for column in file.survey if column.number not in taken]
+    taken = {file.first, file.second, *file.reserved, *(column.number - 1 for column in given.values())}
+    free = [column for index, column in enumerate(file.survey) if index not in taken]
     for column in _predictions(free):
         log.warning(
             "%s: %s looks like dlstm's own output, so it is not taken for gold. If it is, name it",
@@ -157,9 +152,8 @@ def _values(column: Column) -> list[str]:
 def _is_numeric(column: Column) -> bool:
     """Mostly, so that a slip in one cell is reported and does not hide the column."""
     values = _values(column)
-    return column.is_mostly(column.numbers) or 2 * sum(number(value) is not None for value in values) > len(
-        values
-    )
+    numbers = sum(number(value) is not None for value in values)
+    return column.is_mostly(column.numbers) or 2 * numbers > len(values)
 
 
 def _is_graded(column: Column) -> bool:

@@ -27,21 +27,13 @@ def write_without(file: ListFile, dropped: Container[int], stream: IO[bytes], su
             for row in file.rows()
             if row.line not in dropped and row.texts
         ]
-        columns = file.columns or ["text"]
+        columns, schema = file.columns or ["text"], file.sheet.schema
         write_rows(
-            stream,
-            suffix,
-            columns,
-            rows,
-            lambda: file.sheet.schema.types if file.sheet.schema else arrow_types(rows, len(columns)),
+            stream, suffix, columns, rows, lambda: schema.types if schema else arrow_types(rows, len(columns))
         )
         return
-    starts, encoding, is_kept, kept = (
-        {row.line for row in file.sheet.rows()},
-        TextFile(file.file, "").encoding,
-        True,
-        [],
-    )
+    starts, encoding = {row.line for row in file.sheet.rows()}, TextFile(file.file, "").encoding
+    is_kept, kept = True, []
     with file.file.open(encoding=encoding, newline="") as source:
         for number, line in enumerate(source, 1):
             is_kept = number not in dropped if number in starts else is_kept

@@ -89,10 +89,8 @@ class Labelled:
                     "%s: left out, since it has no label. --label none trains on scores alone", entry.where
                 )
             else:
-                yield (
-                    entry,
-                    Pair(entry.id, entry.first, entry.second, scores.get(entry.score or "", math.nan), label),
-                )
+                score = scores.get(entry.score or "", math.nan)
+                yield entry, Pair(entry.id, entry.first, entry.second, score, label)
                 continue
             self.left_out += 1
 

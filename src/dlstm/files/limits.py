@@ -9,12 +9,11 @@ MAX_CHARACTERS = 5000  # some 800 words; the longest sentence of SICK has 32
 MAX_EXPLAINED_TOKENS = 300  # aligning compares every chunk with every other
 MAX_CELL = 10_000_000  # characters; a column that we only pass through may be long
 MAX_COLUMNS = 20_000  # a workbook has 16,384 at most
+TITLE_ROWS = 100  # a header is looked for this far down
 XLSX_ROWS, XLSX_COLUMNS = 2**20, 2**14
 MAX_JSON = 100_000_000  # characters in one JSON value, which has to be held whole
-FREE_EXPANSION, MAX_EXPANSION = (
-    150_000_000,
-    100,
-)  # bytes, and a factor; real text shrinks to a third or a tenth
+FREE_EXPANSION = 150_000_000  # bytes
+MAX_EXPANSION = 100  # a factor; real text shrinks to a third or a tenth
 
 
 def check_length(sentence: str, where: str) -> None:

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from dlstm.files.columns import find_header, text_columns
 from dlstm.files.delimited import DELIMITERS, read_delimited
-from dlstm.files.limits import check_length
+from dlstm.files.limits import TITLE_ROWS, check_length
 from dlstm.files.names import COLUMN_NAMES, LIST_NAMES, TEXT_WORDS, normal
 from dlstm.files.opening import read_typed, rereadable
 from dlstm.files.sheet import Layout, Row, Sheet, as_text, is_text
-from dlstm.files.table_file import TITLE_ROWS, TableFile, head_of
+from dlstm.files.table_file import TableFile, head_of
 from dlstm.support.errors import DlstmError
 from dlstm.support.messages import summed_up
 from dlstm.text.decoding import TextFile
@@ -31,6 +31,10 @@ class Wanted(NamedTuple):
     as_lines: bool = False
     prefix: str = ""  # of this file's options, as in --query-column
     usual: Sequence[str] = ()  # the columns to take if none is named, and it has these
+
+    def for_other(self, prefix: str, columns: Sequence[str] | None, header: bool | None) -> "Wanted":
+        """Of a command's second file."""
+        return Wanted(columns or (), Layout(header=header), self.as_lines, prefix, self.columns)
 
 
 class ListFile:

@@ -103,22 +103,23 @@ def split_files(files: Sequence[tuple[str, Path, str]], settings: OwnSettings) -
         log.warning("Every training pair has the same entailment label, so the labels are not used")
         splits = {name: [replace(pair, entailment=None) for pair in pairs] for name, pairs in splits.items()}
     shared = len(splits["train"]) - len(without_overlap(splits["train"], splits["dev"] + splits["test"]))
-    if shared:
-        log.warning(
-            "%d training pairs also occur in your development or test split, which flatters the scores",
-            shared,
-        )
+    warn_of_overlap(shared)
     scores = [pair.score for pairs in splits.values() for pair in pairs]
     low, high = settings.score_range or (min(scores), max(scores))
     return splits, (low, high), {"incomplete_rows": labelled.left_out, "train_pairs_also_held_out": shared}
 
 
+def warn_of_overlap(count: int) -> None:
+    if count:
+        log.warning(
+            "%d training pairs also occur in your development or test split, which flatters the scores", count
+        )
+
+
 def _refuse_if_uniform(split: str, pairs: Sequence[Pair], has_scores: bool, name: str) -> None:
     """A published test file often has -1 for every score."""
-    values, role = (
-        {f"{pair.score:g}" if has_scores else pair.entailment for pair in pairs},
-        "score" if has_scores else "label",
-    )
+    values = {f"{pair.score:g}" if has_scores else pair.entailment for pair in pairs}
+    role = "score" if has_scores else "label"
     if len(values) > 1:
         return
     found = f"every {split} {role} is {values.pop()}" if values else f"no {split} pair is left with a {role}"

@@ -1,20 +1,17 @@
 """A user's own .wa files, as training, development and test splits for the aligners."""
 
 import itertools
-import logging
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from dlstm.corpora.chunked import ChunkedPair, split_off
-from dlstm.corpora.pairs import pair_key
+from dlstm.corpora.pairs import SPLITS, pair_key
 from dlstm.corpora.wa import read_wa, with_linked_chunks
+from dlstm.files.own import warn_of_overlap
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import OwnSettings
 
 FEWEST_TRAINING_PAIRS = 10  # cross-validation needs a few in each fold
-
-log = logging.getLogger(__name__)
 
 
 def is_wa(path: Path) -> bool:
@@ -24,14 +21,13 @@ def is_wa(path: Path) -> bool:
 def read_own_alignments(settings: OwnSettings) -> dict[str, list[ChunkedPair]]:
     """Each side of a link is taken for a chunk. The pairs are numbered anew, since two files may share ids."""
     numbers = itertools.count(1)
-    files: Mapping[str, Sequence[str]] = {"train": settings.train, "dev": settings.dev, "test": settings.test}
     splits = {
         split: [
             replace(_checked(pair, name), id=str(next(numbers)))
-            for name in names
+            for name in getattr(settings, split)
             for pair in read_wa(Path(name))
         ]
-        for split, names in files.items()
+        for split in SPLITS
     }
     for split, share in {"test": settings.test_share, "dev": settings.dev_share}.items():
         if not splits[split]:
@@ -41,11 +37,7 @@ def read_own_alignments(settings: OwnSettings) -> dict[str, list[ChunkedPair]]:
             f"{count} training pairs have links, and the aligners need {FEWEST_TRAINING_PAIRS}. Give more pairs."
         )
     held_out = {pair_key(*pair.texts) for pair in splits["dev"] + splits["test"]}
-    if shared := sum(pair_key(*pair.texts) in held_out for pair in splits["train"]):
-        log.warning(
-            "%d training pairs also occur in your development or test split, which flatters the scores",
-            shared,
-        )
+    warn_of_overlap(sum(pair_key(*pair.texts) in held_out for pair in splits["train"]))
     return splits
 
 

@@ -89,11 +89,8 @@ def _json_list(path: Path) -> list[object] | None:
         content = json.loads(path.read_bytes())
     except ValueError:
         return None
-    return (
-        content
-        if isinstance(content, list) and not any(isinstance(item, dict | list) for item in content)
-        else None
-    )
+    is_flat = isinstance(content, list) and not any(isinstance(item, dict | list) for item in content)
+    return content if is_flat else None
 
 
 def _column(name: str, header: Sequence[str], rows: Sequence[Row]) -> int:

@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-FORMULA_STARTS = ("=", "+", "-", "@")
-NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|ERROR!)")
 
 
@@ -67,13 +65,3 @@ def as_text(cell: object) -> str:
 def is_text(cell: object) -> bool:
     """Whether it could be a sentence. A typed format may have stored 1984 as a number."""
     return type(cell) in (str, int, float) and not SPREADSHEET_ERROR.fullmatch(as_text(cell))
-
-
-def defuse(cell: str) -> str:
-    """Keep text from becoming a formula when a spreadsheet opens a CSV file.
-
-    It gets an apostrophe, the spreadsheets' own mark for text. Numbers such as -1.5 stay.
-    """
-    bare = cell.strip()
-    is_formula = bare.startswith(FORMULA_STARTS) and len(bare) > 1 and not NUMBER.fullmatch(bare)
-    return f"'{cell}" if is_formula else cell

@@ -7,12 +7,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from dlstm.files.columns import Column
-from dlstm.files.limits import MAX_CELL, check_width, long_cell
+from dlstm.files.limits import MAX_CELL, TITLE_ROWS, check_width, long_cell
 from dlstm.files.names import normal
 from dlstm.files.sheet import Layout, Row, Sheet, as_text
 from dlstm.support.errors import DlstmError
-
-TITLE_ROWS = 100  # a header is looked for this far down
 
 log = logging.getLogger(__name__)
 

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import IO, Any
 
 from dlstm.files.limits import XLSX_COLUMNS, XLSX_ROWS
-from dlstm.files.sheet import defuse
 from dlstm.support.errors import DlstmError
+from dlstm.text.cells import defuse
 
 Rows = Iterable[Sequence[Any]]
 Types = Callable[[], list[Any]]  # the columns' Arrow types; only Parquet asks for them

@@ -13,7 +13,7 @@ from dlstm.models.telling_apart import differ_in_codes, hold_up
 from dlstm.support.arrays import Array
 from dlstm.support.messages import in_blocks
 
-BLOCK = 1024  # rows that are settled together
+BLOCK = 2048  # rows that are settled together
 # A row's neighbours are scored in rounds, for as long as none fits and one came near the threshold.
 ROUNDS, NEAR = (1, 2, 4, 8, 16), 0.1
 # A pair's cosine is seldom further below its score, as a share of the range. In `general` it is part of the score.

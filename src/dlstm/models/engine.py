@@ -146,6 +146,12 @@ class Engine:
             if not is_read
         ]
 
+    def unreadable_to_report(self, texts: Sequence[str]) -> list[str]:
+        """Text in other languages gets one warning, so the search for it ends with the first batch that has any."""
+        if isinstance(self.manifest, Manifest):
+            return self.unreadable(texts)
+        return next(filter(None, map(self.unreadable, batches(texts, characters, SCORED_CHARACTERS))), [])
+
     def warner(self) -> Callable[[str, Iterable[str]], None]:
         """For one job: a function that is told where each unreadable sentence stands, if anywhere."""
         has_warned = False

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dlstm.corpora.pairs import Texts
-from dlstm.files.table import Table, interval_cell
 from dlstm.metrics.intervals import (
     correlation_estimates,
     mean_estimate,
@@ -16,6 +15,7 @@ from dlstm.metrics.intervals import (
 )
 from dlstm.metrics.ists import f1
 from dlstm.metrics.scores import CORRELATIONS
+from dlstm.metrics.table import Table, interval_cell
 from dlstm.models.engine import Engine
 from dlstm.models.seen import are_enough
 from dlstm.support.arrays import Array

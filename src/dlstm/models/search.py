@@ -29,7 +29,7 @@ class Weights(NamedTuple):
     score: float  # as a share of its range
 
 
-STATIC, ENCODED = Weights(1.0, 0.5), Weights(0.5, 0.25)
+STATIC, ENCODED = Weights(1.0, 0.5), Weights(0.25, 0.25)
 
 
 @dataclass(frozen=True)

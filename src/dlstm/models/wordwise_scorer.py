@@ -1,5 +1,6 @@
 """A model folder of the kind `wordwise` behind `dlstm.load`."""
 
+import functools
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,10 +13,11 @@ from dlstm.models.borrowed import downloading, language_folder
 from dlstm.models.folder import HEAD
 from dlstm.models.scorer import Memory
 from dlstm.models.trust import Trust
-from dlstm.support.arrays import Array
+from dlstm.support.arrays import Array, load_tensors
 from dlstm.support.records import read_json
+from dlstm.transformer.word_states import WordEncoder
 from dlstm.wordwise.model import ADAPTER, SETUP, Charge, Setup, SumOverWords, indexed, load_reader
-from dlstm.wordwise.reading import Sentence
+from dlstm.wordwise.reading import Reader, Sentence
 
 REMEMBERED_WORDS = 400_000  # the states of one take 1.5 kB
 
@@ -25,11 +27,12 @@ class WordwiseScorer:
     reader = None
 
     def __init__(self, folder: Path, trust: Trust) -> None:
-        setup = Setup(**read_json(folder / SETUP))
+        self._setup = setup = Setup(**read_json(folder / SETUP))
         trust.check_pretrained(setup.encoder)
         self.language = Language(language_folder(folder, setup.language, trust)) if setup.language else None
         with downloading():
             self._reader = load_reader(setup.encoder, setup.layers, folder / ADAPTER, self.language)
+        self._is_adapted = bool(load_tensors(folder / ADAPTER)[0])
         self._model = SumOverWords.load(folder, self.language)
         self._labeller = EntailmentLabeller.load(folder / HEAD) if (folder / HEAD).is_dir() else None
         self.dimension = self._reader.encoder.runtime.dimension
@@ -51,7 +54,10 @@ class WordwiseScorer:
         return np.array([sentence.states.vector for sentence in self._read(texts)])
 
     def positions(self, texts: Sequence[str]) -> Array:
-        return self.encode(texts)
+        """The adapter helps to compare words, but makes a whole text's vector worse for finding its like."""
+        if not self._is_adapted:
+            return self.encode(texts)
+        return np.array([sentence.states.vector for sentence in self._unadapted.read(texts)])
 
     def can_read(self, texts: Sequence[str]) -> list[bool]:
         return [not (self.language and is_foreign(self.language.read(text))) for text in texts]
@@ -64,3 +70,7 @@ class WordwiseScorer:
 
     def _read(self, texts: Sequence[str]) -> list[Sentence]:
         return self._recent.values(texts, self._reader.read)
+
+    @functools.cached_property
+    def _unadapted(self) -> Reader:
+        return Reader(WordEncoder(self._setup.encoder, self._setup.layers[-1:]), self.language)

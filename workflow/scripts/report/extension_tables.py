@@ -1,10 +1,10 @@
 """Write the extensions' tables and figure."""
 
-from dlstm.files.table import write_tables
 from dlstm.lab.report.ablations import ablation_figure, ablation_table, transformer_table
 from dlstm.lab.report.benchmark import benchmark_table, explainer_table, search_table
 from dlstm.lab.report.plotting import write_figures
 from dlstm.lab.workflow import paths
+from dlstm.metrics.table import write_tables
 from dlstm.support.params import Params, at_revision
 from dlstm.support.records import read_json
 

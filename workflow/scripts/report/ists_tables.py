@@ -1,8 +1,8 @@
 """Write the iUBC paper's tables."""
 
-from dlstm.files.table import write_tables
 from dlstm.lab.report.iubc_tables import chunk_table, score_tables
 from dlstm.lab.workflow import paths
+from dlstm.metrics.table import write_tables
 from dlstm.support.params import Params
 from dlstm.support.records import read_json
 

@@ -1,9 +1,9 @@
 """Write the D-LSTM paper's tables."""
 
-from dlstm.files.table import write_tables
 from dlstm.lab.report.dlstm_tables import SweepTables, masks, significance
 from dlstm.lab.report.headline import read_model_scores
 from dlstm.lab.workflow import paths
+from dlstm.metrics.table import write_tables
 from dlstm.siamese.sweep import read_choice, sweep_points
 from dlstm.support.params import Params
 from dlstm.support.records import read_json

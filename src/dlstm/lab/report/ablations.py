@@ -7,11 +7,11 @@ from typing import Any, NotRequired, TypedDict
 
 from matplotlib.figure import Figure
 
-from dlstm.files.table import Table, comparison_cells, plus_minus, spread_note
 from dlstm.lab.report.dlstm_tables import overview
 from dlstm.lab.report.plotting import interval_figure
 from dlstm.metrics.intervals import Comparison, correlation_estimates
 from dlstm.metrics.scores import CORRELATIONS, Spread, spread
+from dlstm.metrics.table import Table, comparison_cells, plus_minus, spread_note
 from dlstm.support.arrays import Array
 from dlstm.support.params import CompareSettings
 

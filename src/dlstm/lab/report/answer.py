@@ -8,9 +8,9 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from dlstm.corpora.pairs import Splits, gold_scores
-from dlstm.files.table import Table
 from dlstm.lab.report import TEMPLATES
 from dlstm.lab.report.plotting import BLUE, GREY, single
+from dlstm.metrics.table import Table
 from dlstm.models.engine import ALIKE
 from dlstm.models.evaluation import BASELINE, describe_seen, evaluation_table
 from dlstm.models.folder import AnyManifest, Manifest

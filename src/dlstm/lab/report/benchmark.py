@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from dlstm.files.table import Table, interval_cell
+from dlstm.metrics.table import Table, interval_cell
 
 Results = Mapping[str, Mapping[str, Mapping[str, Any]]]  # corpus, model, figure
 

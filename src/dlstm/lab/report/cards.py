@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from dlstm.files.table import Table
 from dlstm.lab.report import TEMPLATES
 from dlstm.lab.report.benchmark import Results, benchmark_table
 from dlstm.metrics.scores import Spread
+from dlstm.metrics.table import Table
 from dlstm.models.folder import Manifest
 from dlstm.models.html import render
 

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from dlstm.corpora.pairs import Pair, gold_scores, pair_key
-from dlstm.files.table import Table, chance, comparison_cells, plus_minus, spread_note
 from dlstm.lab.report import dlstm_published as published
 from dlstm.metrics.scores import (
     Spread,
     Stability,
     spread,
 )
+from dlstm.metrics.table import Table, chance, comparison_cells, plus_minus, spread_note
 from dlstm.siamese.checkpoint import LSTM
 from dlstm.siamese.sweep import SweepPoint
 from dlstm.support.arrays import Array

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from dlstm.files.table import Table, chance, interval_cell
 from dlstm.metrics.intervals import correlation_estimates, judged
 from dlstm.metrics.scores import CORRELATIONS, METRICS
+from dlstm.metrics.table import Table, chance, interval_cell
 from dlstm.support.arrays import Array
 from dlstm.support.params import CompareSettings
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from dlstm.corpora.chunked import genre
-from dlstm.files.table import Table, plus_minus, spread_note
 from dlstm.lab.report import iubc_published as published
 from dlstm.metrics.ists import TITLES
 from dlstm.metrics.scores import Spread
+from dlstm.metrics.table import Table, plus_minus, spread_note
 
 Scores = Mapping[str, Mapping[str, Mapping[str, Mapping[str, Spread]]]]  # data set, system, scenario, metric
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from dlstm.files.table import Table, chance, read_tables
 from dlstm.lab.report import TEMPLATES
 from dlstm.lab.report.verdicts import Claim
+from dlstm.metrics.table import Table, chance, read_tables
 from dlstm.models.explanation import MEANINGS, Explanation
 from dlstm.models.html import render
 

@@ -13,10 +13,10 @@ from typing import Any
 
 from tabulate import tabulate
 
-from dlstm.files.sheet import defuse
 from dlstm.metrics.scores import Spread
 from dlstm.support.files import atomic, write_text
 from dlstm.support.records import read_json
+from dlstm.text.cells import defuse
 
 SAMPLE_NOTICE = "SAMPLE DATA, not the papers' corpora"
 LATEX = {
