@@ -4,11 +4,12 @@ The corpora have too few sentences, so they are filled up with halves of two sen
 copies that lack a word. SENTENCES=1000000 in the environment gives a longer list. Time and memory are those of
 the command, in a process of its own. WordLlama deduplicates the same list, up to 100,000 sentences.
 
-For the recall, all pairs of 1,500 real sentences are scored, which lie scattered over the list. Of the sentences
+For the recall, all pairs of 1,000 real sentences are scored, which lie scattered over the list. Of the sentences
 that duplicate an earlier one that was kept, it is the share that were dropped.
 """
 
 import csv
+import itertools
 import os
 import random
 import resource
@@ -18,7 +19,6 @@ import tempfile
 import time
 from pathlib import Path
 
-import numpy as np
 import wordllama
 from harness import fetched, median_seconds, run_benchmark, sick_pairs
 
@@ -26,7 +26,7 @@ import dlstm
 from dlstm.corpora.general import read_stsb
 from dlstm.corpora.pairs import distinct_sentences
 
-SENTENCES, SUBSET, THRESHOLD = int(os.environ.get("SENTENCES", "100000")), 1500, 4.0
+SENTENCES, SUBSET, THRESHOLD = int(os.environ.get("SENTENCES", "100000")), 1000, 4.0
 QUERIES = 50
 
 
@@ -97,8 +97,8 @@ def measure(repeats: int) -> dict[str, float]:
 
 
 def recall(model: dlstm.Model, subset: list[str], dropped: set[str]) -> dict[str, float]:
-    high = np.argwhere(np.triu(model.similarity_matrix(subset, subset) >= THRESHOLD, 1))
-    pairs = [(subset[one], subset[two]) for one, two in high if subset[one] not in dropped]
+    pairs = [pair for pair in itertools.combinations(subset, 2) if pair[0] not in dropped]
+    pairs = list(itertools.compress(pairs, model.similarity(*zip(*pairs, strict=True)) >= THRESHOLD))
     due = {later for earlier, later in pairs if model.duplicates([earlier, later], THRESHOLD)}
     return {"true_duplicates": len(due), "recall": len(due & dropped) / len(due)}
 

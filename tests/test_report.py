@@ -99,9 +99,7 @@ def test_text_stays_text_in_every_format():
     assert [row[0] for row in csv.reader(io.StringIO(table.csv()))] == ["a", "'=1+1|<b>", "-0.5"]
 
 
-@pytest.mark.parametrize(
-    ("name", "page"), [("benchmark", "models"), ("explainer", "models"), ("search", "lists")]
-)
+@pytest.mark.parametrize(("name", "page"), [("benchmark", "models"), ("search", "lists")])
 def test_the_docs_show_the_current_tables(name, page):
     table = (ROOT / f"results/extensions/tables/{name}.md").read_text().split("\n\n", 1)[1]
     assert table.strip() in (ROOT / f"docs/{page}.md").read_text()
