@@ -2,6 +2,7 @@
 
 import functools
 import os
+import sys
 from collections.abc import Callable, Iterable, Mapping, Set
 from numbers import Integral, Real
 from pathlib import Path
@@ -9,14 +10,14 @@ from typing import TYPE_CHECKING, Any, cast, overload
 
 import numpy as np
 
-from dlstm.files.limits import check_explainable, check_length
+from dlstm.files.limits import MAX_CHARACTERS, check_explainable, check_length
+from dlstm.lists.duplicates import Duplicates, groups_of
+from dlstm.lists.hit import Hit
 from dlstm.metrics.scores import CORRELATIONS
 from dlstm.models.analysis import analyse, plain
-from dlstm.models.duplicates import duplicates, groups_of
 from dlstm.models.engine import Engine, Judgement
 from dlstm.models.explanation import Explanation
 from dlstm.models.folder import NAMES, SHIPPED
-from dlstm.models.hit import Hit
 from dlstm.models.pairwise import matrix
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
@@ -25,7 +26,8 @@ from dlstm.support.messages import summed_up
 if TYPE_CHECKING:
     import pandas as pd
 
-    from dlstm.models.search import Indexed, Rank
+    from dlstm.lists.index_folder import Sources
+    from dlstm.lists.search import Indexed
 
 __all__ = ["Explanation", "Hit", "Index", "Model", "evaluate", "load"]
 
@@ -59,8 +61,8 @@ class Model:
         return dict(self._manifest.test_scores)
 
     @property
-    def threshold(self) -> float:
-        """The score from which `duplicates` takes two sentences to say the same, unless it is given another."""
+    def threshold(self) -> float | None:
+        """The score from which this model takes two sentences to be similar. Someone else's model has none."""
         return self._engine.default_threshold
 
     @property
@@ -98,7 +100,6 @@ class Model:
         sentences: Iterable[str],
         top: int = 5,
         threshold: float | None = None,
-        rank: "Rank" = "blend",
     ) -> list[Hit]: ...
     @overload
     def search(
@@ -107,7 +108,6 @@ class Model:
         sentences: Iterable[str],
         top: int = 5,
         threshold: float | None = None,
-        rank: "Rank" = "blend",
     ) -> list[list[Hit]]: ...
     def search(
         self,
@@ -115,32 +115,37 @@ class Model:
         sentences: Iterable[str],
         top: int = 5,
         threshold: float | None = None,
-        rank: "Rank" = "blend",
     ) -> list[Hit] | list[list[Hit]]:
         """As `Index.search`, for a list that is searched once."""
-        return self.index(sentences).search(queries, top, threshold, rank)
+        return self.index(sentences).search(queries, top, threshold)
 
     def index(self, sentences: Iterable[str]) -> "Index":
         """Encode a list once, to search it often."""
-        from dlstm.models.search import Indexed
+        from dlstm.lists.search import Indexed
 
-        return Index(self, Indexed.of(self._engine, *self._read(sentences=sentences)))
+        index = Index(self, Indexed.of(self._engine, []), {})
+        index.add(sentences)
+        return index
 
     def load_index(self, folder: Name) -> "Index":
-        """One that this model saved."""
-        from dlstm.models.index_folder import load_index
+        """If another model or an earlier version saved it, its texts are encoded again."""
+        from dlstm.lists.index_folder import load_index
 
-        return Index(self, load_index(self._engine, Path(folder).expanduser()))
+        indexed, sources, _ = load_index(self._engine, Path(folder).expanduser())
+        return Index(self, indexed, sources)
 
-    def duplicates(
-        self, sentences: Iterable[str], threshold: float | None = None, chain: bool = False
-    ) -> list[list[int]]:
-        """Groups of indices. The first of a group is the one to keep, and each other scores `threshold` with it.
+    def duplicates(self, sentences: Iterable[str], threshold: float | None = None) -> list[list[int]]:
+        """Groups of indices. The first of a group is the one to keep, and the others are the same but for spelling.
 
-        With `chain`, a sentence need only score that with some other one of its group.
+        With `threshold`, a group also has the sentences that score that much with its first.
         """
-        (texts,) = self._read(sentences=sentences)
-        return groups_of(duplicates(self._engine, texts, self._threshold(threshold), chain))
+        texts = _checked(sentences, "sentences", longest=sys.maxsize)
+        found = Duplicates([(text.strip(),) for text in texts])
+        if self._threshold(threshold) is None:
+            return groups_of(found.same)
+        self._warn(self._engine.unreadable_to_report([text for text in texts if len(text) <= MAX_CHARACTERS]))
+        matches = found.matches(self._engine, self._engine.checked_threshold(threshold), drops_similar=True)
+        return groups_of({row: match.kept for row, match in matches.items()})
 
     def encode(self, sentences: Iterable[str]) -> Array:
         """Float32 vectors, (sentences, dimension); for a single string, (dimension,)."""
@@ -183,8 +188,9 @@ class Model:
 class Index:
     """Made by `Model.index` or `Model.load_index`. A hit's `index` counts the sentences in the order of adding."""
 
-    def __init__(self, model: Model, indexed: "Indexed") -> None:
-        self._model, self._indexed = model, indexed
+    def __init__(self, model: Model, indexed: "Indexed", sources: "Sources") -> None:
+        self._model, self._indexed, self._sources = model, indexed, sources
+        self._added = list[str]()
 
     def __len__(self) -> int:
         return len(self._indexed.texts)
@@ -194,34 +200,35 @@ class Index:
 
     @overload
     def search(  # type: ignore[overload-overlap]
-        self, queries: str, top: int = 5, threshold: float | None = None, rank: "Rank" = "blend"
+        self, queries: str, top: int = 5, threshold: float | None = None
     ) -> list[Hit]: ...
     @overload
     def search(
-        self, queries: Iterable[str], top: int = 5, threshold: float | None = None, rank: "Rank" = "blend"
+        self, queries: Iterable[str], top: int = 5, threshold: float | None = None
     ) -> list[list[Hit]]: ...
     def search(
-        self, queries: Iterable[str], top: int = 5, threshold: float | None = None, rank: "Rank" = "blend"
+        self, queries: Iterable[str], top: int = 5, threshold: float | None = None
     ) -> list[Hit] | list[list[Hit]]:
         """For each query, its `top` best sentences that score `threshold`. For a single string, that one list.
 
-        They are ranked by a blend of vectors, shared words and the score, or with `rank="score"` by that alone.
+        They are ranked by a blend of vectors, shared words and the score.
         """
         if not isinstance(top, Integral) or top < 1:
             raise DlstmError(f"top is {top!r}. Give a whole number, 1 or more.")
-        if rank not in ("blend", "score"):
-            raise DlstmError(f'rank is {rank!r}. Give "blend" or "score".')
         (asked,) = self._model._read(queries=queries)
-        hits = self._indexed.search(asked, top, self._model._threshold(threshold), rank)
+        hits = self._indexed.search(asked, top, self._model._threshold(threshold))
         return hits[0] if isinstance(queries, str) else hits
 
     def add(self, sentences: Iterable[str]) -> None:
-        self._indexed = self._indexed.plus(*self._model._read(sentences=sentences))
+        (texts,) = self._model._read(sentences=sentences)
+        self._indexed = self._indexed.plus(texts)
+        self._added += texts
 
     def save(self, folder: Name) -> None:
-        from dlstm.models.index_folder import save_index
+        from dlstm.lists.index_folder import UNNAMED, save_index
 
-        save_index(self._indexed, Path(folder).expanduser())
+        sources = {**self._sources, UNNAMED: [*self._sources.get(UNNAMED, ()), *self._added]}
+        save_index(self._indexed, sources, Path(folder).expanduser())
 
 
 def load(path: Name | None = None, device: str = "cpu") -> Model:
@@ -309,13 +316,13 @@ def _listed(values: Iterable[Any], name: str) -> list[Any]:
     return list(values)
 
 
-def _checked(sentences: Iterable[str], name: str) -> list[str]:
+def _checked(sentences: Iterable[str], name: str, longest: int = MAX_CHARACTERS) -> list[str]:
     texts = [sentences] if isinstance(sentences, str) else _listed(sentences, name)
     for index, text in enumerate(texts):
         where = name if isinstance(sentences, str) else f"{name}[{index}]"
         if not isinstance(text, str) or not text.strip():
             raise DlstmError(f"{where} is {text!r}. Every sentence must be text, and not empty.")
-        check_length(text, where)
+        check_length(text, where, longest)
     return list(map(str, texts))
 
 

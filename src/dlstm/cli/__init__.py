@@ -1,16 +1,18 @@
 """The command line. Commands import heavy libraries only when they run, so that `--help` is instant."""
 
 import io
-import itertools
 import sys
-from typing import Annotated
+from collections import Counter
+from typing import Annotated, Any
 
 import typer
 from typer import Option
+from typer.core import TyperCommand, TyperOption
 
 from dlstm import __version__
 from dlstm.cli import compare, download, duplicates, embed, evaluate, explain, init, ists_score, score, search
 from dlstm.support.errors import DlstmError, needing_packages
+from dlstm.support.files import as_private_as_inputs
 from dlstm.support.messages import as_a_program, summed_up
 
 app = typer.Typer(
@@ -21,6 +23,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Of an option that takes one value, the last would win, and the others be ignored without a word."""
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, count in Counter(given).items():
+            if count > 1 and isinstance(option, TyperOption) and not option.multiple:
+                raise DlstmError(
+                    f"{'/'.join([*option.opts, *option.secondary_opts])} is given {count} times, and takes one value. "
+                    "Give it once, or run the command for each value."
+                )
+        return super().parse_args(ctx, args)
 
 
 def _print_version(wanted: bool) -> None:
@@ -50,15 +65,7 @@ for command in (
     compare.compare,
     download.download,
 ):
-    app.command()(command)
-
-
-def _refuse_repeated_inputs(words: list[str]) -> None:
-    """The last would win, and the other files' rows would be dropped without a word."""
-    options = [word.partition("=")[0] for word in itertools.takewhile("--".__ne__, words)]
-    for names in (("--input", "-i"), ("--queries",)):
-        if sum(option in names for option in options) > 1:
-            raise DlstmError(f"{names[0]} takes one file. Join the files, or run the command for each.")
+    app.command(cls=_Command)(command)
 
 
 def main() -> None:
@@ -66,9 +73,8 @@ def main() -> None:
         sys.stdout.reconfigure(
             errors="backslashreplace"
         )  # a character that a terminal lacks is no reason to fail
-    with as_a_program(), summed_up(), needing_packages("This command"):
+    with as_a_program(), summed_up(), as_private_as_inputs(), needing_packages("This command"):
         try:
-            _refuse_repeated_inputs(sys.argv[1:])
             app()
         except (OSError, UnicodeError) as error:
             raise DlstmError(str(error)) from error

@@ -3,7 +3,7 @@
 import logging
 import re
 import sys
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,15 +12,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from dlstm.files.list_file import ListFile
 from dlstm.files.output import opened
-from dlstm.files.sheet import as_text
+from dlstm.files.sheet import Sheet, as_text
 from dlstm.files.writing import arrow_types, write_rows
 
 if TYPE_CHECKING:
     from dlstm.models.engine import Engine
 
-DECIMALS = 6
 MAX_TERMINAL_ROWS = 200
 
 log = logging.getLogger(__name__)
@@ -71,31 +69,11 @@ def free_name(name: str, taken: list[str]) -> str:
     return free
 
 
-def warn_unreadable(engine: "Engine", *files: ListFile) -> None:
+def warn_unreadable(engine: "Engine", *lists: tuple[Sheet, Mapping[int, str]]) -> None:
+    """Each list has its texts by line."""
     warn = engine.warner()
-    for file in files:
-        unreadable = set(engine.unreadable_to_report(list(file.texts.values())))
-        for line, text in file.texts.items():
+    for sheet, texts in lists:
+        unreadable = set(engine.unreadable_to_report(list(texts.values())))
+        for line, text in texts.items():
             if text in unreadable:
-                warn(file.sheet.where(line), [text])
-
-
-def own_columns(
-    file: ListFile, lines: Container[int], taken: Sequence[str], shown: str = "text", prefix: str = ""
-) -> tuple[list[str], dict[int, list[Any]]]:
-    """A table's columns for an output that has `taken` already, and the cells of these lines.
-
-    The output has a row's text under the name `shown`, so a column of that name and content is not repeated.
-    """
-    is_shown = [file.chosen == [at] and name == shown for at, name in enumerate(file.columns)]
-    names: list[str] = []
-    for name in (prefix + name for name, skipped in zip(file.columns, is_shown, strict=True) if not skipped):
-        while name in taken:
-            name = f"input_{name}"
-        names.append(name)
-    cells = {
-        row.line: [cell for cell, skipped in zip(row.cells, is_shown, strict=False) if not skipped]
-        for row in file.rows()
-        if row.line in lines
-    }
-    return names, cells
+                warn(sheet.where(line), [text])

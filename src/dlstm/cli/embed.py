@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 
-from dlstm.cli.console import load_engine, own_columns, warn_unreadable
+from dlstm.cli.console import load_engine, warn_unreadable
 from dlstm.cli.options import (
     AsLines,
     Columns,
@@ -60,7 +60,7 @@ def embed(
         ]
         engine = load_engine(model, device)
         dimension = engine.dimension
-        warn_unreadable(engine, file)
+        warn_unreadable(engine, (file.sheet, file.texts))
 
         def vectors() -> Iterator[Array]:
             for block in in_blocks(places, BLOCK, len(places), "Encoding"):
@@ -83,7 +83,7 @@ def embed(
             "sentence",
             *(["vector"] if as_list else (f"v{number}" for number in range(1, dimension + 1))),
         ]
-        names, cells = own_columns(file, set(places), ours, "sentence")
+        names, cells = file.own_columns(set(places), ours, "sentence")
         rows = (
             [file.texts.get(line, ""), *([vector.tolist()] if as_list else vector.tolist()), *cells[line]]
             for line, vector in zip(places, vectors(), strict=True)

@@ -40,7 +40,7 @@ Columns = Annotated[
     Option(
         "--column",
         metavar="COLUMN",
-        help="A table's column of text, by name or number. Repeat it to join several.",
+        help="A table's column of text, by name or number. It may be repeated.",
     ),
 ]
 AsLines = Annotated[

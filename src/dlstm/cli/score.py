@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from dlstm.cli.console import DECIMALS, fits_terminal, free_name, load_engine, print_table
+from dlstm.cli.console import fits_terminal, free_name, load_engine, print_table
 from dlstm.cli.options import (
     Delimiter,
     Device,
@@ -26,7 +26,7 @@ from dlstm.files.limits import check_length
 from dlstm.files.output import opened, output_format, protect_cells
 from dlstm.files.pair_file import PairFile, open_pairs
 from dlstm.files.sheet import Layout
-from dlstm.files.writing import FORMATS, arrow_types, write_rows
+from dlstm.files.writing import DECIMALS, FORMATS, arrow_types, write_rows
 from dlstm.support.messages import in_blocks
 
 if TYPE_CHECKING:

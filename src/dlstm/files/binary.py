@@ -51,10 +51,12 @@ def read_parquet(path: Path, name: str) -> Sheet:
             if isinstance(feature, dict) and feature.get("_type") == "ClassLabel" and feature.get("names")
         }
     beyond_rows = "the names of its classes" if classes else ""
-    return Sheet(name, rows, schema.names, schema, "row", classes=classes, beyond_rows=beyond_rows)
+    return Sheet(
+        name, rows, schema.names, schema, "row", classes=classes, beyond_rows=beyond_rows, suffix=".parquet"
+    )
 
 
-def read_xlsx(path: Path, name: str, layout: Layout) -> Sheet:
+def read_xlsx(path: Path, name: str, layout: Layout, prefix: str, usual_sheet: str | None) -> Sheet:
     """The sheet is read once and held, since parsing it is slow."""
     import openpyxl
 
@@ -72,10 +74,11 @@ def read_xlsx(path: Path, name: str, layout: Layout) -> Sheet:
             heads = {title: list(itertools.islice(_rows(values[title]), TITLE_ROWS)) for title in titles}
             filled = [title for title in titles if heads[title]]
             headed = [title for title in filled if any(is_header(row.cells, layout) for row in heads[title])]
-            chosen = [layout.sheet] if layout.sheet else headed or filled or titles[:1]
+            named = layout.sheet or (usual_sheet if usual_sheet in titles else None)
+            chosen = [named] if named else headed or filled or titles[:1]
             if len(chosen) != 1 or chosen[0] not in titles:
                 raise DlstmError(
-                    f"{name} has the sheets {', '.join(titles)}. Name the one with the pairs with --sheet."
+                    f"{name} has the sheets {', '.join(titles)}. Name the one to read with --{prefix}sheet."
                 )
             rows = list(_rows(formulas[chosen[0]]))
             if has_formulas := any(isinstance(cell, Formula) for row in rows for cell in row.cells):
@@ -89,7 +92,12 @@ def read_xlsx(path: Path, name: str, layout: Layout) -> Sheet:
                 "its comments, links or drawings": any("worksheets/_rels/" in part for part in parts),
             }
     return Sheet(
-        name, lambda: iter(rows), unit="row", beyond_rows=" and ".join(filter(beyond_rows.get, beyond_rows))
+        name,
+        lambda: iter(rows),
+        unit="row",
+        beyond_rows=" and ".join(filter(beyond_rows.get, beyond_rows)),
+        suffix=".xlsx",
+        title=chosen[0],
     )
 
 
@@ -113,6 +121,9 @@ def _rows(sheet: Any) -> Iterator[Row]:
     def value(cell: Any) -> Any:
         if cell.data_type == "f":
             return Formula(getattr(cell.value, "text", cell.value))  # an array formula is an object
+        if type(cell.value) is int and re.fullmatch("00+", cell.number_format or ""):
+            digits = str(cell.value).zfill(len(cell.number_format))
+            return digits if digits[0] == "0" else cell.value  # a postcode such as 02138 is text
         return unescape(cell.value) if isinstance(cell.value, str) else cell.value
 
     sheet.reset_dimensions()  # some programs record a wrong size, which would cut rows off

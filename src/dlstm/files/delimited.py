@@ -22,19 +22,20 @@ PROSE_COMMA, BARE_COMMA = re.compile(r"[^\W\d], +[^\W\d]"), re.compile(r",[^\s,]
 csv.field_size_limit(MAX_CELL)
 
 
-def read_delimited(text: TextFile, layout: Layout) -> Sheet:
+def read_delimited(text: TextFile, layout: Layout, prefix: str = "") -> Sheet:
     name, hint = text.name, EXCEL_HINT.match(text.start.replace("\r", "\n"))
 
     def lines() -> Iterator[str]:
         return itertools.chain(["\n"], itertools.islice(text.lines(), 1, None)) if hint else text.lines()
 
-    delimiter = layout.delimiter or (hint[1] if hint else _delimiter(lines, name, layout))
+    delimiter = layout.delimiter or (hint[1] if hint else _delimiter(lines, name, layout, prefix))
     delimiter = {"tab": "\t", r"\t": "\t"}.get(delimiter, delimiter)
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise DlstmError(f"The delimiter must be one character, or the word tab; got {delimiter!r}.")
     if delimiter == "\t" and (STS_INPUT_NAME.search(name) or not _tabs_with_quoting(lines)):
-        return Sheet(name, lambda: _plain_rows(lines()), delimiter=delimiter)
-    return Sheet(name, lambda: _quoted_rows(lines(), delimiter, name), delimiter=delimiter)
+        return Sheet(name, lambda: _plain_rows(lines()), delimiter=delimiter, suffix=".tsv")
+    suffix = ".tsv" if delimiter == "\t" else ".csv"
+    return Sheet(name, lambda: _quoted_rows(lines(), delimiter, name), delimiter=delimiter, suffix=suffix)
 
 
 def _plain_rows(lines: Iterable[str]) -> Iterator[Row]:
@@ -74,7 +75,7 @@ def _is_cut(row: str) -> bool:
     return bool(PROSE_COMMA.search(bare) and BARE_COMMA.search(bare))
 
 
-def _delimiter(lines: Lines, name: str, layout: Layout) -> str:
+def _delimiter(lines: Lines, name: str, layout: Layout, prefix: str) -> str:
     head = [line[:100_000] for line in itertools.islice(filter(str.strip, lines()), TITLE_ROWS)]
     for line, delimiter in itertools.product(head, DELIMITERS):
         if (delimiter == "\t" or "\t" not in line.rstrip()) and is_header(line.split(delimiter), layout):
@@ -103,7 +104,8 @@ def _delimiter(lines: Lines, name: str, layout: Layout) -> str:
     ] or fitting
     if len(fitting) > 1:
         raise DlstmError(
-            f"{name}: both {fitting[0]!r} and {fitting[1]!r} could separate its columns. Name one with --delimiter."
+            f"{name}: both {fitting[0]!r} and {fitting[1]!r} could separate its columns. "
+            f"Name one with --{prefix}delimiter."
         )
     return fitting[0]
 

@@ -9,11 +9,9 @@ from collections.abc import Collection, Mapping
 
 from dlstm.corpora.pairs import tidy
 from dlstm.files.names import normal
-from dlstm.files.sheet import SPREADSHEET_ERROR
 from dlstm.support.errors import DlstmError
-from dlstm.text.cells import NUMBER
+from dlstm.text.cells import NUMBER, is_missing
 
-MISSING = {"", "-", "--", "–", "—", "?", ".", "na", "n/a", "n.a.", "<na>", "nan", "null"}
 TRUTH_VALUES = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 PLACEHOLDERS = {sign * (10.0**digits - 1) for sign in (1, -1) for digits in range(1, 7)} | {-1.0, -100.0}
 ALIKE = r"entail(ment|s|ed)?|same|similar|equivalent|equal|(is)?duplicates?|dup|(is)?paraphrase|match(ing)?|related"
@@ -27,10 +25,6 @@ CLASS_RANKS = {
 NLI_NUMBERS = {"0": 3, "1": 2, "2": 0}  # Hugging Face's order: entailment, neutral, contradiction
 
 log = logging.getLogger(__name__)
-
-
-def is_missing(text: str) -> bool:
-    return text.casefold() in MISSING or SPREADSHEET_ERROR.fullmatch(text) is not None
 
 
 def number(text: str) -> float | None:

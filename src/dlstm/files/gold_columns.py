@@ -7,10 +7,11 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from dlstm.files.columns import KEPT_VALUES, Column
-from dlstm.files.gold import class_rank, is_missing, number
+from dlstm.files.gold import class_rank, number
 from dlstm.files.names import LABEL_NAMES, NLI_LABELS, SCORE_NAMES, SPLIT_NAMES, STS_INPUT_NAME, normal
 from dlstm.files.pair_file import PairFile
 from dlstm.support.errors import DlstmError
+from dlstm.text.cells import is_missing
 
 SPLITS = {
     **dict.fromkeys(["train", "training"], "train"),

@@ -8,7 +8,7 @@ from typing import Any
 
 from dlstm.files.limits import MAX_JSON, check_width
 from dlstm.files.names import BOTH_IN_ONE, normal, sentence_names
-from dlstm.files.sheet import Layout, Row, Sheet
+from dlstm.files.sheet import JsonPath, Layout, Row, Sheet
 from dlstm.support.errors import DlstmError
 from dlstm.text.decoding import TextFile
 
@@ -39,7 +39,7 @@ def read_json(text: TextFile, layout: Layout) -> Sheet:
             if line.strip():
                 yield number, _decode(line, f"{name}, line {number}")
 
-    return _from_records(records, name, "line")
+    return replace(_from_records(records, name, "line"), suffix=".jsonl")
 
 
 def _decode(text: str, where: str) -> Any:
@@ -54,21 +54,34 @@ def _decode(text: str, where: str) -> Any:
 def _from_value(value: Any, name: str, layout: Layout) -> Sheet:
     """A list of rows, alone or inside an object; an object of columns or of rows; or a single pair."""
     if not isinstance(value, dict):
-        return _from_records(
+        sheet = _from_records(
             lambda: enumerate(value if isinstance(value, list) else [value], 1), name, "item"
         )
+        return replace(sheet, json_paths=lambda line: [(line - 1,)], suffix=".json")
     parts = list(value.values())
-    tables = [part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict | list)]
+    tables = [
+        key
+        for key, part in value.items()
+        if isinstance(part, list) and part and isinstance(part[0], dict | list)
+    ]
     are_columns = bool(sentence_names(list(value), layout) or BOTH_IN_ONE & set(map(normal, value)))
+    names = None
+    holders: list[JsonPath] = [
+        (key,) for key in value
+    ]  # the lists or objects that have a member for each row
+    keys: list[str] = []  # of those members; none for a list's
     if len(tables) == 1 and not are_columns:
-        sheet = _from_value(tables[0], name, layout)
-        if not sheet.columns and isinstance(names := value.get("columns"), list):  # pandas' orient="split"
-            sheet = replace(sheet, columns=list(map(str, names)))
+        rows, names = value[tables[0]], value.get("columns")  # pandas' orient="split" has names and an index
+        holders = [
+            (tables[0],),
+            *[("index",)] * (isinstance(names, list) and isinstance(value.get("index"), list)),
+        ]
     elif parts and all(isinstance(part, dict) for part in parts):
         keys = list(dict.fromkeys(itertools.chain(*parts)))
         if are_columns or all(map(str.isdecimal, keys)):  # pandas' default
-            parts = [{column: cells.get(key) for column, cells in value.items()} for key in keys]
-        sheet = _from_value(parts, name, layout)
+            rows = [{column: cells.get(key) for column, cells in value.items()} for key in keys]
+        else:
+            rows, holders, keys = parts, [()], list(value)
     elif len(tables) > 1 and not are_columns:
         raise DlstmError(
             f"{name} holds {len(tables)} lists of rows. Save the one with the pairs as a file of its own."
@@ -76,11 +89,16 @@ def _from_value(value: Any, name: str, layout: Layout) -> Sheet:
     elif len(parts) > 1 and all(isinstance(part, list) for part in parts) and not name.endswith(".jsonl"):
         if len(set(map(len, parts))) > 1:
             raise DlstmError(f"{name}: its lists differ in length. Give each column a value for every pair.")
-        rows = [dict(zip(value, cells, strict=True)) for cells in zip(*parts, strict=True)]
-        return _from_value(rows, name, layout)
+        rows, parts = [dict(zip(value, cells, strict=True)) for cells in zip(*parts, strict=True)], []
     else:
         return _from_records(lambda: [(1, value)], name, "line")
-    return replace(sheet, beyond_rows="the keys around its rows")
+    sheet = _from_value(rows, name, layout)
+    return replace(
+        sheet,
+        columns=sheet.columns or (list(map(str, names)) if isinstance(names, list) else None),
+        beyond_rows="the keys around its rows" if parts else "",
+        json_paths=lambda line: [(*holder, keys[line - 1] if keys else line - 1) for holder in holders],
+    )
 
 
 def _from_records(records: Callable[[], Iterable[tuple[int, Any]]], name: str, unit: str) -> Sheet:

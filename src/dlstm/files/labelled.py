@@ -16,6 +16,7 @@ from dlstm.files.names import LABEL_NAMES, normal
 from dlstm.files.pair_file import PairFile
 from dlstm.files.sheet import as_text
 from dlstm.support.errors import DlstmError
+from dlstm.text.cells import is_missing
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +69,7 @@ class Labelled:
 
     def pairs(self, needs_labels: bool) -> Iterator[tuple[Entry, Pair]]:
         """Those that are complete. Without scores in the files, a pair's score is NaN."""
-        written = (entry for entry in self.entries if entry.score and not gold.is_missing(entry.score))
+        written = (entry for entry in self.entries if entry.score and not is_missing(entry.score))
         scores = gold.read_scores(
             first_places((entry.score, entry) for entry in written), self.has_decimal_commas
         )
@@ -137,7 +138,7 @@ class Labelled:
             return
         open_entries = [entry for entry in self.entries if entry.score is None and entry.label]
         counts = Counter(
-            gold.number(entry.label or "") for entry in open_entries if not gold.is_missing(entry.label or "")
+            gold.number(entry.label or "") for entry in open_entries if not is_missing(entry.label or "")
         )
         values = counts.keys() - {None}
         if 2 * counts[None] >= counts.total():  # words

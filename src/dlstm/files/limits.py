@@ -14,14 +14,15 @@ XLSX_ROWS, XLSX_COLUMNS = 2**20, 2**14
 MAX_JSON = 100_000_000  # characters in one JSON value, which has to be held whole
 FREE_EXPANSION = 150_000_000  # bytes
 MAX_EXPANSION = 100  # a factor; real text shrinks to a third or a tenth
+NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
-def check_length(sentence: str, where: str) -> None:
-    if re.search("[\0\ud800-\udfff]", sentence):
+def check_length(sentence: str, where: str, longest: int = MAX_CHARACTERS) -> None:
+    if NOT_TEXT.search(sentence):
         raise DlstmError(f"{where}: the sentence holds bytes that are not text. Give it as UTF-8.")
-    if len(sentence) > MAX_CHARACTERS:
+    if len(sentence) > longest:
         raise DlstmError(
-            f"{where}: a sentence of {len(sentence):,} characters is over the limit of {MAX_CHARACTERS:,}. "
+            f"{where}: a sentence of {len(sentence):,} characters is over the limit of {longest:,}. "
             "Split the text into sentences; in a CSV file, also look for an unclosed quote."
         )
 

@@ -1,13 +1,14 @@
 """A list of texts: plain lines, or some columns of a table."""
 
+import functools
 import itertools
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dlstm.files.columns import find_header, text_columns
 from dlstm.files.delimited import DELIMITERS, read_delimited
@@ -31,19 +32,27 @@ class Wanted(NamedTuple):
     as_lines: bool = False
     prefix: str = ""  # of this file's options, as in --query-column
     usual: Sequence[str] = ()  # the columns to take if none is named, and it has these
+    usual_sheet: str | None = None
 
-    def for_other(self, prefix: str, columns: Sequence[str] | None, header: bool | None) -> "Wanted":
+    def for_other(self, prefix: str, columns: Sequence[str] | None, layout: Layout) -> "Wanted":
         """Of a command's second file."""
-        return Wanted(columns or (), Layout(header=header), self.as_lines, prefix, self.columns)
+        return Wanted(columns or (), layout, self.as_lines, prefix, self.columns, self.layout.sheet)
 
 
 class ListFile:
-    def __init__(self, file: Path, name: str, wanted: Wanted) -> None:
-        found = TextFile(file, name) if wanted.as_lines else read_typed(file, name, wanted.layout)
-        self.file, self.table, self.chosen = file, None, [0]
+    def __init__(self, path: Path, file: Path, name: str, wanted: Wanted) -> None:
+        """`path` is as the user gave it, and `file` holds its plain content."""
+        layout, prefix = wanted.layout, wanted.prefix
+        found = (
+            TextFile(file, name)
+            if wanted.as_lines
+            else read_typed(file, name, layout, prefix, wanted.usual_sheet)
+        )
+        self.path, self.file, self.table, self.chosen = path, file, None, [0]
+        self.is_said_to_be_lines = wanted.as_lines
         if isinstance(found, Sheet) or _is_table(found, wanted):
             try:
-                self.sheet = found if isinstance(found, Sheet) else read_delimited(found, wanted.layout)
+                self.sheet = found if isinstance(found, Sheet) else read_delimited(found, layout, prefix)
                 self.table = _table(self.sheet, wanted)
                 usual = wanted.usual if {*wanted.usual} <= {*self.table.columns} else ()
                 self.chosen = list(map(self.table.column, wanted.columns or usual)) or [
@@ -57,12 +66,59 @@ class ListFile:
                 name, lambda: (Row(number, [line]) for number, line in enumerate(found.lines(), 1))
             )
         self.columns = self.table.columns if self.table else []
-        self.texts = {row.line: text for row in self.rows() if (text := self._text(row))}  # by line
-        if not self.texts:
-            raise DlstmError(f"{name} is empty, or has no text that can be used. Give a row to each text.")
+        if all(row.is_blank for row in self.rows()):
+            raise self._empty()
 
     def rows(self) -> Iterator[Row]:
         return self.table.rows() if self.table else self.sheet.rows()
+
+    @functools.cached_property
+    def cells(self) -> dict[int, tuple[str, ...]]:
+        """By line, the chosen columns of each row, whatever they hold."""
+        rows = (
+            row
+            for row in self.rows()
+            if not (self.table.is_header_again(row) if self.table else row.is_blank)
+        )
+        return {row.line: tuple(as_text(row.cells[column]) for column in self.chosen) for row in rows}
+
+    @functools.cached_property
+    def texts(self) -> dict[int, str]:
+        """By line, the chosen columns as one text, for the rows that a model can read."""
+        if texts := {row.line: text for row in self.rows() if (text := self._text(row))}:
+            return texts
+        raise self._empty()
+
+    def column(self, name: str, option: str) -> dict[int, Any]:
+        """Its cells by line."""
+        if not self.table:
+            raise DlstmError(
+                f"{self.sheet.name} is read as lines, so it has no column for {option}. Give a table."
+            )
+        column = self.table.column(name)
+        return {row.line: row.cells[column] for row in self.rows()}
+
+    def own_columns(
+        self, lines: Container[int], taken: Sequence[str], shown: str = "text", prefix: str = ""
+    ) -> tuple[list[str], dict[int, list[Any]]]:
+        """A table's columns for an output that has `taken` already, and the cells of these lines.
+
+        The output has a row's text under the name `shown`, so a column of that name and content is not repeated.
+        """
+        is_shown = [self.chosen == [at] and name == shown for at, name in enumerate(self.columns)]
+        names: list[str] = []
+        for name in (
+            prefix + name for name, skipped in zip(self.columns, is_shown, strict=True) if not skipped
+        ):
+            while name in taken:
+                name = f"input_{name}"
+            names.append(name)
+        cells = {
+            row.line: [cell for cell, skipped in zip(row.cells, is_shown, strict=False) if not skipped]
+            for row in self.rows()
+            if row.line in lines
+        }
+        return names, cells
 
     def _text(self, row: Row) -> str | None:
         cells, where = [row.cells[column] for column in self.chosen], self.sheet.where(row.line)
@@ -76,6 +132,11 @@ class ListFile:
             log.warning("%s It is compared with nothing", error)
             return None
         return text
+
+    def _empty(self) -> DlstmError:
+        return DlstmError(
+            f"{self.sheet.name} is empty, or has no text that can be used. Give a row to each text."
+        )
 
 
 def _is_table(text: TextFile, wanted: Wanted) -> bool:
@@ -122,4 +183,4 @@ def _text_column(table: TableFile, wanted: Wanted) -> int:
 @contextmanager
 def open_list(path: Path, wanted: Wanted) -> Iterator[ListFile]:
     with rereadable(path) as (file, name), summed_up():
-        yield ListFile(file, name, wanted)
+        yield ListFile(path, file, name, wanted)

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import re
 import sys
 import tempfile
@@ -17,6 +18,7 @@ from dlstm.files.json_rows import read_json
 from dlstm.files.limits import MAX_JSON, check_expansion
 from dlstm.files.sheet import Layout, Sheet
 from dlstm.support.errors import DlstmError
+from dlstm.support.files import note_input
 from dlstm.text.decoding import BLOCK, TextFile, read_lines
 
 STANDARD_STREAM = Path("-")
@@ -47,6 +49,7 @@ def rereadable(path: Path) -> Iterator[tuple[Path, str]]:
             return copy
 
         try:
+            note_input(os.fstat(0) if path == STANDARD_STREAM else path.stat())
             if path == STANDARD_STREAM:
                 path = spool(sys.stdin.buffer)
             elif not path.is_file():
@@ -66,13 +69,15 @@ def read_sheet(file: Path, name: str, layout: Layout) -> Sheet:
     return found if isinstance(found, Sheet) else read_delimited(found, layout)
 
 
-def read_typed(file: Path, name: str, layout: Layout) -> Sheet | TextFile:
-    """Text that is not JSON comes back unread."""
+def read_typed(
+    file: Path, name: str, layout: Layout, prefix: str = "", usual_sheet: str | None = None
+) -> Sheet | TextFile:
+    """Text that is not JSON comes back unread. `prefix` is that of the file's options, as in --query-sheet."""
     magic = _magic(file)
     if magic == b"PAR1":
         return read_parquet(file, name)
     if magic == b"PK\x03\x04":
-        return read_xlsx(file, name, layout)
+        return read_xlsx(file, name, layout, prefix, usual_sheet)
     if magic == b"\xd0\xcf\x11\xe0":
         raise DlstmError(f"{name} is an old .xls or a password-protected workbook. Save it as .xlsx or CSV.")
     text = TextFile(file, name)

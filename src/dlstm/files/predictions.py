@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from dlstm.corpora.pairs import Pair
-from dlstm.files.gold import is_missing, number
+from dlstm.files.gold import number
 from dlstm.files.names import normal
 from dlstm.files.opening import read_sheet, rereadable
 from dlstm.files.pair_file import PairFile
 from dlstm.files.sheet import Layout, Row, as_text
 from dlstm.support.errors import DlstmError
+from dlstm.text.cells import is_missing
 from dlstm.text.decoding import read_lines
 
 # By rank. dlstm's own output has the first where the input had a column `relatedness`.

@@ -1,11 +1,12 @@
 """Rows of cells from any format, and what the user says about them."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|ERROR!)")
+from dlstm.text.cells import SPREADSHEET_ERROR
+
+JsonPath = tuple[str | int, ...]
 
 
 class Formula(str):
@@ -51,8 +52,11 @@ class Sheet:
     delimiter: str | None = None
     classes: Mapping[str, list[str]] = field(default_factory=dict)  # what a column's 0, 1, 2… stand for
     beyond_rows: str = ""  # what else the file holds, in words
+    suffix: str = ".txt"  # the usual one for its format
+    title: str = ""  # of a workbook's sheet
+    json_paths: Callable[[int], list[JsonPath]] | None = None  # where in one JSON value a row's parts lie
 
-    def where(self, line: int) -> str:
+    def where(self, line: int | str) -> str:
         return f"{self.name}, {self.unit} {line}"
 
 

@@ -17,6 +17,7 @@ from dlstm.text.cells import defuse
 Rows = Iterable[Sequence[Any]]
 Types = Callable[[], list[Any]]  # the columns' Arrow types; only Parquet asks for them
 
+DECIMALS = 6  # of a score
 DELIMITED = (".csv", ".tsv", ".txt")
 FORMATS = (*DELIMITED, ".jsonl", ".ndjson", ".json", ".xlsx", ".parquet")
 XLSX_CELL_CHARACTERS = 32767

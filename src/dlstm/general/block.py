@@ -70,7 +70,10 @@ class Block:
 
     def mean_directions(self) -> Array:
         """(sentences, dimension) float32, of length 1."""
-        sums = np.add.reduceat(self.vectors.astype(np.float32)[self.rows], self.starts[:-1])
+        vectors = self.vectors.astype(np.float32)
+        sums = np.empty((len(self.counts), vectors.shape[1]), np.float32)
+        for batch in batches_by_length(self.counts, 1000):  # several times as fast as np.add.reduceat
+            sums[batch] = vectors[self.padded_rows(batch)].sum(1)
         return np.asarray(sums / (np.linalg.norm(sums, axis=1, keepdims=True) + np.float32(1e-9)))
 
     def padded_rows(self, sentences: Array) -> Array:

@@ -17,6 +17,7 @@ ENDINGS = [
     *(("ed", "", "v"), ("ed", "e", "v"), ("ied", "y", "v"), ("ing", "", "v"), ("ing", "e", "v")),
     *(("er", "", "a"), ("er", "e", "a"), ("est", "", "a"), ("est", "e", "a")),
 ]
+_BY_LAST_LETTER = {last[-1]: [own for own in ENDINGS if own[0][-1] == last[-1]] for last, _, _ in ENDINGS}
 NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "non", "dis")
 # WordNet has no prepositions or pronouns, and lists only the most direct opposite of a word.
 MORE_OPPOSITES = (
@@ -80,17 +81,17 @@ class Dictionary:
     def entry(self, word: str) -> Entry:
         lines = self.lines
         lemmas = {word, *lines.get(word, "|").split("|")[1].split()}
-        for ending, replaced, allowed in ENDINGS:
+        for ending, replaced, allowed in _BY_LAST_LETTER.get(word[-1:], ()):
             if word.endswith(ending) and len(lemma := word.removesuffix(ending) + replaced) > 1:
                 parts = lines.get(lemma, "").partition("|")[0]
                 if any(part in parts for part in allowed):
                     lemmas.add(lemma)
         rows = [lines[lemma].split("|") for lemma in lemmas if lemma in lines]
+        parts, _, synsets, opposites = (
+            " ".join(own).split() for own in zip(*rows or [[""] * 4], strict=True)
+        )
         return Entry(
-            "".join(sorted({part for row in rows for part in row[0].split()})),
-            frozenset(lemmas),
-            frozenset(synset for row in rows for synset in row[2].split()),
-            frozenset(other for row in rows for other in row[3].split()) - lemmas,
+            "".join(sorted(set(parts))), frozenset(lemmas), frozenset(synsets), frozenset(opposites) - lemmas
         )
 
     def save(self, path: Path) -> None:

@@ -19,7 +19,7 @@ from dlstm.text.english import (
 from dlstm.text.normalise import plain_words
 
 TABLE, DICTIONARY = "table.safetensors", "dictionary.safetensors"
-REMEMBERED_WORDS, REMEMBERED_SENTENCES = 100_000, 10_000
+REMEMBERED_WORDS, REMEMBERED_SENTENCES = 100_000, 100_000
 AUXILIARIES = {"are": "is", "am": "is", "were": "was", "has": "have", "does": "do"}
 
 KINDS = (*DECISIVE_WORDS, "number", "sign")
@@ -143,14 +143,14 @@ class Language:
         unmatched = [
             text for text in dict.fromkeys(other) if text not in shared and self.word(text).is_common
         ]
-        meant = {slip: text for slip in slips for text in unmatched if _is_one_edit(slip, text)}
+        meant = {slip: text for slip in slips for text in unmatched if is_one_edit(slip, text)}
         return tuple(meant.get(text, text) for text in own)
 
     def _word(self, text: str) -> Word:
         return Word.of(text, self.dictionary, *self.table.pieces(text))
 
 
-def _is_one_edit(first: str, second: str) -> bool:
+def is_one_edit(first: str, second: str) -> bool:
     """One letter is missing, added or replaced, or two neighbours have changed places."""
     if abs(len(first) - len(second)) > 1:
         return False

@@ -4,6 +4,12 @@ import re
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+SPREADSHEET_ERROR = re.compile(r"#(N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|ERROR!)")
+MISSING = {"", "-", "--", "–", "—", "?", ".", "na", "n/a", "n.a.", "<na>", "nan", "null"}
+
+
+def is_missing(text: str) -> bool:
+    return text.casefold() in MISSING or SPREADSHEET_ERROR.fullmatch(text) is not None
 
 
 def defuse(cell: str) -> str:

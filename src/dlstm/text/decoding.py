@@ -2,11 +2,13 @@
 
 import logging
 import math
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from dlstm.support.errors import DlstmError
+from dlstm.support.files import note_input
 
 MAX_LINE = 20_000_000  # characters
 BLOCK = 2**20
@@ -62,6 +64,7 @@ class TextFile:
         """The first block that is not plain ASCII, wherever it lies, up to the end of a character."""
         try:
             with self.path.open("rb") as stream:
+                note_input(os.fstat(stream.fileno()))
                 first = block = stream.read(BLOCK)
                 while block and block.isascii():
                     block = stream.read(BLOCK)

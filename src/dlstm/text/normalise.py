@@ -12,6 +12,7 @@ _NEGATED = re.compile(
     r"\b(?:(\w+?) ?n't|(can)not|(ca|wo|do|does|did|is|are|was|were|has|have|had|could|should|would)nt)(?!\w)",
     re.IGNORECASE,
 )
+_MAY_BE_NEGATED = re.compile(r"n(?:'t|not|t(?<=[aodsel]nt)(?!\w))")  # far quicker to look for
 _CLITIC = re.compile(r"\b(\w+) ?'(s|d|re|ve|ll|m)\b(?=\s*(\w*)\s*(\w*)|)", re.IGNORECASE)
 
 
@@ -36,8 +37,7 @@ def spelled_out(text: str) -> str:
         text = unicodedata.normalize("NFKC", plain_apostrophes(_INVISIBLE.sub("", text)))
     elif "`" in text:
         text = plain_apostrophes(text)
-    lower = text.lower()
-    if "nt" in lower or "n't" in lower or "cannot" in lower:
+    if _MAY_BE_NEGATED.search(text.lower()):
         text = _NEGATED.sub(_with_not, text)
     return _CLITIC.sub(_with_verb, text) if "'" in text else text
 
@@ -81,7 +81,7 @@ _SIGN = r"""(?<![^\s(`'"“‘])(?![.!?]+(?!\S)|-{2,}(?!\S))[-+*/\\=<>&|^%~?:!]{
     | (?:(?<=\b[a-fo])|(?<=\bab)|(?<=\brh))-(?=[.,?!)]?(?!\S))  # a grade or a blood type
     | (?<=\d)[′″]+
     |"""
-_WORD_OR_SIGN = re.compile(_SIGN + _WORD.pattern, re.VERBOSE)
+_WORD_OR_SIGN = re.compile(rf"\ ?+([^\W\d_]{{2,}}|{_SIGN}{_WORD.pattern})", re.VERBOSE)  # plain words first
 _QUOTED_OR_MEASURE = re.compile(
     r"""(?<!\w)(?:["“][^"“”]*["”]|['‘][^'‘’]*'(?!\w))|(?<=\d)(''|["”]|'(?![^\W\d]))"""
 )
@@ -116,8 +116,8 @@ def plain_words(text: str, keeps_signs: bool = False) -> tuple[str, ...]:
     for part, pattern, replacement in _REWRITINGS:
         if part in lower:
             lower = pattern.sub(replacement, lower)
-    if keeps_signs:
-        lower = _QUOTED_OR_MEASURE.sub(_with_prime, lower)
+    if keeps_signs and ("'" in lower or '"' in lower or "”" in lower):
+        lower = with_primes(lower)
     found = (_WORD_OR_SIGN if keeps_signs else _WORD).findall(lower)
     words = [
         _SAME.get(word, word) if word.isalnum() or len(word) == 1 else _unpunctuated(word) for word in found
@@ -125,9 +125,9 @@ def plain_words(text: str, keeps_signs: bool = False) -> tuple[str, ...]:
     return tuple(map(sys.intern, words or lower.split() or ["?"]))
 
 
-def _with_prime(match: re.Match[str]) -> str:
+def with_primes(text: str) -> str:
     """A quotation mark after a digit stands for feet or inches, unless it closes a quotation."""
-    return match[0] if not match[1] else "′" if match[1] == "'" else "′′"
+    return _QUOTED_OR_MEASURE.sub(lambda mark: {None: mark[0], "'": "′"}.get(mark[1], "′′"), text)
 
 
 def _unpunctuated(word: str) -> str:

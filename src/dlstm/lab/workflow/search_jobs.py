@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from dlstm.corpora.lists import Job
+from dlstm.lists.search import Indexed
 from dlstm.metrics.intervals import mean_estimate, with_interval
 from dlstm.models.engine import Engine
 from dlstm.models.evaluation import SETTINGS
-from dlstm.models.folder import GENERAL
-from dlstm.models.search import Indexed
 
 
 def search_figures(
@@ -20,10 +19,6 @@ def search_figures(
     for name, engine in engines.items():
         indexed = Indexed.of(engine, job.texts)
         first_hits[name] = [hits[0].index for hits in indexed.search(job.queries, 1)]
-        if name == GENERAL:
-            first_hits[f"{name}_by_score"] = [
-                hits[0].index for hits in indexed.search(job.queries, 1, rank="score")
-            ]
     found = {
         name: mean_estimate(np.array([job.are_right(own)]), SETTINGS) for name, own in first_hits.items()
     }

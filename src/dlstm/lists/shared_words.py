@@ -52,7 +52,9 @@ class SharedWords:
 
     def cosines(self, queries: Sequence[str]) -> Array:
         """(queries, texts): the mean of the two cosines."""
-        return np.asarray((self._weighted(count(queries)) @ self._by_column).toarray() / 2)
+        asked = self._weighted(count(queries))
+        parts = itertools.starmap(slice, itertools.pairwise(asked.indptr))
+        return np.array([asked.data[own] @ self._by_column[asked.indices[own]] for own in parts]) / 2
 
     def _weighted(self, counts: Counts) -> Counts:
         """Each half of a row has length 1."""

@@ -1,0 +1,1 @@
+"""Lists of texts: search, duplicates and the index."""
