@@ -2,17 +2,16 @@
 
 The corpora have too few sentences, so they are filled up with halves of two sentences joined, and with
 copies that lack a word. SENTENCES=1000000 in the environment gives a longer list. Time and memory are those of
-the command, in a process of its own. WordLlama deduplicates the same list, up to 100,000 sentences.
+the command, in a process of its own: once as it is by default, and once with --no-similar.
 
-For the recall, all pairs of 1,000 real sentences are scored, which lie scattered over the list. Of the sentences
-that duplicate an earlier one that was kept, it is the share that were dropped.
+Up to 100,000 sentences, WordLlama deduplicates the same list in the same run. The similar rows are also found
+once more with each row compared with all kept ones, and `missed` is the share of those that the command lacks.
 """
 
 import csv
-import itertools
 import os
 import random
-import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -21,17 +20,25 @@ from pathlib import Path
 
 import wordllama
 from harness import fetched, median_seconds, run_benchmark, sick_pairs
+from threadpoolctl import threadpool_limits
 
 import dlstm
 from dlstm.corpora.general import read_stsb
 from dlstm.corpora.pairs import distinct_sentences
+from dlstm.lists import neighbours
 
-SENTENCES, SUBSET, THRESHOLD = int(os.environ.get("SENTENCES", "100000")), 1000, 4.0
-QUERIES = 50
+SENTENCES, MOST_WITH_PEER, QUERIES = int(os.environ.get("SENTENCES", "100000")), 100_000, 50
+ONE_THREAD = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# A process starts with its parent's peak of memory, so the command gets a parent that has loaded nothing.
+MEASURED = """
+import resource, subprocess, sys
+subprocess.run([sys.executable, "-c", "from dlstm.cli import main; main()", *sys.argv[1:]], check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000)
+"""
 
 
-def sentences() -> tuple[list[str], list[str]]:
-    """The list, and its subset."""
+def sentences() -> list[str]:
     with fetched("general", "stsb/") as folder:
         pairs = [pair for file in sorted(folder.glob("stsb/*")) for pair in read_stsb(file)]
     pairs += sick_pairs("train") + sick_pairs("test")
@@ -46,61 +53,63 @@ def sentences() -> tuple[list[str], list[str]]:
             one[:gap] + one[gap + 1 :] if draw.random() < 0.1 else one[: len(one) // 2] + two[len(two) // 2 :]
         )
         texts[" ".join(words) or one[0]] = None
-    return draw.sample(list(texts), len(texts)), real[:SUBSET]
+    return draw.sample(list(texts), len(texts))
 
 
-def measure(repeats: int) -> dict[str, float]:
-    texts, subset = sentences()
+def command(texts: list[str], *options: str) -> tuple[float, float, set[int]]:
+    """Its seconds of CPU, its peak in megabytes, and the rows that it lists under another."""
     with tempfile.TemporaryDirectory() as scratch:
         source, found = Path(scratch, "sentences.txt"), Path(scratch, "groups.csv")
         source.write_text("\n".join(texts), encoding="utf-8")
-        command = [
+        arguments = [
             sys.executable,
             "-c",
-            "from dlstm.cli import main; main()",
+            MEASURED,
             "duplicates",
+            "--lines",
             "-i",
             str(source),
             "-o",
             str(found),
         ]
-        start = time.perf_counter()
-        for _ in range(repeats):
-            subprocess.run(
-                command, check=True, env={**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-            )
-        seconds, usage = (time.perf_counter() - start) / repeats, resource.getrusage(resource.RUSAGE_CHILDREN)
+        seconds, megabytes = map(
+            float, subprocess.check_output([*arguments, *options], env=ONE_THREAD).split()
+        )
         with found.open(encoding="utf-8") as stream:
-            dropped = {row["text"] for row in csv.DictReader(stream) if row["line"] != row["kept_line"]}
-    model, chosen = dlstm.load(), set(subset)
-    figures = {
-        "sentences": len(texts),
-        "seconds": seconds,
-        "cpu_seconds": (usage.ru_utime + usage.ru_stime) / repeats,
-        "peak_megabytes": usage.ru_maxrss / 1000,
-        "dropped": len(dropped),
-        **recall(model, [text for text in texts if text in chosen], {text.lstrip("'") for text in dropped}),
-    }
-    if len(texts) > 100_000:
-        return figures
+            rows = {int(row["line"]) - 1 for row in csv.DictReader(stream) if row["line"] != row["kept_line"]}
+    return seconds, megabytes, rows
+
+
+def wordllama_seconds(texts: list[str]) -> float:
     table = wordllama.WordLlama.load(cache_dir=Path(wordllama.__file__).parent, disable_download=True)
+    with threadpool_limits(1):
+        start = time.process_time()
+        table.deduplicate(texts, threshold=0.9)
+    return time.process_time() - start
+
+
+def measure(repeats: int) -> dict[str, float]:
+    texts, turns = sentences(), []
+    for _ in range(repeats):
+        seconds, megabytes, listed = command(texts)
+        same_seconds, _, same = command(texts, "--no-similar")
+        turns.append({"seconds": seconds, "same_seconds": same_seconds, "peak_megabytes": megabytes})
+        if len(texts) <= MOST_WITH_PEER:
+            turns[-1]["wordllama_seconds"] = wordllama_seconds(texts)
+    figures = {name: statistics.median(turn[name] for turn in turns) for name in turns[0]}
+    figures |= {"sentences": len(texts), "same": len(same), "similar": len(listed - same)}
+    if len(texts) > MOST_WITH_PEER:
+        return figures
+    model, neighbours.MOST_COMPARED = dlstm.load(), len(texts)
+    with threadpool_limits(1):
+        due = {row for _, *rows in model.duplicates(texts, model.threshold) for row in rows} - same
     index = model.index(texts)
-    tasks = {
-        "wordllama": lambda: table.deduplicate(texts, threshold=0.9),
-        "queries": lambda: [index.search(query) for query in subset[:QUERIES]],
-    }
-    timed = median_seconds(tasks, repeats)
+    timed = median_seconds({"queries": lambda: [index.search(query) for query in texts[:QUERIES]]}, repeats)
     return figures | {
-        "wordllama_seconds": timed["wordllama_seconds"],
+        "similar_by_exact_search": len(due),
+        "missed": len(due - listed) / len(due),
         "query_milliseconds": 1000 * timed["queries_seconds"] / QUERIES,
     }
-
-
-def recall(model: dlstm.Model, subset: list[str], dropped: set[str]) -> dict[str, float]:
-    pairs = [pair for pair in itertools.combinations(subset, 2) if pair[0] not in dropped]
-    pairs = list(itertools.compress(pairs, model.similarity(*zip(*pairs, strict=True)) >= THRESHOLD))
-    due = {later for earlier, later in pairs if model.duplicates([earlier, later], THRESHOLD)}
-    return {"true_duplicates": len(due), "recall": len(due & dropped) / len(due)}
 
 
 if __name__ == "__main__":

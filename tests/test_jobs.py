@@ -9,8 +9,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial.distance import cdist
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score, roc_auc_score
 from toy import SAMPLE
@@ -19,17 +17,10 @@ import dlstm
 from dlstm.corpora.pairs import distinct_sentences
 from dlstm.corpora.semeval import read_sick
 from dlstm.models.folder import SHIPPED, read_manifest, write_manifest
-from dlstm.models.neighbours import nearest
 
 PAIRS = read_sick(SAMPLE / "relatedness/sick/SICK_train.txt")
 FIRST, SECOND, GOLD, LABELS = zip(*((p.first, p.second, p.score, p.entailment) for p in PAIRS), strict=True)
 TEXTS = distinct_sentences(PAIRS)[:90]
-
-
-@pytest.fixture(params=[10**6, 50], ids=["all pairs", "candidates"])
-def searcher(request, model, monkeypatch):
-    monkeypatch.setattr(model._engine.scorer, "cheap_pairs", request.param)
-    return model
 
 
 def test_the_matrix_holds_the_scores_of_similarity(model):
@@ -38,37 +29,14 @@ def test_the_matrix_holds_the_scores_of_similarity(model):
     assert model.similarity_matrix([], TEXTS).shape == model.similarity_matrix(TEXTS, []).T.shape == (0, 90)
 
 
-def test_search_by_score_gives_the_best_of_all_pairs(searcher):
-    texts = [*TEXTS, TEXTS[0]]
-    for scores, hits in zip(
-        searcher.similarity_matrix(TEXTS[:4], texts),
-        searcher.search(TEXTS[:4], texts, 3, rank="score"),
-        strict=True,
-    ):
-        best = np.argsort(-scores.round(9), kind="stable")[:3]
-        assert hits == [dlstm.Hit(index, texts[index], pytest.approx(scores[index])) for index in best]
-    assert len(searcher.search("A cat", TEXTS[:2])) == 2
-    assert searcher.search(["A cat"], []) == [[]]
-
-
-def test_chains_are_those_of_all_pairs(searcher):
-    texts = [*TEXTS, TEXTS[5], TEXTS[7].upper()]
-    _, groups = connected_components(searcher.similarity_matrix(texts, texts) >= 4)
-    expected = [own for group in set(groups) if len(own := np.flatnonzero(groups == group).tolist()) > 1]
-    assert len(expected) > 5
-    assert searcher.duplicates(texts, chain=True) == sorted(expected)
-    assert [searcher.duplicates(own) for own in ([], ["A cat"], ["A cat", "A cat"])] == [[], [], [[0, 1]]]
+def test_short_lists_need_no_special_care(model):
+    assert len(model.search("A cat", TEXTS[:2])) == 2
+    assert model.search(["A cat"], []) == [[]]
+    for threshold in (None, 4):
+        found = [model.duplicates(own, threshold) for own in ([], ["A cat"], ["A cat", "A cat"])]
+        assert found == [[], [], [[0, 1]]]
     with pytest.raises(dlstm.DlstmError, match="scores from 1 to 5"):
-        searcher.duplicates(texts, 0.9)
-
-
-@pytest.mark.parametrize(("size", "count"), [(1003, 7), (9, 9), (40, 33)])
-def test_the_nearest_points_are_exact(size, count):
-    points = np.random.default_rng(0).normal(size=(size, 8)).astype(np.float32)
-    points /= np.linalg.norm(points, axis=1, keepdims=True)
-    distances, (found, cosines) = cdist(points[:9], points, "cosine"), nearest(points[:9], points, count)
-    np.testing.assert_array_equal(found, distances.argsort(1)[:, :count])
-    np.testing.assert_allclose(cosines, 1 - np.sort(distances)[:, :count], atol=1e-6)
+        model.duplicates(TEXTS, 0.9)
 
 
 def test_evaluate_agrees_with_scipy(model):

@@ -9,14 +9,16 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import precision_recall_fscore_support
 
 import dlstm
-from dlstm.models import neighbours
-from dlstm.models.index_folder import FILE
-from dlstm.models.shared_words import SharedWords, count
-from dlstm.models.telling_apart import differ_in_codes
+from dlstm.lists import neighbours
+from dlstm.lists.index_folder import FILE
+from dlstm.lists.shared_words import SharedWords, count
+from dlstm.lists.telling_apart import differ_in_codes
+from dlstm.models.general_scorer import GeneralScorer
 
 TICKETS = pd.DataFrame(
     {
@@ -81,7 +83,7 @@ def test_kept_lines_are_copied_as_they_are(command, tmp_path, encoding):
         "4,=1+1 is two\r\n",
     ]
     (tmp_path / "in.csv").write_bytes("".join(lines).encode(encoding))
-    assert "line 3: it has no text" in command("duplicates", "-i", "in.csv", "--keep", "kept.csv").err
+    assert "line 3: it has no value" in command("duplicates", "-i", "in.csv", "--keep", "kept.csv").err
     assert (tmp_path / "kept.csv").read_bytes() == "".join(lines[:3] + lines[4:]).encode(encoding)
 
 
@@ -143,7 +145,7 @@ def test_two_tables_are_joined_down_to_the_threshold(command, tmp_path):
 
 def test_no_kept_row_duplicates_another_and_each_dropped_row_fits_its_own(model):
     texts = random.Random(0).sample(SCENES, len(SCENES))
-    scores, groups = model.similarity_matrix(texts, texts), model.duplicates(texts)
+    scores, groups = model.similarity_matrix(texts, texts), model.duplicates(texts, 4)
 
     def fits(one, two):
         labels = model.entailment([texts[one], texts[two]], [texts[two], texts[one]])
@@ -152,11 +154,6 @@ def test_no_kept_row_duplicates_another_and_each_dropped_row_fits_its_own(model)
     assert len(groups) > 10 and all(fits(kept, row) and kept < row for kept, *rest in groups for row in rest)
     kept = sorted(set(range(len(texts))).difference(*(group[1:] for group in groups)))
     assert not any(fits(*pair) for pair in itertools.combinations(kept, 2) if scores[pair] >= 4)
-    chains = model.duplicates(texts, chain=True)
-    assert len(chains) < len(groups)
-    assert all(
-        any({*pair} <= {*chain} for chain in chains) for pair in np.argwhere(np.triu(scores >= 4, 1)).tolist()
-    )
 
 
 @pytest.mark.parametrize(
@@ -169,6 +166,10 @@ def test_no_kept_row_duplicates_another_and_each_dropped_row_fits_its_own(model)
         ("Use code QWERT", "Use code QWERZ", True),
         ("Mail ann@example.org", "Mail anna@example.org", True),
         ("I have three cats", "I have four cats", True),
+        ("Move $5 to $10", "Move $10 to $5", True),
+        ("Bolts of size m8", "Bolts of size k8", True),
+        ("A stick of 64GB, pack of 3", "A pack of 3 sticks of 64 GB", False),
+        ("She owns twenty-one goats", "She has 21 goats", False),
         ("It took two weeks", "That took 2 weeks.", False),
         ("It costs 1,200", "The price is 1200", False),
         ("My PIN is blocked", "I blocked my pin", False),
@@ -187,20 +188,54 @@ def test_numbers_and_codes_keep_texts_apart(first, second, differ):
 )
 def test_a_shared_greeting_makes_no_duplicates(model, frame):
     requests = ["The lamp is broken", "I moved house", "My bill is wrong", "The lamp is now broken"]
-    assert model.duplicates(map(frame.format, requests)) == model.duplicates(requests) == [[0, 3]]
+    assert model.duplicates(map(frame.format, requests), 4) == model.duplicates(requests, 4) == [[0, 3]]
 
 
-def test_the_graph_finds_what_comparing_all_finds(monkeypatch):
-    vectors = np.random.default_rng(0).normal(size=(600, 16)).astype(np.float32)
+@pytest.mark.parametrize(("most", "least_recall"), [(5000, 0.99), (300, 0.95)], ids=["all", "cells"])
+def test_the_neighbours_are_scipys(monkeypatch, most, least_recall):
+    draw = np.random.default_rng(0)
+    vectors = draw.normal(size=(3000, 32))
+    vectors = np.vstack([vectors[:200] + 0.5 * draw.normal(size=(200, 32)), vectors]).astype(np.float32)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    expected = (-vectors[:50] @ vectors[50:].T).argsort(1)[:, :3] + 50
-    for most, least_recall in ((1000, 1), (100, 0.9)):
-        monkeypatch.setattr(neighbours, "MOST_COMPARED", most)
-        known = neighbours.Neighbours()
-        for keys in np.array_split(np.arange(50, 600), 7):
-            known.add(keys, vectors[keys])
-        assert (known.nearest(vectors[:50], 3)[0] == expected).mean() >= least_recall
-        assert known.nearest(vectors[:1], 3)[0].shape == (1, 3)
+    cosines = 1 - cdist(vectors[:200], vectors[200:], "cosine")
+    monkeypatch.setattr(neighbours, "MOST_COMPARED", most)
+    known = neighbours.Neighbours(3000, 32)
+    for keys in np.array_split(np.arange(200, 3200), 17):
+        known.add(keys, vectors[keys])
+    keys, found = known.nearest(vectors[:200], 3, 0.5)
+    assert (keys[:, 0] == cosines.argmax(1) + 200).mean() >= least_recall
+    rows, ranks = np.nonzero(keys != neighbours.NONE)
+    np.testing.assert_allclose(found[rows, ranks], cosines[rows, keys[rows, ranks] - 200], atol=0.01)
+    assert found[rows, ranks].min() >= 0.5 and len(rows) < keys.size
+
+
+@pytest.mark.parametrize(("size", "wanted"), [(1003, 7), (9, 9), (40, 33)])
+def test_the_best_columns_are_those_of_a_full_sort(size, wanted):
+    values = np.random.default_rng(0).normal(size=(9, size))
+    np.testing.assert_array_equal(neighbours.best_columns(values, wanted), (-values).argsort(1)[:, :wanted])
+
+
+def test_one_to_one_gives_each_row_to_the_query_that_fits_it_best(command, tmp_path):
+    (tmp_path / "ours.txt").write_text("Birch Lane Library\nBirch Ln Swimming Baths\n")
+    (tmp_path / "theirs.txt").write_text("Birch Lane Library Pool\nBirch Lane Library\nOwl Bakery\n")
+    arguments = "search", "--queries", "theirs.txt", "-i", "ours.txt", "--top", "1"
+    assert [row["line"] for row in rows_of(command(*arguments))[:2]] == ["1", "1"]
+    output = command(*arguments, "--one-to-one")
+    assert [row["line"] for row in rows_of(output)] == ["2", "1"] and "line 3: no hit" in output.err
+
+
+def test_one_to_one_looks_beyond_the_first_candidates(command, tmp_path):
+    (tmp_path / "mugs.txt").write_text("Blue mug\n" * 30)
+    found = rows_of(command("search", "--queries", "mugs.txt", "-i", "mugs.txt", "--one-to-one"))
+    assert len({row["line"] for row in found}) == 30
+
+
+def test_distinct_makes_one_hit_of_a_repeated_text(command, tmp_path):
+    (tmp_path / "a.txt").write_text("Red lamp\n" * 20 + "RED LAMP!\nDesk lamp\n")
+    assert [row["line"] for row in rows_of(command("search", "lamp", "-i", "a.txt", "--distinct"))] in (
+        ["1", "22"],
+        ["22", "1"],
+    )
 
 
 def test_shared_words_are_scikit_learns_tfidf():
@@ -236,15 +271,30 @@ def test_an_index_is_saved_and_added_to(model, tmp_path):
     assert index.search(["A puppy naps", "?"]) == model.search(["A puppy naps", "?"], SCENES)
 
 
-def test_an_index_refuses_another_model_and_damage(model, sick, tmp_path):
+def test_an_index_of_another_model_is_encoded_again(model, sick, tmp_path, caplog):
     model.index(SCENES).save(tmp_path)
-    with pytest.raises(dlstm.DlstmError, match="another model, general"):
-        sick.load_index(tmp_path)
+    assert sick.load_index(tmp_path).search("A man runs") == sick.search("A man runs", SCENES)
+    assert "another model, general" in caplog.text
+
+
+def test_an_index_is_encoded_again_if_the_same_files_now_give_other_vectors(
+    model, tmp_path, monkeypatch, caplog
+):
+    with monkeypatch.context() as earlier:
+        positions = GeneralScorer.positions
+        earlier.setattr(GeneralScorer, "positions", lambda *arguments: positions(*arguments)[:, ::-1])
+        model.index(SCENES).save(tmp_path)
+    assert model.load_index(tmp_path).search("A man runs") == model.search("A man runs", SCENES)
+    assert "another version of general" in caplog.text
+
+
+def test_a_damaged_index_is_refused(model, tmp_path):
+    model.index(SCENES).save(tmp_path)
     whole = (tmp_path / FILE).read_bytes()
     for damaged, message in (
         (whole[:-9], "damaged"),
         (whole[:-9] + bytes(9), "damaged"),
-        (whole.replace(b'index_version\\": 1', b'index_version\\": 2'), "Upgrade"),
+        (whole.replace(b'index_version\\": 2', b'index_version\\": 3'), "Upgrade"),
     ):
         (tmp_path / FILE).write_bytes(damaged)
         with pytest.raises(dlstm.DlstmError, match=message):
@@ -256,7 +306,20 @@ def test_an_index_on_the_command_line_changes_no_answer(command, tmp_path, model
         (tmp_path / "a.txt").write_text("\n".join(part))
         for arguments in (["search", "A man runs", "-i", "a.txt"], ["duplicates", "-i", "a.txt"]):
             assert command(*arguments, "--index", "index").out == command(*arguments).out
-    assert len(model.load_index(tmp_path / "index")) == len(SCENES)
+    assert len(model.load_index(tmp_path / "index")) == len(SCENES[40:])
+
+
+def test_an_index_forgets_only_what_left_its_own_file(command, tmp_path, model):
+    model.index(["Added in Python"]).save(tmp_path / "index")
+    (tmp_path / "other.txt").write_text("Only in the other\nIn both files\n")
+    command("search", "x", "-i", "other.txt", "--index", "index")
+    command("search", "x", "-i", "-", "--index", "index", stdin="From a pipe\n")
+    for content in ("A secret\nIn both files\nAdded in Python\nIt stays\n", "It stays\n"):
+        (tmp_path / "a.txt").write_text(content)
+        command("search", "x", "-i", "a.txt", "--index", "index")
+    left = {hit.text for hit in model.load_index(tmp_path / "index").search("x", 9)}
+    assert left == {"Added in Python", "Only in the other", "In both files", "From a pipe", "It stays"}
+    assert b"secret" not in (tmp_path / "index" / FILE).read_bytes()
 
 
 def test_the_threshold_has_the_best_f1(command, tmp_path):

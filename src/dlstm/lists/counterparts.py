@@ -70,6 +70,11 @@ class Place(NamedTuple):
         return row.isupper() or row.islower()
 
     @property
+    def is_among_names(self) -> bool:
+        """No other word begins in lower case."""
+        return not any(word.written[0].islower() for word in self.others)
+
+    @property
     def is_in_address(self) -> bool:
         """The row begins with a number, and the word is not the next, which would name the street."""
         return self.words[0].text[0].isdigit() and self.at > 1
@@ -166,8 +171,7 @@ class Counterparts:
             return False
         is_swap, is_inner = sorted(word) == sorted(right), (word[0], word[-1]) == (right[0], right[-1])
         read, is_long = self._english.word(right), len(right) >= LONG_WORD
-        is_among_names = not any(other.written[0].islower() for other in full.others)
-        if not read.is_common or not (is_among_names or self.is_english(full.others)):
+        if not read.is_common or not (full.is_among_names or self.is_english(full.others)):
             # In any language with an alphabet. Kirsten and Kristen are too short for this.
             least = LONG_WORD + 1 if full.word.written[0].isupper() else LONG_WORD - 1
             return is_swap and is_inner and len(right) >= least and right != right.upper()
@@ -241,7 +245,7 @@ class Counterparts:
         is_cut = right.text.startswith(short.text) or len({*short.text[-2:]} - VOWELS) == 2  # Acad, or Dept
         if not is_cut or short.text[-1] in "aiuy" or 5 * len(short.text) > 3 * len(right.text):
             return False
-        if is_marked and (place.neighbour(1) or not self._may_be_name(full)):
+        if is_marked and (place.neighbour(1) or place.is_among_names):  # else the stop may end a sentence
             return True
         if len(short.text) < 3:
             return False

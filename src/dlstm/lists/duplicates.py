@@ -7,7 +7,7 @@ import numpy as np
 
 from dlstm.files.limits import MAX_CHARACTERS, NOT_TEXT
 from dlstm.lists.same import Cells, Sameness, has_value, joined
-from dlstm.lists.similar import Finder, Judge, Positions
+from dlstm.lists.similar import Finder, Judge, Positions, Similar
 from dlstm.models.engine import Engine
 
 
@@ -40,35 +40,37 @@ class Duplicates:
     ) -> dict[int, Match]:
         """Without a threshold, the same rows alone. `positions` may know the vectors already.
 
-        A row that is the same as a similar one stays under that row, unless that row is to be dropped.
+        A row that is the same as a similar one stays under that row. If that row is dropped, it is judged on its own.
         """
-        judge = Judge(engine, self._rows, self._sameness)
-        found = {} if threshold is None else self._similar(judge, threshold, positions or engine.positions)
-        same = dict(self.same)
-        if drops_similar and threshold is not None:
-            orphans = [(found[kept].kept, row) for row, kept in same.items() if kept in found]
-            heirs: dict[int, int] = {}
-            for (kept, row), score in zip(orphans, judge.scores(orphans).tolist(), strict=True):
-                dropped = same.pop(row)
-                if score >= threshold:
-                    found[row] = Match(kept, False, score)
-                elif heirs.setdefault(dropped, row) != row:
-                    same[row] = heirs[dropped]
-        pairs = [
-            (kept, row)
-            for row, kept in same.items()
-            if self._rows[row] == self._rows[kept]
-            or (is_scorable(self._rows[row]) and is_scorable(self._rows[kept]))
-        ]
+        judge, same, found = Judge(engine, self._rows, self._sameness), dict(self.same), dict[int, Similar]()
+        if threshold is not None:
+            firsts = self._first_identical() if drops_similar else {}
+            settled = {row for row in same if firsts.get(row) != row}
+            rows = np.flatnonzero(
+                [row not in settled and is_scorable(own) for row, own in enumerate(self._rows)]
+            )
+            finder = Finder(judge, threshold, positions or engine.positions, self._known, self.same)
+            found = finder.find(rows, np.array(self._parts, int)[rows])
+            for row, first in firsts.items():
+                if same[row] in found:
+                    del same[row]
+                    if first in found:
+                        found[row] = found[first]
+                    elif first != row:
+                        same[row] = first
+        pairs = [(kept, row) for row, kept in same.items() if self._can_score(kept, row)]
         scores = dict(zip(pairs, judge.scores(pairs).tolist(), strict=True))
-        return found | {row: Match(kept, True, scores.get((kept, row))) for row, kept in same.items()}
+        similar = {row: Match(kept, False, score) for row, (kept, score) in found.items()}
+        return similar | {row: Match(kept, True, scores.get((kept, row))) for row, kept in same.items()}
 
-    def _similar(self, judge: Judge, threshold: float, positions: Positions) -> dict[int, Match]:
-        rows = np.flatnonzero(
-            [row not in self.same and is_scorable(cells) for row, cells in enumerate(self._rows)]
-        )
-        found = Finder(judge, threshold, positions, self._known).find(rows, np.array(self._parts, int)[rows])
-        return {row: Match(kept, False, score) for row, (kept, score) in found.items()}
+    def _first_identical(self) -> dict[int, int]:
+        """For each row that is the same as another, the first that has its very cells."""
+        firsts: dict[tuple[int, Cells], int] = {(kept, self._rows[kept]): kept for kept in self.same.values()}
+        return {row: firsts.setdefault((kept, self._rows[row]), row) for row, kept in self.same.items()}
+
+    def _can_score(self, *rows: int) -> bool:
+        cells = {self._rows[row] for row in rows}
+        return len(cells) == 1 or all(map(is_scorable, cells))
 
 
 def groups_of(kept_rows: Mapping[int, int]) -> list[list[int]]:

@@ -18,7 +18,7 @@ def best_columns(values: Array, count: int) -> Array:
     stripes = columns // depth
     maxima = values[:, : depth * stripes].reshape(rows, depth, stripes).max(1)
     best = np.argpartition(-maxima, count - 1)[:, :count]
-    inside = (best[:, :, None] + stripes * np.arange(depth)).reshape(rows, -1)
+    inside = (best[:, :, None] + stripes * np.arange(depth)).reshape(rows, count * depth)
     inside = np.hstack([inside, np.tile(np.arange(depth * stripes, columns), (rows, 1))])
     order = np.lexsort((inside, -np.take_along_axis(values, inside, 1)))
     return np.take_along_axis(inside, order[:, :count], 1)

@@ -1,7 +1,7 @@
 """Rows that are similar. Vectors find a row's candidates among the kept rows, and the model judges those."""
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -69,7 +69,11 @@ class Judge:
 class Finder:
     """In order, each row is kept or joins a kept row of its part. With `known`, only the rows before it are kept."""
 
-    def __init__(self, judge: Judge, threshold: float, positions: Positions, known: int = 0) -> None:
+    def __init__(
+        self, judge: Judge, threshold: float, positions: Positions, known: int, same: Mapping[int, int]
+    ) -> None:
+        """A row that is the `same` as a kept one joins it, whatever their score."""
+        self._same = same
         self._judge, self._threshold, self._positions, self._known = judge, threshold, positions, known
         self._found: dict[int, Similar] = {}
 
@@ -114,18 +118,21 @@ class Finder:
     def _settle(self, rows: Array, candidates: Array, ends: Sequence[int]) -> None:
         """A row waits while one of its next candidates is unsettled, since only a kept row can take it."""
         waiting = {
-            row: (0, own)
+            row: (0, [other for other in others if other != NONE and self._judge.may_match(other, row)])
             for row, others in zip(rows.tolist(), candidates.tolist(), strict=True)
-            if (own := [other for other in others if other != NONE and self._judge.may_match(other, row)])
+            if others[0] != NONE or row in self._same
         }
         sizes, (low, high) = np.diff([0, *ends]).tolist(), self._judge.engine.manifest.score_range
         while waiting:  # all rows that can go on share one call of the model, whatever their rounds
             asked = {}
-            for row, (turn, others) in waiting.items():
-                next_ones = list(
-                    itertools.islice((own for own in others if own not in self._found), sizes[turn])
-                )
-                if waiting.keys().isdisjoint(next_ones):
+            for row, (turn, others) in list(waiting.items()):
+                if (twin := self._same.get(row)) is not None and twin not in self._found:
+                    if twin not in waiting:
+                        self._found[row] = Similar(twin, high)
+                        del waiting[row]
+                    continue
+                kept = (other for other in others if other not in self._found)
+                if waiting.keys().isdisjoint(next_ones := list(itertools.islice(kept, sizes[turn]))):
                     asked[row] = next_ones
             pairs = [(other, row) for row, others in asked.items() for other in others]
             scores = dict(zip(pairs, self._judge.scores(pairs).tolist(), strict=True))

@@ -10,12 +10,13 @@ import numpy as np
 
 from dlstm.corpora.pairs import CONTRADICTION, NEUTRAL, Texts
 from dlstm.general.contrast import contrasts
-from dlstm.lists.wording import words_of
+from dlstm.lists.wording import ORDINALS, words_of
 from dlstm.models.engine import Engine
 from dlstm.support.arrays import Array
 from dlstm.text.english import FILLERS
 
 CODE = re.compile(r"\d|\w[@.]\w")  # a number or an address
+SELDOM_COUNTS = {"one", *ORDINALS.split()}
 CLAUSE_END = re.compile(r"(?<=[.!?,;:])\s+|\s*\n\s*")
 FEWEST_SHARED = 4  # words in shared clauses, from which the rest of two texts is judged alone
 
@@ -46,14 +47,19 @@ def _texts(text: str) -> list[str]:
 @functools.lru_cache(2**17)
 def _marks(text: str) -> _Marks:
     words = words_of(text)
-    # `one` is more often a pronoun than a count.
-    codes = tuple(word.text for word in words if CODE.search(word.text) and word.written != "one")
+    codes = tuple(
+        word.text for word in words if CODE.search(word.text) and word.written.lower() not in SELDOM_COUNTS
+    )
     labels = (
         word.text
         for word in words
         if word.written.isalpha() and (word.is_in_code or (word.written.isupper() and not text.isupper()))
     )
-    neighbours = (pair for pair in itertools.pairwise(_texts(text)) if pair[0] in codes or pair[1] in codes)
+    neighbours = (
+        pair
+        for pair in itertools.pairwise(_texts(text) if codes else ())
+        if set(pair) & set(codes) and any(map(str.isalpha, pair))
+    )
     return _Marks(codes, frozenset(neighbours), frozenset(labels) - {"i"})
 
 
