@@ -8,7 +8,7 @@ from dlstm.support.errors import DlstmError
 if TYPE_CHECKING:
     from dlstm.api import Explanation, Hit, Index, Model, evaluate, load
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["DlstmError", "Explanation", "Hit", "Index", "Model", "evaluate", "load"]
 
 
