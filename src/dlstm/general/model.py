@@ -1,6 +1,6 @@
 """The score: a blend of the alignment network's, the LSTM's and the cosine of the mean word vectors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +11,10 @@ from dlstm.general.block import Block
 from dlstm.general.network import NumpyLstm
 from dlstm.general.words import Language
 from dlstm.support.arrays import Array, load_tensors, save_tensors
+from dlstm.support.memory import Memory
 
 NETWORK, LSTM = "network.safetensors", "lstm.safetensors"
+SWAPPED = [0, 1, 2, 7, 8, 9, 10, 3, 4, 5, 6]  # the columns of the evidence for a pair in the other order
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,12 @@ class Relatedness:
     lstm: NumpyLstm
     lstm_share: float
     cosine_share: float
+    recent: Memory[tuple[str, str], Array] = field(default_factory=lambda: Memory(20_000), compare=False)
+
+    def remembered_evidence(self, texts: Texts) -> Array:
+        """A pair is often scored, and then labelled in both orders. Its networks run once for all that."""
+        rows = np.array(self.recent.values([(min(pair), max(pair)) for pair in texts], self.evidence))
+        return np.where([[first > second] for first, second in texts], rows[:, SWAPPED], rows)
 
     def evidence(self, texts: Texts, extras: Array | None = None) -> Array:
         """A row for each pair: its relatedness within [0, 1], then what else bears on its label."""

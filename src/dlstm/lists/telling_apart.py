@@ -48,7 +48,9 @@ def _texts(text: str) -> list[str]:
 def _marks(text: str) -> _Marks:
     words = words_of(text)
     codes = tuple(
-        word.text for word in words if CODE.search(word.text) and word.written.lower() not in SELDOM_COUNTS
+        word.text
+        for word in words
+        if not word.text.isalpha() and CODE.search(word.text) and word.written.lower() not in SELDOM_COUNTS
     )
     labels = (
         word.text

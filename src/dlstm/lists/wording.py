@@ -2,6 +2,7 @@
 
 import functools
 import html
+import itertools
 import re
 import sys
 import unicodedata
@@ -25,7 +26,8 @@ LETTER = (
     r"[^\s\x00-@\[-`{-\x7f′]"  # once `_Characters` has set the symbols apart; accents and vowel signs too
 )
 WORD = re.compile(
-    rf"""(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+                          # an address
+    rf"""\ ?+( [A-Za-z]++(?=[ ,]|\.?$)                                      # the usual case comes first
+    | (?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+                          # an address
     | (?i:https?://|www\.|(?<![\w-])[\w-]++\.[a-z]{{2,3}}/)[^\s<>"']*[^\s<>"'.,;:!?)\]]
     | \d+(?i:st|nd|rd|th)\b
     | (?:(?<![\w-])-)?(?:(?<![\w.])\.)?\d+(?:[.,:/]\d+)*                    # a number, a date or a time
@@ -33,10 +35,11 @@ WORD = re.compile(
     | (?<!\S)[wW]/(?:[oO]\b|(?=\s)) | {LETTER}+
     | (?<!\S)[:;]-?[()](?!\S) | != | && | \|\| | ′+ | [$%&+<=>@^]
     | (?<=\w)\#(?!\d) | (?<=\d)\* | (?<=\s)\*(?=\s\w) | (?<=\d\s)/(?=\s\d) | ~(?=\d)
+    )(?=(\.?))
     """,
     re.VERBOSE,
 )
-CODE_EDGE = re.compile(r"-?[\d_]+-?")
+CODE_LETTERS = re.compile(r"(?<![^\W\d_])[^\W\d_]++(?=-?[\d_])|(?:(?<=[\d_])|(?<=[\d_]-))[^\W\d_]+")
 THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 MULTIPLES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
@@ -93,13 +96,11 @@ def words_of(text: str) -> tuple[Word, ...]:
     """Never empty. A text of punctuation alone, or one that is too long to score, is one word."""
     words = []
     if len(text) <= MAX_CHARACTERS:
-        plain = _plain(text)
-        edges = {place for edge in CODE_EDGE.finditer(plain) for place in edge.span()}
-        words = [
-            _word(found[0], plain.startswith(".", found.end()), not edges.isdisjoint(found.span()))
-            for found in WORD.finditer(plain)
-        ]
-    if any(word.text in NUMBERS for word in words):
+        words = list(itertools.starmap(_word, WORD.findall(plain := _plain(text))))
+        if re.search(r"[\d_]", plain):
+            letters = set(CODE_LETTERS.findall(plain))
+            words = [word._replace(is_in_code=True) if word.written in letters else word for word in words]
+    if not NUMBERS.keys().isdisjoint([word.text for word in words]):
         words = _with_digits(words)
     return tuple(words) or (Word(whole := " ".join(text.split()), whole),)
 
@@ -143,14 +144,14 @@ def _without_tags(text: str) -> str:
 
 
 @functools.lru_cache(2**16)
-def _word(written: str, is_dotted: bool, is_in_code: bool) -> Word:
+def _word(written: str, dot: str) -> Word:
     text = written.casefold().replace("i\u0307", "i")  # from the Turkish İ
     if not text.isalpha():
         if THOUSANDS.fullmatch(text):
             text = text.replace(",", "")
         elif "/" in text and "." in text:  # the case of a link's path matters
             text = re.sub(r"^(\w+://)?[^/]*", lambda host: host[0].lower(), written)
-    return Word(sys.intern(SPELLINGS.get(text, text)), written, is_dotted, is_in_code)
+    return Word(sys.intern(SPELLINGS.get(text, text)), written, bool(dot))
 
 
 def _with_digits(words: list[Word]) -> list[Word]:

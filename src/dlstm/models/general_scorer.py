@@ -23,7 +23,7 @@ class GeneralScorer:
         self.dimension, self.has_entailment = self._relatedness.lstm.dimension, self._labeller is not None
 
     def judge(self, texts: Texts, with_entailment: bool) -> tuple[Array, list[str] | None]:
-        evidence, labeller = self._relatedness.evidence(texts), self._labeller
+        evidence, labeller = self._relatedness.remembered_evidence(texts), self._labeller
         labels = labeller.predict(self.language, texts, evidence) if with_entailment and labeller else None
         return evidence[:, 0], labels
 
@@ -37,4 +37,5 @@ class GeneralScorer:
         return [not is_foreign(self.language.read(text)) for text in texts]
 
     def forget(self) -> None:
+        self._relatedness.recent.clear()
         self.language.forget()
