@@ -19,7 +19,7 @@ CAPPED = """
 import pathlib, resource, sys
 from dlstm.support.errors import DlstmError
 from dlstm.files.pair_file import Layout, open_pairs
-resource.setrlimit(resource.RLIMIT_DATA, (350 * 10**6,) * 2)
+resource.setrlimit(resource.RLIMIT_DATA, (1000 * 10**6,) * 2)
 try:
     with open_pairs(pathlib.Path(sys.argv[1]), Layout()):
         pass

@@ -16,11 +16,12 @@ from hypothesis import strategies as st
 from saving import delimited, json_lines, parquet, save, tabbed, workbook
 
 from dlstm.files.limits import check_length
+from dlstm.files.opening import BLOCK
 from dlstm.files.pair_file import open_pairs
 from dlstm.files.sheet import Layout
 from dlstm.files.writing import arrow_types, write_rows
 from dlstm.support.errors import DlstmError
-from dlstm.text.decoding import BLOCK, read_lines
+from dlstm.text.decoding import read_lines
 
 HEADER = ["id", "Sentence A", "SENTENCE_B", "score"]
 ROWS = [
@@ -274,3 +275,11 @@ def test_odd_values_give_valid_files():
         "number": ["9007199254740993", "0.5"],
     }
     assert openpyxl.load_workbook(written(".xlsx", rows)).active["B2"].value == "9007199254740993"
+
+
+def test_json_is_known_by_its_start_wherever_its_first_accent_is(tmp_path):
+    rows = [{"text1": "A fox runs " * 9, "text2": "An owl"}] * 13_000 + [
+        {"text1": "A café", "text2": "A bar"}
+    ]
+    with open_pairs(save(tmp_path / "pairs", json.dumps(rows, ensure_ascii=False)), Layout()) as file:
+        assert [file.sentences(row) for row in file.rows()][-1] == ("A café", "A bar")

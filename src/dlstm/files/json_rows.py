@@ -105,7 +105,7 @@ def _from_records(records: Callable[[], Iterable[tuple[int, Any]]], name: str, u
     columns: dict[str, None] = {}  # of all records, since a later one may have more keys
     kinds = set()
     for number, record in records():
-        kinds.add(type(record))
+        kinds.add(type(record) if isinstance(record, dict | list) else str)
         if kinds not in ({dict}, {list}, {str}):
             raise DlstmError(f"{name}, {unit} {number}: expected an object, like {EXAMPLE}.")
         if isinstance(record, dict):

@@ -19,9 +19,10 @@ from dlstm.files.limits import MAX_JSON, check_expansion
 from dlstm.files.sheet import Layout, Sheet
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import note_input
-from dlstm.text.decoding import BLOCK, TextFile, read_lines
+from dlstm.text.decoding import TextFile, read_lines
 
 STANDARD_STREAM = Path("-")
+BLOCK = 2**20  # bytes
 # Not `[ A cat ] [ sits ]`, which is a sentence in chunks, even with a quote for its first token.
 JSON_START = re.compile(
     r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\[\s*["\d]|\s*\[\s*("([^"\\\t]|\\.)*"|\d+)\s*,\s*["\d]'

@@ -24,15 +24,6 @@ MIN_PAIRS = 3  # in each split; a correlation needs that many
 log = logging.getLogger(__name__)
 
 
-def read_labelled(path: Path, layout: Layout) -> list[Pair]:
-    """All of a file's pairs, with the scores as written and the labels where it has them.
-
-    Labels alone give scores from 0 to 1. A row without a pair or a score is left out, with a warning.
-    """
-    with open_gold(path, layout) as file:
-        return gold_pairs(file)
-
-
 @contextmanager
 def open_gold(path: Path, layout: Layout) -> Iterator[PairFile]:
     with with_scores(path) as (file, name), summed_up():
@@ -41,6 +32,7 @@ def open_gold(path: Path, layout: Layout) -> Iterator[PairFile]:
 
 
 def gold_pairs(file: PairFile) -> list[Pair]:
+    """With the scores as written, and labels where it has them. Labels alone give scores from 0 to 1."""
     labelled, name, layout = Labelled.read([("test", file)]), file.sheet.name, file.layout
     read = list(labelled.pairs(needs_labels=False))
     pairs = [pair for _, pair in read]

@@ -1,20 +1,21 @@
 """A user's predictions for the pairs of a file: a column of that file, or a file of their own."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from dlstm.corpora.pairs import Pair
+from dlstm.files.delimited import read_delimited
 from dlstm.files.gold import number
+from dlstm.files.json_rows import read_json
 from dlstm.files.names import normal
-from dlstm.files.opening import read_sheet, rereadable
+from dlstm.files.opening import read_typed, rereadable
 from dlstm.files.pair_file import PairFile
-from dlstm.files.sheet import Layout, Row, as_text
+from dlstm.files.sheet import Layout, Row, Sheet, as_text
 from dlstm.support.errors import DlstmError
 from dlstm.text.cells import is_missing
-from dlstm.text.decoding import read_lines
+from dlstm.text.decoding import TextFile
 
 # By rank. dlstm's own output has the first where the input had a column `relatedness`.
 NAMES = (("predictedrelatedness",), ("prediction", "predictions", "predicted", "pred"), ("relatedness",))
@@ -57,18 +58,7 @@ def _read_file(path: Path) -> dict[str, object]:
         except (ValueError, TypeError, EOFError) as error:
             raise DlstmError(f"{path} is not a plain array of numbers. Save one with numpy.save.") from error
     with rereadable(path) as (plain, name):
-        if (listed := _json_list(plain)) is not None:
-            return {f"{name}, item {item}": _value(value) for item, value in enumerate(listed, 1)}
-        lines = (
-            read_lines(plain, name)
-            if not plain.read_bytes().startswith((b"PAR1", b"PK", b"\xd0\xcf"))
-            else []
-        )
-        filled = [Row(line, [text]) for line, text in enumerate(lines, 1) if text.strip()]
-        # A number on each line may have a decimal comma, which is then no delimiter.
-        is_list = filled and all(number(row.cells[0].strip()) is not None for row in filled[1:])
-        is_list = is_list and ("," not in filled[0].texts[0] or number(filled[0].texts[0]) is not None)
-        sheet = read_sheet(plain, name, Layout(delimiter="tab" if is_list else None))
+        sheet = found if isinstance(found := read_typed(plain, name, Layout()), Sheet) else _sheet(found)
         rows = [row for row in sheet.rows() if sheet.columns or not row.is_blank]
     header = sheet.columns or []
     if not header and rows and _is_header(rows[0]):
@@ -84,14 +74,13 @@ def _is_header(row: Row) -> bool:
     return row.cells == ["", "0"] or all(number(text) is None and not is_missing(text) for text in row.texts)
 
 
-def _json_list(path: Path) -> list[object] | None:
-    """As `json.dump(scores)` writes it."""
-    try:
-        content = json.loads(path.read_bytes())
-    except ValueError:
-        return None
-    is_flat = isinstance(content, list) and not any(isinstance(item, dict | list) for item in content)
-    return content if is_flat else None
+def _sheet(text: TextFile) -> Sheet:
+    if text.start.lstrip().startswith("["):
+        return read_json(text, Layout())
+    # A number on each line may have a decimal comma, which is then no delimiter.
+    first, *rest = [*filter(None, map(str.strip, text.lines()))] or [""]
+    is_list = None not in map(number, [*rest, *[first] * ("," in first)])
+    return read_delimited(text, Layout(delimiter="tab" if is_list else None))
 
 
 def _column(name: str, header: Sequence[str], rows: Sequence[Row]) -> int:
