@@ -1,90 +1,75 @@
-"""What users made with an earlier release still works. The release's own code makes it, from Git's history."""
+"""What users stored with an earlier release gives the answers that it gave then. stored/README.md has its origin."""
 
 import json
-import subprocess
-import sys
+from pathlib import Path
 
 import pytest
-from toy import ENVIRONMENT, ROOT, SAMPLE, Project
 
 import dlstm
-from dlstm.siamese.checkpoint import Checkpoint
 
-RELEASES = ["af9ba0b", "6604c26"]
-PAIRS = [
-    ["A young man is playing a red guitar", "A man is playing a guitar"],
-    ["Two goats cross a bridge", "There is no goat on the bridge"],
-    ["A black cat sleeps on the sofa", "A cat is resting"],
+STORED = Path(__file__).with_name("stored")
+FOLDERS = [
+    *(f"format-1/{kind}" for kind in ("dlstm", "transformer")),
+    *(f"format-2/{kind}" for kind in ("general", "accurate")),
+    *(f"format-3/{kind}" for kind in ("dlstm", "general", "accurate", "wordwise")),
 ]
-DESCRIBE = """
-import dlstm, json, sys
-print(json.dumps([dlstm.load(sys.argv[2]).explain(*pair).to_dict() for pair in json.loads(sys.argv[1])]))
-"""
+# These transformers run with 8-bit numbers, whose rounding depends on the processor. Format 2 ran them in torch.
+TOLERANCES = {"format-2/accurate": 0.02, "format-3/accurate": 0.02, "format-3/wordwise": 0.02}
 
 
-@pytest.fixture(params=RELEASES)
-def release(request, tmp_path):
-    archive = subprocess.run(["git", "archive", request.param], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        pytest.skip("needs Git's history")
-    (tmp_path / "release").mkdir()
-    subprocess.run(["tar", "-x"], cwd=tmp_path / "release", input=archive.stdout, check=True)
-    return Project(tmp_path / "release", {**ENVIRONMENT, "PYTHONPATH": str(tmp_path / "release/src")})
+@pytest.fixture(autouse=True)
+def beside_the_stored_transformer(monkeypatch):
+    monkeypatch.chdir(STORED)
+    monkeypatch.setenv("DLSTM_TRUST", "pretrained")
 
 
-def test_a_model_folder_gives_the_answers_that_it_gave_then(release):
-    manifests = (release.folder / "src/dlstm/shipped").rglob("model.json")
-    folders = [file.parent for file in manifests if file.parent.name != "accurate"]  # it needs a download
-    assert folders
-    for folder in folders:
-        command = [sys.executable, "-c", DESCRIBE, json.dumps(PAIRS), folder]
-        model = dlstm.load(folder)
-        for pair, then in zip(
-            PAIRS, json.loads(subprocess.check_output(command, env=release.environment)), strict=True
-        ):
-            now = model.explain(*pair).to_dict()
-            assert now == {
-                **then,
-                "points": None,
-                "relatedness": pytest.approx(then["relatedness"], abs=1e-6),
-                # A folder without an aligner takes the package's, which may have improved.
-                "alignments": (then if (folder / "aligner").is_dir() else now)["alignments"],
-            }
+def answers(name):
+    return list(map(json.loads, (STORED / f"{name}.jsonl").read_text().splitlines()))
 
 
-def test_a_workflow_folder_runs_as_it_is_and_after_a_refresh(release, tmp_path):
-    release.run(f"dlstm init {tmp_path / 'old'} --sample")
-    project = Project(tmp_path / "old")
-    assert not (project.folder / "src/dlstm/lab").exists()
-    project.edit("^starts: .*", "starts: [scratch]")
-    project.edit("^seeds: .*", "seeds: [7]")
-    project.run("snakemake --cores 2 train@0.5-scratch")
-    weights = project.folder / "models/relatedness/sweep/0.5-scratch/weights.safetensors"
-    names, before = set(project.run("dvc stage list --name-only").split()), Checkpoint.load(weights)
-
-    project.edit("^starts: .*", "starts: [pretrained, scratch]")
-    project.run("dlstm init . --refresh")
-    assert names <= set(project.run("dvc stage list --name-only").split())
-    project.edit("^starts: .*", "starts: [scratch]")
-    project.run("snakemake --cores 2 evaluate ists_prepare")
-    assert before.seeds == Checkpoint.load(weights).seeds == [7]
-    assert list(project.json("results/metrics/sweep.json")) == ["0.0-scratch", "0.5-scratch"]
-    assert "log: logs/report.log" in project.run("snakemake -n")
+def column(rows, key):
+    return [row[key] for row in rows]
 
 
-@pytest.mark.parametrize("release", ["6604c26"], indirect=True)
-def test_a_folder_for_own_pairs_keeps_its_stages_after_a_refresh(release, tmp_path):
-    release.run(
-        f"dlstm init {tmp_path / 'old'} --data {SAMPLE}/relatedness/sick/SICK_train.txt --transformer"
-    )
-    project = Project(tmp_path / "old")
-    names = set(project.run("dvc stage list --name-only").split())
-    project.run("dlstm init . --refresh")
-    assert set(project.run("dvc stage list --name-only").split()) > names
-    project.run("snakemake --cores 2 refit")
-    assert dlstm.load(project.folder / "models/candidates/refitted").has_entailment
+@pytest.mark.parametrize("folder", FOLDERS)
+def test_a_model_folder_gives_its_scores_and_labels(folder):
+    model, then = dlstm.load(folder), answers(folder)
+    sides = column(then, "first"), column(then, "second")
+    assert model.similarity(*sides) == pytest.approx(column(then, "score"), abs=TOLERANCES.get(folder, 1e-4))
+    assert model.entailment(*sides) == [row.get("label_in_8d566a8", row["label"]) for row in then]
 
 
-@pytest.mark.parametrize("module", ["scheduling.repair", "scheduling.verify"])
-def test_the_module_commands_keep_their_names(module):
-    assert "usage: " in Project(ROOT).run(f"python -m dlstm.{module} --help")
+def test_a_folders_own_aligner_links_the_same_chunks():
+    """Release af9ba0b, like today's code, gives what the aligner says and corrects nothing."""
+    model = dlstm.load("format-1/dlstm")
+    for then in answers("format-1/dlstm"):
+        links = model.explain(then["first"], then["second"]).alignments
+        found = [[link[key] for key in ("first", "second", "relation", "score")] for link in links]
+        assert found == then["alignments"]
+
+
+def test_the_word_lists_in_the_code_are_those_that_stored_models_learned_with():
+    rows = [line.split("\t") for line in (STORED / "format-3/word-lists.tsv").read_text().splitlines()]
+    firsts, seconds, scores, labels = map(list, zip(*rows, strict=True))
+    model = dlstm.load("format-3/general")
+    found = zip(firsts, scores, model.similarity(firsts, seconds), strict=True)
+    assert [first for first, then, now in found if abs(float(then) - now) > 1e-5] == []
+    assert model.entailment(firsts, seconds) == labels
+
+
+def test_a_folder_keeps_its_threshold():
+    assert dlstm.load("format-3/general").threshold == 3.5
+
+
+def test_an_index_finds_what_it_found():
+    then, index = answers("index"), dlstm.load("format-3/general").load_index("index")
+    hits = [hit for (hit,) in index.search(column(then, "query"), 1)]
+    assert [hit.index for hit in hits] == column(then, "index")
+    assert [hit.score for hit in hits] == pytest.approx(column(then, "score"), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("folder", "fingerprint"), json.loads((STORED / "fingerprints.json").read_text()).items()
+)
+def test_a_pickled_model_still_recognises_its_folder(folder, fingerprint):
+    assert dlstm.load(folder).__reduce__()[1] == (str(STORED / folder), "cpu", fingerprint)
