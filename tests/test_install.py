@@ -30,18 +30,18 @@ def test_the_model_is_taken_from_wherever_conda_puts_it(tmp_path, place):
     assert not install.install_from_conda_forge("false", tmp_path / "site")
 
 
-def test_without_pip_the_model_is_installed_or_the_advice_works(tmp_path):
+def test_without_conda_the_model_is_installed_or_the_advice_works(tmp_path):
     venv.create(tmp_path / "environment")
     python = tmp_path / "environment/bin/python"
     (site_packages,) = tmp_path.glob("environment/lib/*/site-packages")
     for package in Path(sysconfig.get_path("purelib")).iterdir():
-        if not package.name.startswith(("pip", "en_core")) and package.suffix != ".pth":
+        if not package.name.startswith("en_core") and package.suffix != ".pth":
             (site_packages / package.name).symlink_to(package)
     without_conda = Project(tmp_path, {**ENVIRONMENT, "PATH": "", "PYTHONPATH": str(ROOT / "src")})
     wheel = write_wheel(tmp_path / "releases/en_core_web_lg-3.8.0", "en_core_web_lg", "3.8.0")
     (tmp_path / "download.py").write_text(
-        "import sys, dlstm.text.install as install\n"
-        "install.RELEASES = sys.argv[1]\n"
+        "import sys, spacy, dlstm.text.install as install\n"
+        "spacy.about.__download_url__ = sys.argv[1]\n"
         "install.install_spacy_model()\n"
     )
     version = f"{python} -c print(__import__('en_core_web_lg').VERSION)"

@@ -31,12 +31,15 @@ def load(path, words=WORDS, length=None):
     return load_vectors(VectorSettings(source="file", name=str(path), length=length), words)
 
 
-@pytest.mark.parametrize("compress", [bytes, gzip.compress, bz2.compress, lzma.compress])
+@pytest.mark.parametrize(
+    ("suffix", "compress"),
+    [("", bytes), (".gz", gzip.compress), (".bz2", bz2.compress), (".xz", lzma.compress)],
+)
 @pytest.mark.parametrize("header", [True, False])
 @pytest.mark.parametrize("binary", [True, False])
-def test_every_format_gives_what_gensim_saved(tmp_path, binary, header, compress):
-    path = saved_by_gensim(tmp_path / "vectors", binary, header)
-    path.write_bytes(compress(path.read_bytes()))
+def test_every_format_gives_what_gensim_saved(tmp_path, binary, header, suffix, compress):
+    plain = saved_by_gensim(tmp_path / "vectors", binary, header)
+    (path := plain.with_suffix(suffix)).write_bytes(compress(plain.read_bytes()))
     np.testing.assert_array_equal(list(load(path).values()), TABLE)
 
 
@@ -69,7 +72,7 @@ def test_odd_words_do_not_disturb_their_neighbours(tmp_path):
         (b"3 2\nowl 1 2\n", "promises 3 words"),
         (b"1 2\nowl 1 2 3\n", "3 numbers, not 2"),
         (b"2 2\nowl \0\0\x80?\0\0\x80?fox \0\0", "cut off after 1"),
-        (gzip.compress(b"owl 1 2\n", mtime=0)[:-9], "Cannot read"),
+        (gzip.compress(b"owl 1 2\n", mtime=0), "needs its usual extension"),
         (b"zebra 1 2\n", "no vector for any word"),
     ],
 )
@@ -77,6 +80,15 @@ def test_a_broken_file_is_explained(tmp_path, content, message):
     (tmp_path / "vectors").write_bytes(content)
     with pytest.raises(DlstmError, match=message):
         load(tmp_path / "vectors")
+
+
+@pytest.mark.parametrize(
+    ("name", "compress"), [("v.gz", gzip.compress), ("v.xz", lzma.compress), ("v.zip", bytes)]
+)
+def test_an_archive_that_is_cut_off_is_explained(tmp_path, name, compress):
+    (tmp_path / name).write_bytes(compress(b"owl 1 2\nfox 3 4\n")[:-9])
+    with pytest.raises(DlstmError, match="Cannot read"):
+        load(tmp_path / name)
 
 
 def test_memory_does_not_grow_with_the_file(tmp_path):

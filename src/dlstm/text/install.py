@@ -2,14 +2,17 @@
 
 import importlib.util
 import logging
+import os
 import shutil
 import subprocess
 import sys
 import sysconfig
 import tempfile
-import zipfile
 from collections.abc import Iterable
 from pathlib import Path
+
+import spacy
+from spacy.cli.download import download
 
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import atomic
@@ -18,7 +21,6 @@ from dlstm.text.parsers import STANZA_PROCESSORS
 from dlstm.text.vectors import vector_file
 
 VERSION = "3.8.0"
-RELEASES = "https://github.com/explosion/spacy-models/releases/download"
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +51,7 @@ def install_spacy_model(model: str = DEFAULT_SPACY_MODEL) -> None:
             f"name, such as {DEFAULT_SPACY_MODEL}. Correct it."
         )
     site_packages = Path(sysconfig.get_path("purelib"))
-    wheel = f"{RELEASES}/{model}-{VERSION}/{model}-{VERSION}-py3-none-any.whl"
+    wheel = f"{spacy.about.__download_url__}/{model}-{VERSION}/{model}-{VERSION}-py3-none-any.whl"
     try:
         for tool in filter(shutil.which, ("micromamba", "mamba", "conda")):
             log.info("Installing %s from conda-forge with %s", model, tool)
@@ -57,11 +59,14 @@ def install_spacy_model(model: str = DEFAULT_SPACY_MODEL) -> None:
                 return
             log.warning("%s could not install it", tool)
         log.info("Installing %s from its makers' wheel", model)
-        _install_wheel(wheel, site_packages, model)
-    except (OSError, zipfile.BadZipFile, subprocess.CalledProcessError) as error:
+        # Without pip spaCy calls uv, which would choose a Python of its own.
+        os.environ["UV_PYTHON"] = sys.executable
+        download(f"{model}-{VERSION}", True, False, None, "--no-deps")
+    except (OSError, subprocess.SubprocessError, SystemExit) as error:  # spaCy prints the reason, and exits
         raise DlstmError(
-            f"{model} could not be installed: {error}\nCheck its name and the network, or download {wheel} "
-            f"elsewhere and unpack it with: {sys.executable} -m zipfile -e FILE {site_packages}"
+            f"{model} could not be installed ({error!r}).\nCheck its name, the network, and that pip or uv is "
+            f"there. Or download {wheel} elsewhere and unpack it with: "
+            f"{sys.executable} -m zipfile -e FILE {site_packages}"
         ) from error
 
 
@@ -77,24 +82,6 @@ def install_from_conda_forge(tool: str, site_packages: Path, model: str = DEFAUL
             [tool, "create", "--prefix", str(prefix), *options, *packages], stdout=sys.stderr
         ).returncode
         return not failed and _copy_model(prefix, site_packages, model)
-
-
-def _install_wheel(url: str, site_packages: Path, model: str) -> None:
-    if importlib.util.find_spec("pip"):  # it knows the user's proxy, and where the user may write
-        subprocess.run(
-            [sys.executable, "-m", "pip", "install", "--no-deps", url], stdout=sys.stderr, check=True
-        )
-        return
-    import pooch
-
-    # uv's environments have no pip. A model's wheel has no scripts, so to unpack it is to install it.
-    with tempfile.TemporaryDirectory() as scratch:
-        wheel = Path(scratch, "model.whl")
-        pooch.HTTPDownloader()(url, str(wheel), None)
-        with zipfile.ZipFile(wheel) as archive:
-            archive.extractall(scratch)
-        if not _copy_model(Path(scratch), site_packages, model):
-            raise zipfile.BadZipFile("the wheel does not hold the model")
 
 
 def _copy_model(unpacked: Path, site_packages: Path, model: str) -> bool:

@@ -4,8 +4,6 @@ gensim's own loader holds the whole table, and fails on files without a header a
 spaces, which GloVe has.
 """
 
-import bz2
-import gzip
 import io
 import itertools
 import lzma
@@ -13,11 +11,12 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
+import smart_open
 
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
@@ -26,11 +25,6 @@ Row = tuple[str, Array]
 Wanted = Callable[[str], bool]
 
 BLOCK_BYTES = 2**20
-DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
-    b"\xfd7zXZ": lzma.open,
-}
 FASTTEXT_MODEL_MAGIC = b"\xba\x16\x4f\x2f"
 HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d+)[ \t]+(\d+)[ \t]*(?:\r\n|\n|\r)")
 CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x1f]")
@@ -47,30 +41,25 @@ def stream_vectors(path: Path, wanted: Wanted) -> Iterator[Row]:
     except (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
         raise DlstmError(
             f"Cannot read word vectors from {path}: {error}. Give a complete word2vec, GloVe or "
-            "fastText text file, or a word2vec binary file."
+            "fastText text file, or a word2vec binary file. A compressed file needs its usual extension."
         ) from error
 
 
 @contextmanager
 def _open(path: Path) -> Iterator[IO[bytes]]:
-    """The content, whatever the compression. `vectors.zip/member.txt` names one file of an archive."""
-    with ExitStack() as stack:
-        if path.parent.is_file():
-            archive_path, member = path.parent, path.name
-        else:
-            archive_path, member = path, None
-        stream = stack.enter_context(archive_path.open("rb"))
-        magic = stream.peek(8)
-        if member or magic.startswith(b"PK\x03\x04"):
-            archive = stack.enter_context(zipfile.ZipFile(stream))
-            names = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
-            chosen = [name for name in names if member in (None, Path(name).name)]
-            if len(chosen) != 1:
-                raise ValueError(f"the archive holds {', '.join(names)}; name one as {archive_path}/FILE")
-            yield stack.enter_context(archive.open(chosen[0]))
-        else:
-            opener = next((opener for mark, opener in DECOMPRESSORS.items() if magic.startswith(mark)), None)
-            yield stack.enter_context(opener(path)) if opener else stream
+    """The extension tells the compression. `vectors.zip/member.txt` names one file of an archive."""
+    file, member = (path.parent, path.name) if path.parent.is_file() else (path, None)
+    if not member and file.suffix.lower() != ".zip":
+        with smart_open.open(file.absolute(), "rb") as stream:
+            yield stream
+        return
+    with zipfile.ZipFile(file) as archive:
+        names = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
+        chosen = [name for name in names if member in (None, Path(name).name)]
+        if len(chosen) != 1:
+            raise ValueError(f"the archive holds {', '.join(names)}; name one as {file}/FILE")
+        with archive.open(chosen[0]) as stream:
+            yield stream
 
 
 def _rows(stream: IO[bytes], head: bytes, wanted: Wanted) -> Iterator[Row]:
