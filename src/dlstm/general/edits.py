@@ -1,9 +1,11 @@
 """Pairs made by small edits that change a sentence's meaning. The corpora have few, and users meet many."""
 
+import functools
 import math
 import random
 import string
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -35,6 +37,15 @@ UNITS = "g kg mg ml l mm cm m km miles inches feet hours minutes seconds days we
 ARTICLES = ("a", "the")
 
 Edited = tuple[list[str], list[str]] | None
+Kind = tuple[Callable[[list[Word]], Edited], float, str]  # an edit, the bound of its score, and its label
+T = TypeVar("T")
+
+
+def generated(attempt: Callable[[], T | None], count: int, tries: int) -> Iterator[T]:
+    """Up to `count`. An attempt draws a sentence, and gives None where its change does not apply."""
+    for _ in range(count):
+        if made := next(filter(None, (attempt() for _ in range(tries))), None):
+            yield made
 
 
 class Editor:
@@ -47,7 +58,20 @@ class Editor:
 
     def pairs(self, count: int) -> list[Pair]:
         """Up to `count` of each kind. A pair's score is a bound, or NaN."""
-        kinds: list[tuple[Callable[[list[Word]], Edited], float, str]] = [
+        pairs = []
+        for edit, score, label in self._kinds() if self._sentences else ():
+            made = generated(functools.partial(self._attempt, edit), count, TRIES)
+            for number, edited in enumerate(own for own in made if own[0] != own[1]):
+                texts = [" ".join(filter(None, words)) for words in edited]
+                first, second = texts if math.isnan(score) else self._random.sample(texts, 2)
+                pairs.append(Pair(f"{edit.__name__[1:]}/{number}", first, second, score, label))
+        return pairs
+
+    def _attempt(self, edit: Callable[[list[Word]], Edited]) -> Edited:
+        return edit(self._random.choice(self._sentences))
+
+    def _kinds(self) -> list[Kind]:
+        return [
             (self._negated, CHANGED, CONTRADICTION),
             (self._opposed, CHANGED, CONTRADICTION),
             (self._recounted, CHANGED, CONTRADICTION),
@@ -68,15 +92,6 @@ class Editor:
             (self._other_word, LABEL_ONLY, NEUTRAL),
             (self._moved_negation, LABEL_ONLY, NEUTRAL),
         ]
-        pairs = []
-        for edit, score, label in kinds:
-            for number in range(count if self._sentences else 0):
-                tries = (edit(self._random.choice(self._sentences)) for _ in range(TRIES))
-                if (edited := next(filter(None, tries), None)) and edited[0] != edited[1]:
-                    texts = [" ".join(filter(None, words)) for words in edited]
-                    first, second = texts if math.isnan(score) else self._random.sample(texts, 2)
-                    pairs.append(Pair(f"{edit.__name__[1:]}/{number}", first, second, score, label))
-        return pairs
 
     def _replaced(
         self, words: list[Word], places: list[int], new: Callable[[str], tuple[str, str]]
@@ -163,12 +178,8 @@ class Editor:
         action = texts[verb : verb + 1 + (texts[verb] in BE)]
         rest = texts[verb + len(action) :] if self._random.random() < 0.5 else []
         if draw < 0.7:
-            return [*texts[:verb], *action, _object(one), *rest], [
-                *texts[:verb],
-                *action,
-                _object(two),
-                *rest,
-            ]
+            start = [*texts[:verb], *action]
+            return [*start, _object(one), *rest], [*start, _object(two), *rest]
         return [one[0], *action, _object(two), *rest], [two[0], *action, _object(one), *rest]
 
     def _other_question(self, words: list[Word]) -> Edited:

@@ -1,33 +1,25 @@
 """Further generated pairs that teach only a label. SICK's annotators often let such a change pass."""
 
-from collections.abc import Callable
-
 from dlstm.corpora.general import scored
 from dlstm.corpora.pairs import CONTRADICTION, NEUTRAL, Corpora, Pair, distinct_sentences
-from dlstm.general.edits import ARTICLES, LABEL_ONLY, TRIES, Edited, Editor
+from dlstm.general.edits import ARTICLES, LABEL_ONLY, Edited, Editor, Kind
 from dlstm.general.words import Language, Word
 from dlstm.text.english import BE
 
 
 class LabelEditor(Editor):
-    def pairs(self, count: int) -> list[Pair]:
-        kinds: list[tuple[Callable[[list[Word]], Edited], str]] = [
-            (self._described, NEUTRAL),
-            (self._other_adjective, NEUTRAL),
-            (self._other_count, CONTRADICTION),
-            (self._made_passive, NEUTRAL),
-            (self._other_first_name, NEUTRAL),
-        ]
+    def _kinds(self) -> list[Kind]:
         self._adjectives = [word for word in self._vocabulary if "a" in word.parts and len(word.lemmas) == 1]
         self._wordlike_names = [word for word in self._vocabulary if word.is_name and word.is_common]
-        pairs = []
-        for edit, label in kinds:
-            for number in range(count if self._adjectives and self._wordlike_names else 0):
-                tries = (edit(self._random.choice(self._sentences)) for _ in range(TRIES))
-                if (edited := next(filter(None, tries), None)) and edited[0] != edited[1]:
-                    first, second = map(" ".join, edited)
-                    pairs.append(Pair(f"{edit.__name__[1:]}/{number}", first, second, LABEL_ONLY, label))
-        return pairs
+        if not self._adjectives or not self._wordlike_names:
+            return []
+        return [
+            (self._described, LABEL_ONLY, NEUTRAL),
+            (self._other_adjective, LABEL_ONLY, NEUTRAL),
+            (self._other_count, LABEL_ONLY, CONTRADICTION),
+            (self._made_passive, LABEL_ONLY, NEUTRAL),
+            (self._other_first_name, LABEL_ONLY, NEUTRAL),
+        ]
 
     def _described(self, words: list[Word]) -> Edited:
         """The second sentence has an adjective more after each article."""

@@ -3,12 +3,14 @@
 Each is a sentence and the same with one chunk changed, so its links are known.
 """
 
+import functools
 import itertools
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from dlstm.corpora.chunked import ChunkedPair, Link
 from dlstm.general.dictionary import Dictionary
+from dlstm.general.edits import generated
 from dlstm.general.words import Word
 from dlstm.text.english import BE, NUMBERS, PREPOSITIONS, is_negation
 from dlstm.text.sentence import Sentence
@@ -31,63 +33,50 @@ class Drills:
     ) -> list[ChunkedPair]:
         """Up to `count` of each kind."""
         kinds = (self._opposite, self._opposite_thing, self._negation, self._number, self._name)
-        return [
-            drill
-            for kind in kinds
-            for drill in itertools.islice(self._changed(pairs, parses, kind, count * TRIES), count)
-        ]
+        attempts = (functools.partial(self._changed, pairs, parses, kind) for kind in kinds)
+        return [drill for attempt in attempts for drill in generated(attempt, count, TRIES)]
 
     def _changed(
         self,
         pairs: Sequence[ChunkedPair],
         parses: Mapping[str, Sentence],
         kind: Callable[[str, str], Change | None],
-        tries: int,
-    ) -> Iterator[ChunkedPair]:
-        for _ in range(tries):
-            pair, side = self._random.choice(pairs), self._random.randrange(2)
-            tokens, chunks, tags = pair.tokens[side], pair.chunks[side], parses[pair.texts[side]].tags
-            place = self._random.randrange(len(chunks))
-            at = self._random.choice(chunks[place])
-            if any(is_negation(token.lower()) for token in tokens) or not (
-                change := kind(tokens[at], tags[at])
-            ):
-                continue
-            *words, relation = change
-            sides = [
-                [
-                    [word for index in chunk for word in (own if index == at else [tokens[index]])]
-                    for chunk in chunks
-                ]
-                for own in self._random.sample(words, 2)
+    ) -> ChunkedPair | None:
+        pair, side = self._random.choice(pairs), self._random.randrange(2)
+        tokens, chunks, tags = pair.tokens[side], pair.chunks[side], parses[pair.texts[side]].tags
+        place = self._random.randrange(len(chunks))
+        at = self._random.choice(chunks[place])
+        if any(is_negation(token.lower()) for token in tokens) or not (change := kind(tokens[at], tags[at])):
+            return None
+        *words, relation = change
+        sides = [
+            [
+                [word for index in chunk for word in (own if index == at else [tokens[index]])]
+                for chunk in chunks
             ]
-            yield _linked(sides, place, relation)
+            for own in self._random.sample(words, 2)
+        ]
+        return _linked(sides, place, relation)
 
     def _opposite(self, token: str, tag: str) -> Change | None:
         is_preposition = token.lower() in PREPOSITIONS
         if not tag.startswith(("JJ", "VB", "RB")) and not is_preposition:
             return None
-        word = Word.of(token.lower(), self._dictionary)
+        opposites = self._opposites(token).items()
         others = [
-            other
-            for other in sorted(word.opposites)
-            if (
-                other in PREPOSITIONS
-                if is_preposition
-                else word.contradicts(Word.of(other, self._dictionary))
-            )
+            own for own, contradicts in opposites if (own in PREPOSITIONS if is_preposition else contradicts)
         ]
         return ([token], [self._random.choice(others)], OPPOSED) if others else None
 
     def _opposite_thing(self, token: str, tag: str) -> Change | None:
         """In the task's labels, `man` and `woman` are similar."""
-        word = Word.of(token.lower(), self._dictionary)
-        others = [
-            other
-            for other in sorted(word.opposites)
-            if not word.contradicts(Word.of(other, self._dictionary))
-        ]
+        others = [other for other, contradicts in self._opposites(token).items() if not contradicts]
         return ([token], [self._random.choice(others)], SIMILAR) if others and tag in ("NN", "NNS") else None
+
+    def _opposites(self, token: str) -> dict[str, bool]:
+        """Each with whether it contradicts the token."""
+        word = Word.of(token.lower(), self._dictionary)
+        return {other: word.contradicts(Word.of(other, self._dictionary)) for other in sorted(word.opposites)}
 
     def _negation(self, token: str, tag: str) -> Change | None:
         if token.lower() in BE:
