@@ -174,8 +174,8 @@ figures:
   curve_alphas: [0.2, 0.5]  # drawn beside MaLSTM in Fig 4
 
 transformer:  # opt-in, like every section after it
-  encoder: sentence-transformers/all-MiniLM-L6-v2  # a name on Hugging Face, or a folder: docs/stronger-models.md
-  revision: null  # a commit, tag or branch of that name, in quotes; null is its latest
+  encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41  # or a folder: docs/stronger-models.md
+  revision: null  # in place of the @ above: a commit, tag or branch, in quotes. With neither, it is the latest
   alphas: [0.0, 0.5]
   seeds: [1, 2]
   training:
@@ -212,16 +212,9 @@ general:  # the default model of the package
     lexicon_c: 0.3
     trees: {rounds: 120, leaves: 16, learning_rate: 0.06, min_leaf: 20, feature_share: 0.4}
 
-pretrained:  # NAME@REVISION on Hugging Face, for `accurate` and the cross-encoder
+pretrained:  # NAME@REVISION on Hugging Face, for the labels of `accurate`, the aligner and the cross-encoder
   encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   nli: cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d
-
-accurate:
-  seed: 1
-  pairs: 2500  # of each corpus's training pairs: the transformers are slow
-  edits: 20
-  lstm_share: 0.1
-  network: {hidden_size: 48, epochs: 12, learning_rate: 3e-3, weight_decay: 0.05, dropout: 0.1}
 
 wordwise:  # the model whose score is a sum over words
   encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41  # a BERT or a RoBERTa

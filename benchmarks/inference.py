@@ -15,11 +15,12 @@ from harness import median_seconds, run_benchmark, sick_pairs
 
 import dlstm
 from dlstm.corpora.pairs import distinct_sentences
+from dlstm.models.engine import Engine
 from dlstm.models.evaluation import tfidf_cosines
 from dlstm.models.folder import ALIGNER, NAMES, SHIPPED
 from dlstm.support.params import MultilingualSettings, PretrainedSettings
 
-STEPS = {"accurate": 20, "multilingual": 4}
+STEPS = {"accurate_with_labels": 20, "multilingual": 4}
 
 
 def measure(repeats: int) -> dict[str, float]:
@@ -38,11 +39,12 @@ def measure(repeats: int) -> dict[str, float]:
     table = wordllama.WordLlama.load(cache_dir=Path(wordllama.__file__).parent, disable_download=True)
 
     def ours(name: str, labels: bool = False) -> Callable[[], object]:
-        model, step = dlstm.load(SHIPPED / name), STEPS.get(name, 1)
+        engine, step = Engine(SHIPPED / name), STEPS.get(f"{name}_with_labels" if labels else name, 1)
+        pairs = list(zip(first[::step], second[::step], strict=True))
 
         def task() -> object:
-            model._engine.scorer.forget()
-            return (model.entailment if labels else model.similarity)(first[::step], second[::step])
+            engine.scorer.forget()
+            return engine.judge(pairs, labels)
 
         return task
 
@@ -56,6 +58,7 @@ def measure(repeats: int) -> dict[str, float]:
         "wordwise": ours("wordwise"),
         "multilingual": ours("multilingual"),
         "accurate": ours("accurate"),
+        "accurate_with_labels": ours("accurate", labels=True),
         "tfidf": lambda: tfidf_cosines(list(zip(first, second, strict=True))),
         "wordllama": lambda: cosines(table.embed(first + second, norm=True)),
         "minilm": lambda: cosines(
@@ -93,7 +96,7 @@ def _sizes() -> dict[str, int]:
     return {
         "general": own["general"],
         "sick": own["sick"] + size(Path(en_core_web_lg.__file__).parent),
-        "accurate": own["general"] + own["accurate"] + encoder + nli,
+        "accurate": own["general"] + own["wordwise"] + own["accurate"] + encoder + nli,
         "wordwise": own["general"] + own["wordwise"] + encoder,
         "multilingual": own["multilingual"] + multilingual,
         "wordllama": size(Path(wordllama.__file__).parent, "l2_supercat_*"),

@@ -120,14 +120,14 @@ stages:
     foreach: [all, random]
     do:
       wdir: ..
-      cmd: sh workflow/launch extensions/ablate_mask ${item}
+      cmd: sh workflow/launch extensions/ablate masks ${item}
       deps:
-        - workflow/keys/extensions/ablate_mask.txt
+        - workflow/keys/extensions/ablate.txt
         - workflow/keys/encoders/${encoder}.txt
         - data/encoded/train.safetensors
         - data/encoded/dev.safetensors
         - models/relatedness/dlstm.safetensors
-      params: [seeds, device, initialize, train, metric]
+      params: &ablate [seeds, device, encoder, initialize, train, tuned, ablations.encoder_epochs, metric]
       outs:
         - extensions/models/masks/${item}
       meta: &small {gpu: small, job: *job}
@@ -136,14 +136,14 @@ stages:
     foreach: ${ablations.encoders}
     do:
       wdir: ..
-      cmd: sh workflow/launch extensions/ablate_encoder ${item}
+      cmd: sh workflow/launch extensions/ablate encoders ${item}
       deps:
-        - workflow/keys/extensions/ablate_encoder.txt
+        - workflow/keys/extensions/ablate.txt
         - workflow/keys/encoders/${item}.txt
         - data/encoded/train.safetensors
         - data/encoded/dev.safetensors
         - models/relatedness/dlstm.safetensors
-      params: [seeds, device, initialize, train, ablations.encoder_epochs, metric]
+      params: *ablate
       outs:
         - extensions/models/encoders/${item}
       meta: *small
@@ -166,13 +166,13 @@ stages:
     foreach: [adam, weight_decay, dropout, averaging, vector_scale, forget_bias]
     do:
       wdir: ..
-      cmd: sh workflow/launch extensions/ablate_tuned ${item}
+      cmd: sh workflow/launch extensions/ablate without ${item}
       deps:
-        - workflow/keys/extensions/ablate_tuned.txt
+        - workflow/keys/extensions/ablate.txt
         - workflow/keys/encoders/${encoder}.txt
         - data/encoded/train.safetensors
         - data/encoded/dev.safetensors
-      params: [seeds, device, encoder, initialize, train, tuned, metric]
+      params: *ablate
       outs:
         - extensions/models/without/${item}
       meta: *small
@@ -216,9 +216,9 @@ stages:
 
   general_download:
     wdir: ..
-    cmd: sh workflow/launch extensions/general_download
+    cmd: sh workflow/launch extensions/download general
     deps:
-      - workflow/keys/extensions/general_download.txt
+      - workflow/keys/extensions/download.txt
       - src/dlstm/corpora/sources/general.json
       - src/dlstm/corpora/sample/general
     params: [corpus, download.timeout, download.retries]
@@ -283,59 +283,6 @@ stages:
     outs:
       - extensions/models/pretrained/encoder
       - extensions/models/pretrained/nli
-
-  accurate_pairs:
-    wdir: ..
-    cmd: sh workflow/launch extensions/accurate_pairs
-    deps:
-      - workflow/keys/extensions/accurate_pairs.txt
-      - extensions/data/general/train
-      - extensions/data/general/dev
-      - extensions/data/general/test
-      - extensions/models/language
-    params: [accurate.seed, accurate.pairs, accurate.edits]
-    outs:
-      - extensions/data/accurate/train
-      - extensions/data/accurate/edits
-      - extensions/data/accurate/dev
-      - extensions/data/accurate/test
-
-  accurate_signals:
-    foreach: [train, edits, dev, test]
-    do:
-      wdir: ..
-      cmd: sh workflow/launch extensions/accurate_signals ${item}
-      deps:
-        - workflow/keys/extensions/accurate_signals.txt
-        - extensions/data/accurate/${item}
-        - extensions/models/pretrained/encoder
-        - extensions/models/pretrained/nli
-      params: [device]
-      outs:
-        - extensions/data/signals/${item}.safetensors
-      meta: *large
-
-  accurate_train:
-    wdir: ..
-    cmd: sh workflow/launch extensions/accurate_train
-    deps:
-      - workflow/keys/extensions/accurate_train.txt
-      - extensions/data/accurate/train
-      - extensions/data/accurate/edits
-      - extensions/data/accurate/dev
-      - extensions/data/signals/train.safetensors
-      - extensions/data/signals/edits.safetensors
-      - extensions/data/signals/dev.safetensors
-      - extensions/data/general/train
-      - extensions/data/general/dev
-      - extensions/models/language
-      - extensions/models/general_networks
-    params: [corpus, accurate, pretrained]
-    outs:
-      - extensions/models/accurate
-    metrics:
-      - results/extensions/accurate-dev.json: {cache: false}
-    meta: {job: *job}
 
   wordwise_download:
     foreach: &sums [wordwise, multilingual]
@@ -420,6 +367,15 @@ stages:
       outs:
         - extensions/models/${item}
 
+  accurate_folder:
+    wdir: ..
+    cmd: sh workflow/launch extensions/accurate_folder
+    deps:
+      - workflow/keys/extensions/accurate_folder.txt
+      - extensions/models/wordwise
+    params: [pretrained.nli]
+    outs: [extensions/models/accurate]
+
   explainer_train:
     foreach: [fit, train]
     do:
@@ -460,9 +416,9 @@ stages:
 
   lists_download:
     wdir: ..
-    cmd: sh workflow/launch extensions/lists_download
+    cmd: sh workflow/launch extensions/download lists
     deps:
-      - workflow/keys/extensions/lists_download.txt
+      - workflow/keys/extensions/download.txt
       - src/dlstm/corpora/sources/lists.json
       - src/dlstm/corpora/sample/lists
     params: [corpus, download.timeout, download.retries]
@@ -490,7 +446,6 @@ stages:
       - extensions/data/lists
       - workflow/keys/encoders/${encoder}.txt
       - extensions/data/general/test
-      - extensions/data/signals/test.safetensors
       - extensions/data/peers.safetensors
       - data/sources/parse
       - models/export

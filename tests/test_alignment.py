@@ -3,7 +3,6 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from test_training import NEEDS_CUDA
 from toy import ROOT
 
 from dlstm.alignment.chunking import chunk, merge
@@ -18,6 +17,8 @@ from dlstm.corpora.chunked import ChunkedPair, Link, split_brackets
 from dlstm.corpora.wa import read_ists
 from dlstm.support.params import JointSettings, VectorSettings
 from dlstm.text.vectors import WordVectors, load_vectors
+
+NEEDS_CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
 
 def make_pair(first, second, links=()):

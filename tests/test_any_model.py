@@ -13,6 +13,7 @@ import dlstm
 from dlstm.corpora.pairs import gold_scores, texts_of
 from dlstm.corpora.semeval import read_sick
 from dlstm.lab.workflow.selection import select
+from dlstm.models.engine import Engine
 from dlstm.models.folder import SHIPPED, read_manifest, write_manifest
 from dlstm.models.seen import add_seen
 
@@ -110,6 +111,14 @@ def test_sentence_transformers_models_score_as_that_library_does(evaluate, tiny_
     assert rows["embedder"]["pearson"] == pytest.approx(pearsonr(cosines, GOLD).statistic, abs=1e-4)
 
 
+def test_someone_elses_model_has_no_threshold_until_it_is_given_one(tiny_encoder):
+    pytest.importorskip("sentence_transformers")
+    engine = Engine(tiny_encoder)
+    assert (engine.checked_threshold(None), engine.checked_threshold(0.5)) == (None, 0.5)
+    with pytest.raises(dlstm.DlstmError, match=r"from 0 to 1\. Give one between them, such as 0\.9"):
+        engine.checked_threshold(4)
+
+
 def having_learned(folder, pairs):
     shutil.copytree(SHIPPED / "general", folder)
     add_seen(folder, texts_of(pairs))
@@ -143,4 +152,4 @@ def test_the_shipped_models_know_their_training_pairs_and_no_test_pair(mirror):
     for file, share in {"SICK_train.txt": 1, "SICK_test_annotated.txt": 0}.items():
         texts = texts_of(read_sick(mirror / "sick" / file))
         for name in ("general", "sick"):
-            assert dlstm.load(name)._engine.has_seen(texts).mean() == pytest.approx(share, abs=0.03)
+            assert Engine(name).has_seen(texts).mean() == pytest.approx(share, abs=0.03)

@@ -4,19 +4,23 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
+from forging import set_keys
 from scipy.stats import pearsonr
 
 import dlstm
 from dlstm.corpora.semeval import read_sick
 from dlstm.general.model import Relatedness
-from dlstm.models.analysis import analyse
+from dlstm.models.analysis import Analyser
+from dlstm.models.engine import Engine
 from dlstm.models.folder import SHIPPED, TextSetup, read_manifest
 from dlstm.models.reader import Reader, StoredVectors, store_vectors
 from dlstm.models.trust import Trust
 from dlstm.support.params import ParserSettings, VectorSettings
+from dlstm.text.parsers import SpacyParser
 
 FIRST = ["A man plays a guitar", "A man plays a guitar", "Owls", "The baker, who is old, kneads dough. " * 20]
 SECOND = ["Someone is playing an instrument", "Two goats cross a bridge", "A bird", "A baker"]
@@ -45,11 +49,19 @@ def test_the_shipped_models_are_small_and_have_cards():
         }
 
 
+def test_a_card_names_only_the_data_that_its_model_learned_from():
+    """As the stages general_head, wordwise_labels and wordwise_train have it."""
+    english = {"general", "wordwise", "accurate"}
+    for source, names in {"Counterfactual SNLI": english - {"general"}, "WordLlama's": english}.items():
+        cards = SHIPPED.glob("*/README.md")
+        assert {card.parent.name for card in cards if f"\n| {source} " in card.read_text()} == names
+
+
 def test_it_gives_its_recorded_test_scores(either, sick, mirror):
     model = either
     pairs = read_sick(mirror / "sick/SICK_test_annotated.txt")
     if model is not sick:  # the benchmark leaves out the pairs that `sick` has among its training pairs too
-        seen = sick._engine.has_seen([(pair.first, pair.second) for pair in pairs])
+        seen = Engine("sick").has_seen([(pair.first, pair.second) for pair in pairs])
         pairs = [pair for pair, is_seen in zip(pairs, seen, strict=True) if not is_seen]
     sides = [pair.first for pair in pairs], [pair.second for pair in pairs]
     found = pearsonr(model.similarity(*sides), [pair.score for pair in pairs]).statistic
@@ -58,12 +70,12 @@ def test_it_gives_its_recorded_test_scores(either, sick, mirror):
     assert right.mean() == pytest.approx(model.test_scores["entailment_accuracy"], abs=1e-3)
 
 
-def test_a_score_depends_neither_on_its_batch_nor_on_the_order(either):
-    model, alone = either, []
+@pytest.mark.parametrize("name", ["general", "sick"])
+def test_a_score_depends_neither_on_its_batch_nor_on_the_order(name):
+    model = dlstm.load(name)
     together = model.similarity(FIRST, SECOND)
-    for first, second in zip(FIRST, SECOND, strict=True):
-        model._engine.scorer.forget()
-        alone.append(model.similarity(second, first))
+    # A new model each time, which remembers no sentence.
+    alone = [dlstm.load(name).similarity(second, first) for first, second in zip(FIRST, SECOND, strict=True)]
     np.testing.assert_allclose(together, alone, atol=1e-9)
     assert together[0] > together[1] + 1
     assert model.similarity("Owls", "Owls") == model.score_range[1]
@@ -96,15 +108,19 @@ def test_a_sentence_without_a_known_word(sick, caplog):
     assert "No word of 'qzxqzxq !'" in caplog.text
 
 
-def test_a_repeated_sentence_is_parsed_once(monkeypatch):
-    model, parsed = dlstm.load("sick"), []
-    parser = model._engine.scorer.reader.parser
-    real = parser.parse_tokens
+@pytest.fixture
+def parsed(monkeypatch):
+    """The tokens of the sentences in each call of the parser."""
+    calls, real = [], SpacyParser.parse_tokens
     monkeypatch.setattr(
-        parser, "parse_tokens", lambda sentences, tagged: parsed.extend(sentences) or real(sentences, tagged)
+        SpacyParser, "parse_tokens", lambda self, own, *rest: calls.append(own) or real(self, own, *rest)
     )
-    model.similarity(["a fox", "an owl"] * 3000, ["an owl"] * 6000)
-    assert parsed == [["a", "fox"], ["an", "owl"]]
+    return calls
+
+
+def test_a_repeated_sentence_is_parsed_once(parsed):
+    dlstm.load("sick").similarity(["a fox", "an owl"] * 3000, ["an owl"] * 6000)
+    assert parsed == [[["a", "fox"], ["an", "owl"]]]
 
 
 @pytest.mark.parametrize(
@@ -174,22 +190,24 @@ def test_explain_says_when_the_chunks_disagree_with_the_label(model):
     assert model.explain("A cat sleeps", "A cat is not sleeping").disagreement is None
 
 
-def test_long_pairs_are_parsed_a_few_at_a_time(model, monkeypatch):
-    parser, sizes = model._engine.explainer.reader.parser, []
-    real = parser.parse_tokens
-    monkeypatch.setattr(
-        parser, "parse_tokens", lambda own, *rest: sizes.append(sum(map(len, own))) or real(own, *rest)
-    )
+def test_long_pairs_are_parsed_a_few_at_a_time(parsed, monkeypatch):
     monkeypatch.setattr("dlstm.models.analysis.EXPLAINED_CHARACTERS", 500)
-    assert (
-        len(
-            list(
-                analyse(model._engine, [(f"{n} owls hoot " * 10, f"{n} foxes bark " * 10) for n in range(6)])
-            )
-        )
-        == 6
-    )
-    assert max(sizes) == 60
+    pairs = [(f"{n} owls hoot " * 10, f"{n} foxes bark " * 10) for n in range(6)]
+    assert len(list(Analyser(Engine()).analyse(pairs))) == 6
+    assert max(sum(map(len, sentences)) for sentences in parsed) == 60
+
+
+def test_a_copy_of_a_shipped_aligner_gives_way_to_the_one_that_knows_opposites(tmp_path):
+    def relations(folder):
+        links = dlstm.load(folder).explain("A refund is possible", "A refund is impossible").alignments
+        return [link["relation"] for link in links]
+
+    folder = shutil.copytree(SHIPPED / "sick", tmp_path / "model")
+    assert "OPPO" in relations(folder)
+    set_keys(folder, "aligner/text.json", preprocessing="so that it is no copy of today's")
+    assert "OPPO" not in relations(folder)
+    set_keys(folder, "model.json", corpus="own")  # such a folder has the aligner of its release
+    assert "OPPO" in relations(folder)
 
 
 @pytest.mark.parametrize(
@@ -253,11 +271,25 @@ def test_a_loaded_model_outlasts_its_folder(name, tmp_path, model, sick):
     assert loaded.explain(*pair).to_dict() == {"general": model, "sick": sick}[name].explain(*pair).to_dict()
 
 
+def test_a_folders_own_aligner_outlasts_the_folder_and_is_not_mixed_with_an_export(tmp_path):
+    stored, pair = (
+        Path(__file__).with_name("stored") / "format-1/dlstm",
+        ("A black cat sleeps", "No cat is resting"),
+    )
+    folder = shutil.copytree(stored, tmp_path / "model")
+    loaded, engine = dlstm.load(folder), Engine(folder)
+    shutil.copytree(SHIPPED / "sick", folder, dirs_exist_ok=True)
+    with pytest.raises(dlstm.DlstmError, match="changed while it was being loaded"):
+        Analyser(engine)
+    shutil.rmtree(folder)
+    assert loaded.explain(*pair).to_dict() == dlstm.load(stored).explain(*pair).to_dict()
+
+
 def test_an_export_in_the_middle_of_loading_is_refused(tmp_path, monkeypatch):
     folder, load = shutil.copytree(SHIPPED / "general", tmp_path / "model"), Relatedness.load
 
     def export_then_load(*arguments):
-        shutil.copytree(SHIPPED / "accurate", folder, dirs_exist_ok=True)
+        shutil.copytree(SHIPPED / "wordwise", folder, dirs_exist_ok=True)
         return load(*arguments)
 
     monkeypatch.setattr(Relatedness, "load", export_then_load)

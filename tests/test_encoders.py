@@ -12,7 +12,8 @@ from dlstm.support.errors import DlstmError
 from dlstm.support.params import FineTuningSettings, TransformerSettings, at_revision
 from dlstm.text.sentence import Sentence
 from dlstm.transformer.frozen import SentenceEncoder
-from dlstm.transformer.masked import MaskedEncoder, fit_masked
+from dlstm.transformer.masked import MaskedEncoder
+from dlstm.transformer.masked_training import fit_masked
 from dlstm.transformer.pretrained import download_encoder, load_encoder, longest_input
 
 transformers = pytest.importorskip("transformers", reason="needs the extensions extra")

@@ -5,28 +5,44 @@ import shutil
 import numpy as np
 import pytest
 import torch
-from test_training import random_data
 from toy import ROOT
 
 import dlstm
 from dlstm.corpora.pairs import distinct_sentences, gold_labels, gold_scores
 from dlstm.corpora.semeval import read_sick
-from dlstm.lab.workflow.export import seal
+from dlstm.lab.workflow.export import save_model
 from dlstm.lab.workflow.ship import ship
 from dlstm.lab.workflow.transformer_runs import choose_run
+from dlstm.learning.network_training import train_network
 from dlstm.learning.stacker import Stacker
 from dlstm.models.folder import SHIPPED, read_manifest
 from dlstm.siamese.ablations import WITHOUT
-from dlstm.siamese.dataset import distances
+from dlstm.siamese.dataset import distances, encode_pairs
 from dlstm.siamese.entailment import parsed_differences
 from dlstm.siamese.recipe import Recipe, with_mask
 from dlstm.siamese.tuned import calibration
-from dlstm.support.params import FineTuningSettings, HeadSettings, VectorSettings, load_params
+from dlstm.support.params import (
+    AlignmentNetworkSettings,
+    FineTuningSettings,
+    HeadSettings,
+    VectorSettings,
+    load_params,
+)
 from dlstm.text.vectors import WordVectors, load_vectors
 from dlstm.transformer.labels import vote
-from dlstm.transformer.masked import MaskedEncoder, fit_masked
+from dlstm.transformer.masked import MaskedEncoder
+from dlstm.transformer.masked_training import fit_masked
 
 PAIRS = read_sick(ROOT / "src/dlstm/corpora/sample/relatedness/sick/SICK_train.txt")
+
+
+@pytest.fixture(scope="module")
+def splits(parser):
+    """The sample's pairs, with short random vectors."""
+    parses, random = parser.parse(distinct_sentences(PAIRS)), np.random.default_rng(0)
+    vectors = {token: random.normal(size=6) for parse in parses.values() for token in parse.tokens}
+    parts = {"train": PAIRS[:12], "dev": PAIRS[12:24]}
+    return {split: encode_pairs(pairs, parses, vectors, (1, 5)) for split, pairs in parts.items()}
 
 
 def test_calibration_undoes_a_distortion_and_keeps_the_ends():
@@ -38,19 +54,19 @@ def test_calibration_undoes_a_distortion_and_keeps_the_ends():
 
 
 @pytest.mark.parametrize("encoder", ["lstm", "gru"])
-def test_the_tuned_model_reads_plain_vectors(encoder):
+def test_the_tuned_model_reads_plain_vectors(encoder, splits):
     settings = load_params(ROOT / "params.yaml").tuned.model_copy(
         update={"calibration_bins": 0, "vector_scale": 3.0}
     )
-    dev = random_data(2)
-    tuned = Recipe(settings=settings, encoder=encoder).fit({"train": random_data(1), "dev": dev}, [1], "cpu")
+    dev = splits["dev"]
+    tuned = Recipe(settings=settings, encoder=encoder).fit(splits, [1], "cpu")
     assert np.corrcoef(tuned.predict(dev, (1, 5))[0], dev.targets)[0, 1] == pytest.approx(
         tuned.run.best_dev_pearson, abs=1e-4
     )
 
 
-def test_a_random_mask_marks_as_many_words_of_each_sentence():
-    data = random_data(1)
+def test_a_random_mask_marks_as_many_words_of_each_sentence(splits):
+    data = splits["train"]
     mask, shuffled = data.sentences.mask, with_mask(data, "random", 1).sentences.mask
     assert (mask != shuffled).any()
     assert not np.add.reduceat(mask.astype(int) - shuffled, data.sentences.starts[:-1]).any()
@@ -94,20 +110,40 @@ def test_a_fine_tuned_transformer_loads_like_any_model(tiny_encoder, parser, tmp
     assert np.corrcoef(verdicts.relatedness, gold_scores(PAIRS))[0, 1] > 0.8
     assert np.mean(head.likeliest(verdicts.probabilities) == labels) > 0.8
 
-    network.save(tmp_path)
-    head.save(tmp_path / "entailment")
-    seal(
-        tmp_path,
-        read_manifest(SHIPPED / "sick").model_copy(
-            update={"kind": "transformer", "calibration": ([0, 1], [0, 1])}
-        ),
-        PAIRS,
-    )
+    network.save(tmp_path / "parts")
+    head.save(tmp_path / "parts/entailment")
+    changes = {"kind": "transformer", "calibration": ([0, 1], [0, 1])}
+    manifest = read_manifest(SHIPPED / "sick").model_copy(update=changes)
+    save_model(tmp_path / "model", manifest, (tmp_path / "parts").iterdir(), test=PAIRS)
 
-    model, sides = dlstm.load(tmp_path), ([pair.first for pair in PAIRS], [pair.second for pair in PAIRS])
+    model, sides = (
+        dlstm.load(tmp_path / "model"),
+        ([pair.first for pair in PAIRS], [pair.second for pair in PAIRS]),
+    )
     expected_scores, expected_labels = 1 + 4 * verdicts.relatedness, vote(head, differences, verdicts)
     np.testing.assert_allclose(model.similarity(*sides[::-1]), expected_scores, atol=1e-5)
     assert model.entailment(*sides) == expected_labels
+    pearson = np.corrcoef(expected_scores, gold_scores(PAIRS))[0, 1]
+    assert model.test_scores["pearson"] == pytest.approx(pearson, abs=1e-4)
+
+
+def test_a_model_folder_that_fails_half_way_leaves_the_earlier_one(tmp_path):
+    folder = shutil.copytree(SHIPPED / "multilingual", tmp_path / "model")
+    with pytest.raises(ZeroDivisionError):
+        save_model(
+            folder, read_manifest(SHIPPED / "general"), [SHIPPED / "general/entailment"], lambda _: 1 / 0
+        )
+    assert read_manifest(folder).name == "multilingual" and list(tmp_path.iterdir()) == [folder]
+
+
+@pytest.mark.parametrize("averages", [True, False])
+def test_training_brings_a_score_to_its_bound_and_leaves_one_within_its_bounds(averages):
+    settings = AlignmentNetworkSettings(learning_rate=0.01, weight_decay=0.0)
+    bounds = np.array([[0.2, 0.2], [0.0, 0.9], [0.8, 1.0]])
+    start, batches = {"scores": np.full(3, 0.5)}, [bounds] * 400
+    weights = train_network(start, batches, lambda own, batch: (own["scores"], batch), settings, averages)
+    found = weights["scores"]
+    assert found[0] == pytest.approx(0.2, abs=0.01) and found[1] == 0.5 and 0.79 < found[2] <= 1
 
 
 def test_the_transformer_is_the_best_alpha_above_0_and_its_best_seed():

@@ -6,12 +6,16 @@ import sys
 
 import pytest
 from forging import reseal, set_keys, set_text
+from toy import ROOT
 
 import dlstm
 from dlstm.models.engine import Engine
 from dlstm.models.folder import SHIPPED, read_manifest
 from dlstm.models.reader import store_vectors
-from dlstm.support.params import PretrainedSettings, VectorSettings
+from dlstm.models.trust import Trust
+from dlstm.support.params import VectorSettings, load_params
+from dlstm.support.records import read_json
+from dlstm.text.parsers import load_spacy
 
 PAIR = "A fox runs", "An owl hoots"
 MARKING = "open('marker', 'w').close()\n"
@@ -72,9 +76,9 @@ def test_a_parser_is_not_read_from_where_the_folder_says(copied, settings, messa
     refused(folder, message)
 
 
-def test_another_spacy_model_opens_once_it_is_installed_or_trusted(copied, tmp_path, monkeypatch, parser):
-    loaded, folder = [], copied("sick")
-    monkeypatch.setattr("dlstm.text.parsers.load_spacy", lambda name: loaded.append(name) or parser._nlp)
+def test_another_spacy_model_opens_once_it_is_installed_or_trusted(copied, tmp_path, monkeypatch):
+    loaded, folder, pipeline = [], copied("sick"), load_spacy("en_core_web_lg")
+    monkeypatch.setattr("dlstm.text.parsers.load_spacy", lambda name: loaded.append(name) or pipeline)
     install(tmp_path / "site", "en_other", "[spacy_models]\nen_other = en_other\n")
     monkeypatch.syspath_prepend(tmp_path / "site")
     set_text(folder, "model.json", "parser", spacy_model="en_other")
@@ -145,20 +149,49 @@ def test_a_user_may_link_to_a_folder_work_in_it_and_leave_it(copied, tmp_path, m
 
 @pytest.mark.parametrize("key", ["encoder", "nli"])
 def test_accurate_loads_only_the_known_transformers_and_trusted_ones(copied, tmp_path, monkeypatch, key):
-    loaded, folder, general = [], copied("accurate"), copied("general")
-    for kind in ("load_sentence_encoder", "load_judge"):
-        monkeypatch.setattr(f"dlstm.models.accurate_scorer.{kind}", lambda name, _: loaded.append(name))
-    dlstm.load(folder)
-    (tmp_path / getattr(PretrainedSettings(), key).partition("@")[0]).mkdir(parents=True)
+    def stop(*_):
+        raise dlstm.DlstmError("past the checks")
+
+    folder, general = copied("accurate"), copied("general")
+    monkeypatch.setattr("dlstm.models.wordwise_scorer.load_reader", stop)
+    refused(folder, "past the checks")
+    (tmp_path / read_json(folder / "wordwise.json")[key].partition("@")[0]).mkdir(parents=True)
     refused(folder, "a transformer on this machine")
-    set_keys(folder, "accurate.json", **{key: "someone/model"})
+    set_keys(folder, "wordwise.json", **{key: "someone/model"})
     refused(folder, "'someone/model', a download")
-    assert len(loaded) == 2
     monkeypatch.setenv("DLSTM_TRUST", "someone/model")
-    dlstm.load(folder)
-    assert "someone/model" in loaded
+    refused(folder, "past the checks")
     (general / "link").symlink_to(tmp_path)
     refused(folder, "general/link is a symbolic link")
+
+
+@pytest.mark.parametrize("key", ["encoder", "nli"])
+def test_an_accurate_of_format_3_needs_trust_for_its_transformers_too(tmp_path, monkeypatch, key):
+    monkeypatch.setenv("DLSTM_TRUST", "pretrained")
+    folder = shutil.copytree(ROOT / "tests/stored/format-3/accurate", tmp_path / "accurate")
+    set_keys(folder, "accurate.json", **{key: "someone/model"})
+    refused(folder, "'someone/model', a download")
+
+
+def test_each_transformer_of_a_release_or_of_the_params_needs_no_trust(copied, tmp_path):
+    params = load_params(ROOT / "params.yaml")
+    in_8d566a8 = [
+        "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        "cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+    ]
+    for name in (*in_8d566a8, params.wordwise.encoder, params.multilingual.encoder, params.pretrained.nli):
+        Trust(tmp_path).check_pretrained(name)
+    with pytest.raises(dlstm.DlstmError, match="a download"):
+        Trust(tmp_path).check_pretrained("sentence-transformers/all-MiniLM-L6-v2@main")
+
+
+@pytest.mark.parametrize(
+    ("kind", "message"), [("foreign", "unknown kind 'foreign'"), ("dlstm", "how it reads text")]
+)
+def test_a_manifest_that_does_not_fit_its_kind_is_damaged(copied, kind, message):
+    set_keys(folder := copied("general"), "model.json", kind=kind)
+    refused(folder, message)
 
 
 @pytest.mark.parametrize(
@@ -181,3 +214,8 @@ def test_a_transformers_settings_name_nothing_outside(copied, monkeypatch, file,
         set_keys(folder, "encoder/config.json", _name_or_path="only/a-record")
     set_keys(folder, f"encoder/{file}", **settings)
     refused(folder, message)
+
+
+def test_accurate_asks_for_the_wordwise_that_it_was_made_with(copied):
+    set_keys(folder := copied("accurate"), "wordwise.json", weights={"network.safetensors": "another"})
+    refused(folder, "needs the `wordwise` that it was made with")

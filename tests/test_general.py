@@ -21,8 +21,6 @@ from dlstm.general.words import Language
 from dlstm.models.folder import SHIPPED
 from dlstm.support.arrays import load_tensors
 from dlstm.text.normalise import spelled_out
-from dlstm.transformer import accurate
-from dlstm.transformer.accurate_training import choose_cosine
 
 NAMES = ["Alice", "Bob", "Mark", "Rose", "Priya", "Okonkwo", "Karl", "Carl"]
 PLACES = ["Paris", "Rome", "Turkey", "China", "Iran", "Iraq"]
@@ -113,10 +111,27 @@ def test_a_change_of_meaning_is_no_entailment_and_scores_lower(model, name):
     sides = list(zip(*FAMILIES[name], strict=True))
     labels, scores = model.entailment(*sides), model.similarity(*sides)
     assert [pair for pair, label in zip(FAMILIES[name], labels, strict=True) if label == "ENTAILMENT"] == []
-    assert scores.mean() < 4
+    assert scores.mean() < 4 and scores.max() < 4.8  # a typo costs less than that
 
 
-@pytest.mark.xfail(reason="a limit that the model's card states")
+# These words are on none of the code's lists, and no generator of training pairs has such an edit.
+UNLISTED = [
+    (f"The {subject} {rest}", f"The {subject} {adverb} {rest}")
+    for subject, rest in (("mayor", "signed the lease"), ("keeper", "caught the ball"))
+    for adverb in ("reputedly", "virtually", "ostensibly", "presumably", "practically")
+]
+
+
+def test_a_doubt_in_unlisted_words_is_no_entailment(model):
+    assert "ENTAILMENT" not in model.entailment(*zip(*UNLISTED, strict=True))
+
+
+@pytest.mark.xfail(strict=True, reason="a limit that the model's card states")
+def test_a_doubt_in_unlisted_words_scores_under_the_threshold(model):
+    assert model.similarity(*zip(*UNLISTED, strict=True)).max() < model.threshold
+
+
+@pytest.mark.xfail(strict=True, reason="a limit that the model's card states")
 def test_a_word_that_the_dictionary_cannot_tell_from_another_is_no_entailment(model):
     pairs = [
         *family("We waited for {} outside the old cinema until it got dark", ["Dawn", "Max", "Nick", "Joy"]),
@@ -190,6 +205,17 @@ def test_text_that_is_not_english_gets_one_warning(model, caplog, text):
     assert ["does not look like English" in record.message for record in caplog.records] == [True]
 
 
+def test_a_list_is_judged_by_the_share_of_its_rows_that_are_not_english(model, caplog):
+    english = [f"Order {number} has not arrived" for number in range(3000)]
+    german = [f"Das Paket {number} ist nicht angekommen" for number in range(1500)]
+    for texts in ([german[0], *english[:2]], german[:60] + english):
+        model.encode(texts)
+        model.similarity(texts, texts[::-1])
+    assert not caplog.records
+    model.encode(english + german)
+    assert ["does not look like English" in record.message for record in caplog.records] == [True]
+
+
 @given(
     st.lists(
         st.text(min_size=1, max_size=40).filter(lambda text: text.strip() and "\0" not in text),
@@ -198,7 +224,8 @@ def test_text_that_is_not_english_gets_one_warning(model, caplog, text):
     )
 )
 def test_any_text_gets_a_score_in_range_whatever_the_order(model, texts):
-    assert 1 <= model.similarity(*texts) == pytest.approx(model.similarity(*texts[::-1]), abs=1e-9)
+    assert 1 <= (score := model.similarity(*texts)) <= 5
+    assert score == pytest.approx(model.similarity(*texts[::-1]), abs=1e-9)
     assert model.entailment(*texts) in ("ENTAILMENT", "NEUTRAL", "CONTRADICTION")
 
 
@@ -253,16 +280,3 @@ def test_no_reported_pair_is_learned_from():
     }
     assert removed == {"dev": ["sick"], "train": ["stsb", "sick"]}
     assert [pair.score for pair in corpora["test"]["stsb"]] == pytest.approx([4.52, 1, 2.44])
-
-
-def test_accurate_calls_unlike_sentences_neutral():
-    contradiction, entailment = np.log([0.8, 0.1, 0.1]), np.log([0.1, 0.8, 0.1])
-    signals = np.array(
-        [
-            [0.2, *contradiction, *entailment],
-            [0.7, *contradiction, *entailment],
-            [0.2, *entailment, *contradiction],
-        ]
-    )
-    assert accurate.labels(signals, 0.5) == ["NEUTRAL", "CONTRADICTION", "ENTAILMENT"]
-    assert 0.2 < choose_cosine([(signals, np.array(["NEUTRAL", "CONTRADICTION", "ENTAILMENT"]))]) <= 0.7

@@ -13,9 +13,13 @@ import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
+import dlstm
+from dlstm.models.engine import Engine
+from dlstm.models.folder import SHIPPED
 from dlstm.models.points import token_points
 from dlstm.transformer.graph import INPUT, Graph
 from dlstm.transformer.runtime import Runtime
+from dlstm.transformer.signals import nli_labels
 from dlstm.transformer.word_states import WINDOW, WordEncoder
 
 PAIRS = [
@@ -25,6 +29,11 @@ PAIRS = [
     ("😀", "?"),
 ]
 GERMAN = ("Ein Mann spielt im Garten Gitarre.", "Eine Frau spielt im Garten Flöte.")
+
+
+@pytest.fixture(scope="module")
+def engine(wordwise):
+    return Engine("wordwise")
 
 
 def total(explanation):
@@ -57,11 +66,11 @@ def test_only_words_that_differ_or_change_their_role_cost_points(wordwise):
         max_size=4,
     )
 )
-def test_neither_the_batch_nor_the_order_changes_a_score(wordwise, texts):
+def test_neither_the_batch_nor_the_order_changes_a_score(wordwise, engine, texts):
     texts = [*texts, *PAIRS[0]]
     scores = wordwise.similarity_matrix(texts, texts)
-    wordwise._engine.scorer.forget()
-    assert wordwise.similarity(texts[-1], texts[0]) == scores[0, -1]
+    engine.scorer.forget()
+    assert engine.scores([(texts[-1], texts[0])], 1)[0] == scores[0, -1]
     assert (scores == scores.T).all() and (scores.diagonal() == 5).all() and scores.min() >= 1
 
 
@@ -176,9 +185,36 @@ def test_the_products_of_bytes_are_those_of_whole_numbers(signed):
     )
 
 
-def test_search_finds_its_candidates_by_the_vectors_of_the_encoder_as_it_came(wordwise):
+def test_search_finds_its_candidates_by_the_vectors_of_the_encoder_as_it_came(engine):
     library = pytest.importorskip("sentence_transformers", reason="needs the extensions extra")
     texts = ["my card has not arrived", "a dog runs along the beach"]
-    name, revision = wordwise._engine.scorer._setup.encoder.split("@")
+    name, revision = json.loads((SHIPPED / "wordwise/wordwise.json").read_text())["encoder"].split("@")
     expected = library.SentenceTransformer(name, revision=revision, device="cpu").encode(texts)
-    assert (wordwise._engine.positions(texts) * expected).sum(1).min() > 0.99
+    assert (engine.positions(texts) * expected).sum(1).min() > 0.99
+
+
+def test_accurate_has_the_scores_and_points_of_wordwise_and_labels_that_take_knowledge(wordwise):
+    accurate, firsts = dlstm.load("accurate"), ["A surgeon is repairing a kayak"] * 3
+    seconds = ["A doctor is fixing a boat", "A surgeon is asleep beside a kayak", "Prices rose in March"]
+    assert accurate.entailment(firsts, seconds) == ["ENTAILMENT", "CONTRADICTION", "NEUTRAL"]
+    assert accurate.similarity(firsts, seconds).tolist() == wordwise.similarity(firsts, seconds).tolist()
+    assert accurate.explain(*PAIRS[0]).points == wordwise.explain(*PAIRS[0]).points
+
+
+def test_the_scores_of_accurate_need_no_nli_model(wordwise, monkeypatch):
+    monkeypatch.setattr("dlstm.models.wordwise_scorer.load_judge", lambda *_: pytest.fail("It was loaded"))
+    assert dlstm.load("accurate").similarity(*PAIRS[1]) < 5
+
+
+def test_a_contradiction_between_unlike_sentences_is_neutral():
+    contradiction, entailment = np.log([0.8, 0.1, 0.1]), np.log([0.1, 0.8, 0.1])
+    found = nli_labels(np.array([contradiction, contradiction, entailment]), np.array([0.2, 0.7, 0.2]), 0.5)
+    assert found == ["NEUTRAL", "CONTRADICTION", "ENTAILMENT"]
+
+
+def test_the_engine_gives_labels_alone(engine):
+    pairs = [
+        ("A man is playing a red guitar", "A man is playing a guitar"),
+        ("A cat sleeps", "No cat sleeps"),
+    ]
+    assert engine.labels(pairs) == ["ENTAILMENT", "CONTRADICTION"]

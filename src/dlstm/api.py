@@ -11,7 +11,7 @@ import numpy as np
 
 from dlstm.files.limits import check_explainable, check_length
 from dlstm.metrics.scores import CORRELATIONS
-from dlstm.models.analysis import analyse, plain
+from dlstm.models.analysis import Analyser, plain
 from dlstm.models.duplicates import duplicates, groups_of
 from dlstm.models.engine import Engine, Judgement
 from dlstm.models.explanation import Explanation
@@ -41,6 +41,7 @@ class Model:
             raise DlstmError(f"A model is given by its name or its folder; got {folder!r}.")
         self._engine = Engine(folder, str(device))
         self._manifest, self._source = self._engine.manifest, (self._engine.source, device)
+        self._analyser = Analyser(self._engine)
 
     def __repr__(self) -> str:
         return f"<dlstm model {self._manifest.name}, trained on {self._manifest.corpus}>"
@@ -154,7 +155,7 @@ class Model:
         for name, text in (("first", first), ("second", second)):
             _checked(plain(text, chunked), name)
             check_explainable(text, name)
-        ((analysis, unreadable),) = analyse(self._engine, [(first, second)], chunked)
+        ((analysis, unreadable),) = self._analyser.analyse([(first, second)], chunked)
         self._warn(unreadable)
         return Explanation(**vars(analysis))
 

@@ -109,12 +109,12 @@ def explain(
 def explain_pair(
     first: str, second: str, chunked: bool, model_folder: Path | None, device: str, to: Destinations
 ) -> None:
-    from dlstm.models.analysis import analyse
+    from dlstm.models.analysis import Analyser
     from dlstm.models.explanation import Explanation
 
     suffix = to.suffix
     model = load_engine(model_folder, device)
-    ((analysis, unknown),) = analyse(model, [(first, second)], chunked)
+    ((analysis, unknown),) = Analyser(model).analyse([(first, second)], chunked)
     if analysis.relatedness is None:
         raise DlstmError("A sentence is empty but for its brackets. Give two sentences.")
     model.warner()("This pair", unknown)
@@ -126,7 +126,7 @@ def explain_pair(
 def explain_file(
     path: Path, layout: Layout, chunked: bool, model_folder: Path | None, device: str, to: Destinations
 ) -> None:
-    from dlstm.models.analysis import analyse
+    from dlstm.models.analysis import Analyser
     from dlstm.models.explanation import Explanation
 
     suffix = to.suffix
@@ -134,11 +134,12 @@ def explain_file(
     with open_pairs(path, layout) as file:
         total = file.count_checked(check_bracketed if chunked else check_explainable)
         model = load_engine(model_folder, device)
+        analyser = Analyser(model)
 
         def explanations() -> Iterator[Explanation]:
             warn = model.warner()
             for block in in_blocks(enumerate(file.rows(), 1), BLOCK, total, "Explaining"):
-                results = analyse(model, [file.sentences(row) for _, row in block], chunked)
+                results = analyser.analyse([file.sentences(row) for _, row in block], chunked)
                 for (number, row), (analysis, unknown) in zip(block, results, strict=True):
                     warn(file.sheet.where(row.line), unknown)
                     yield replace(Explanation(**vars(analysis)), pair=replace(analysis.pair, id=str(number)))

@@ -1,119 +1,63 @@
 """Training of the alignment network, with torch."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import functools
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
+from torch import Tensor
 
-from dlstm.corpora.pairs import Pair, targets_of, texts_of
+from dlstm.corpora.pairs import Pair, texts_of
 from dlstm.general.block import Block, Side
-from dlstm.general.edits import score_bounds
-from dlstm.general.model import Relatedness
 from dlstm.general.network import relatedness, shapes
 from dlstm.general.words import Language
+from dlstm.learning.network_training import tensor, train_network
 from dlstm.support.arrays import Array
-from dlstm.support.params import (
-    AlignmentNetworkSettings,
-)
+from dlstm.support.params import AlignmentNetworkSettings
 
 CELLS = 8000  # in a batch: about 50 short pairs
 SHUFFLES = 2  # ways to cut the pairs into batches
 
-
-def train_network(
-    block: Block,
-    pairs: Array,
-    extras: Array,
-    bounds: Array,
-    settings: AlignmentNetworkSettings,
-    seed: int,
-    start: dict[str, Array] | None = None,
-) -> dict[str, Array]:
-    """A moving average of the weights. A prediction within its `bounds`, (pairs, 2), costs nothing."""
-    random = np.random.default_rng(seed)
-    torch.manual_seed(seed)
-    initial = {
-        name: random.normal(0, 0.3 if name == "meaning" else shape[0] ** -0.5, shape)
-        for name, shape in shapes(block.directions.shape[1], settings.hidden_size, extras.shape[1]).items()
-    }
-    weights = {name: _tensor(own).clone().requires_grad_() for name, own in (start or initial).items()}
-    average = {name: own.detach().clone() for name, own in weights.items()}
-    optimizer = torch.optim.AdamW(
-        weights.values(), settings.learning_rate, weight_decay=settings.weight_decay
-    )
-    cuts = [_batches(block, pairs, random.permutation(len(pairs))) for _ in range(SHUFFLES)]
-    step = 0
-    for epoch in range(settings.epochs):
-        batches = cuts[epoch % SHUFFLES]
-        for number in random.permutation(len(batches)):
-            batch, features = batches[number]
-            first, second = (
-                Side(own, _tensor(block.directions[rows]), _tensor(block.lengths[rows]))
-                for own, rows in zip(features, map(block.padded_rows, pairs[batch].T), strict=True)
-            )
-            predicted = relatedness(
-                torch,
-                weights,
-                first,
-                second,
-                _tensor(extras[batch]),
-                lambda values: torch.nn.functional.dropout(values, settings.dropout),
-            )
-            low, high = _tensor(bounds[batch]).T
-            errors = predicted - predicted.detach().clip(low, high)
-            optimizer.zero_grad()
-            (errors**2).sum().backward()  # a sum, so that a pair counts alike in batches of any size
-            optimizer.step()
-            step += 1
-            for name, own in weights.items():  # over the last fifth or so of the steps
-                average[name].lerp_(own.detach(), min(5 / step, 1.0))
-    return {name: own.numpy() for name, own in average.items()}
-
-
-def _batches(block: Block, pairs: Array, order: Array) -> list[tuple[Array, Sequence[torch.Tensor]]]:
-    """The words' vectors are left out: they would take 30 kB for each pair."""
-    return [
-        (order[batch], [_tensor(side.features) for side in sides])
-        for batch, *sides in block.aligned(pairs[order], CELLS)
-    ]
-
-
-def _tensor(array: Array) -> torch.Tensor:
-    return torch.from_numpy(array.astype(np.float32, copy=False))
-
-
-def refit(
-    model: Relatedness,
-    pairs: Sequence[Pair],
-    score_range: tuple[float, float],
-    settings: AlignmentNetworkSettings,
-    seed: int,
-) -> Relatedness:
-    block, indices = Block.of_pairs(model.language, texts_of(pairs))
-    targets = targets_of(pairs, score_range)
-    weights = train_network(
-        block,
-        indices,
-        np.empty((len(pairs), 0)),
-        np.column_stack([targets] * 2),
-        settings,
-        seed,
-        model.weights,
-    )
-    return replace(model, weights=weights)
+Batch = tuple[Array, Sequence[Tensor]]  # indices of pairs, and the features of each side's words
 
 
 def fit_network(
     language: Language,
-    real: Sequence[Pair],
-    edits: Sequence[Pair],
-    extras: Array | None,
+    pairs: Sequence[Pair],
+    bounds: Array,
     settings: AlignmentNetworkSettings,
     seed: int,
+    start: Mapping[str, Array] | None = None,
 ) -> dict[str, Array]:
-    """`extras` has the real pairs' rows first."""
-    pairs = [*real, *edits]
-    bounds = score_bounds(real, edits)
-    extras = np.empty((len(pairs), 0)) if extras is None else extras
-    return train_network(*Block.of_pairs(language, texts_of(pairs)), extras, bounds, settings, seed)
+    """`bounds` has the least and the most that each pair should score, from 0 to 1."""
+    block, indices = Block.of_pairs(language, texts_of(pairs))
+    random = np.random.default_rng(seed)
+    torch.manual_seed(seed)
+    initial = {
+        name: random.normal(0, 0.3 if name == "meaning" else shape[0] ** -0.5, shape)
+        for name, shape in shapes(block.directions.shape[1], settings.hidden_size, 0).items()
+    }
+    cuts = [_batches(block, indices, random.permutation(len(pairs))) for _ in range(SHUFFLES)]
+    epochs = (cuts[epoch % SHUFFLES] for epoch in range(settings.epochs))
+    batches = [cut[number] for cut in epochs for number in random.permutation(len(cut))]
+    dropout = functools.partial(torch.nn.functional.dropout, p=settings.dropout)
+
+    def predict(weights: Mapping[str, Tensor], batch: Batch) -> tuple[Tensor, Array]:
+        chosen, features = batch
+        first, second = (
+            Side(own, tensor(block.directions[rows]), tensor(block.lengths[rows]))
+            for own, rows in zip(features, map(block.padded_rows, indices[chosen].T), strict=True)
+        )
+        return relatedness(torch, weights, first, second, torch.empty(len(chosen), 0), dropout), bounds[
+            chosen
+        ]
+
+    return train_network(start or initial, batches, predict, settings, averages=True)
+
+
+def _batches(block: Block, pairs: Array, order: Array) -> list[Batch]:
+    """The words' vectors are left out: they would take 30 kB for each pair."""
+    return [
+        (order[batch], [tensor(side.features) for side in sides])
+        for batch, *sides in block.aligned(pairs[order], CELLS)
+    ]

@@ -7,7 +7,7 @@ import numpy as np
 from dlstm.corpora.general import joined, scored
 from dlstm.corpora.pairs import Corpora, Pair, targets_of, texts_of
 from dlstm.general.block import Block
-from dlstm.general.edits import with_scores
+from dlstm.general.edits import score_bounds, with_scores
 from dlstm.general.model import Relatedness
 from dlstm.general.network import NumpyLstm
 from dlstm.general.network_training import fit_network
@@ -35,15 +35,14 @@ def fit_general(
     `shares` are those of the LSTM and of the cosine in the score.
     """
     edits = with_scores(edits)
-    data, held_out = (
-        _dataset(language, [*scored(train), *edits[::LSTM_STEP]]),
-        _dataset(language, scored(dev)),
-    )
-    tuned = Recipe(settings=lstm).fit({"train": data, "dev": held_out}, [seed], "cpu")
+    splits = {"train": [*scored(train), *edits[::LSTM_STEP]], "dev": scored(dev)}
+    data = {split: _dataset(language, pairs) for split, pairs in splits.items()}
+    tuned = Recipe(settings=lstm).fit(data, [seed], "cpu")
     trained = NumpyLstm(tuned.run.checkpoint.weights[0], lstm.alpha, tuned.calibrations[0])
 
     def fit(corpora: Corpora) -> Relatedness:
-        weights = fit_network(language, scored(corpora), edits, None, network, seed)
+        real = scored(corpora)
+        weights = fit_network(language, [*real, *edits], score_bounds(real, edits), network, seed)
         return Relatedness(language, weights, trained, *shares)
 
     return fit(train), fit(joined(train, dev))

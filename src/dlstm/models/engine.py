@@ -1,29 +1,17 @@
 """A loaded model folder: what both the command line and `dlstm.Model` call. Callers check the sentences."""
 
-import functools
 import hashlib
 import itertools
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from dlstm.corpora.pairs import Texts, stretched
-from dlstm.models.folder import (
-    ALIGNER,
-    GENERAL,
-    SHIPPED,
-    AnyManifest,
-    ForeignManifest,
-    GeneralManifest,
-    Manifest,
-    foreign_name,
-    locate,
-    unchanged,
-)
+from dlstm.models.folder import GENERAL, MANIFEST, SHIPPED, Manifest, damaged, foreign_name, locate, unchanged
 from dlstm.models.scorer import Scorer, batches
 from dlstm.models.seen import pair_hashes, read_seen
 from dlstm.models.trust import Trust
@@ -32,11 +20,10 @@ from dlstm.support.device import choose_device
 from dlstm.support.errors import DlstmError, needing_packages
 from dlstm.support.messages import tracked
 
-if TYPE_CHECKING:
-    from dlstm.models.explainer import Explainer
-
 ALIKE = 0.75  # of a range of scores: from here on, two sentences are duplicates. On SICK's scale it is 4
+USUAL_COSINE = 0.9  # to suggest as a threshold for a model whose scale is not known
 BLOCK = 2048
+SAMPLED_ROWS, FOREIGN_SHARE = 500, 0.25  # with less, a list is English with some names and codes
 SCORED_CHARACTERS = 400_000  # at a time: some 80,000 tokens
 
 Text = TypeVar("Text", str, tuple[str, str])
@@ -47,7 +34,7 @@ log = logging.getLogger(__name__)
 class Judgement(NamedTuple):
     relatedness: float
     entailment: str | None
-    unreadable: list[str]  # the sentences that the model cannot read
+    unreadable: list[str]  # the sentences that call for a warning
 
 
 class Engine:
@@ -58,44 +45,48 @@ class Engine:
         foreign = foreign_name(model)
         self.folder = SHIPPED / GENERAL if foreign else locate(model)
         self.source = foreign or (self.folder.name if self.folder.parent == SHIPPED else str(self.folder))
-        self._trust, self._device = Trust(self.folder, trusted), choose_device(device)
-        self.manifest: AnyManifest | ForeignManifest
+        self.trust, self.device = Trust(self.folder, trusted), choose_device(device)
         self.scorer: Scorer
         if foreign:
             from dlstm.models.foreign_scorer import load_foreign
 
-            self.scorer = scorer = load_foreign(foreign, self._device)
-            self.manifest, self._seen = ForeignManifest(name=foreign, score_range=scorer.score_range), None
+            self.scorer = scorer = load_foreign(foreign, self.device)
+            self._seen = None
+            self.manifest = Manifest(
+                kind="foreign", name=foreign, corpus="data of its own", score_range=scorer.score_range
+            )
         else:
-            self.manifest = self._trust.manifest(self.folder)
+            self.manifest = self.trust.manifest(self.folder)
+            if (load := SCORERS.get(self.manifest.kind)) is None:
+                raise damaged(self.folder, f"{MANIFEST} names the unknown kind {self.manifest.kind!r}")
             with needing_packages(f"The model {self.source}"), unchanged(self.folder, self.manifest):
-                self.scorer = _scorer(self.folder, self.manifest, self._device, self._trust)
+                self.scorer = load(self.folder, self.manifest, self.device, self.trust)
                 self._seen = read_seen(self.folder)
-                if (self.folder / ALIGNER).is_dir() and isinstance(self.manifest, Manifest):
-                    self.explainer = self._load_explainer(
-                        self.folder / ALIGNER
-                    )  # now, since the folder may change
         self.dimension, self.has_entailment = self.scorer.dimension, self.scorer.has_entailment
         self.block = min(BLOCK, self.scorer.cheap_pairs)  # pairs for one step of a progress bar
 
     @property
     def fingerprint(self) -> str:
-        return hashlib.sha256(self.manifest.model_dump_json().encode()).hexdigest()
+        """Stored pickles hold it, so it must stay the same for the same folder."""
+        return hashlib.sha256(
+            self.manifest.model_dump_json(exclude=self.manifest.unused).encode()
+        ).hexdigest()
 
     @property
-    def default_threshold(self) -> float:
+    def default_threshold(self) -> float | None:
         """For duplicates."""
-        if isinstance(self.manifest, ForeignManifest):
-            return 0.9
+        if not self.scorer.has_known_scale:
+            return None
         low, high = self.manifest.score_range
         return low + ALIKE * (high - low) if self.manifest.threshold is None else self.manifest.threshold
 
-    def checked_threshold(self, threshold: float | None) -> float:
+    def checked_threshold(self, threshold: float | None) -> float | None:
         low, high = self.manifest.score_range
         if threshold is not None and not low < threshold <= high:
+            suggested = USUAL_COSINE if self.default_threshold is None else self.default_threshold
             raise DlstmError(
                 f"The threshold is {threshold:g}, and this model scores from {low:g} to {high:g}. "
-                f"Give one between them, such as {self.default_threshold:g}."
+                f"Give one between them, such as {suggested:g}."
             )
         return self.default_threshold if threshold is None else threshold
 
@@ -112,7 +103,7 @@ class Engine:
         judgements: list[Judgement] = []
         for batch in _batches(texts, self.block, len(texts), "Scoring"):
             raw, labels = self.scorer.judge(batch, with_entailment)
-            unknown = set(self.unreadable([text for pair in batch for text in pair]))
+            unknown = set(self.unreadable_to_report([text for pair in batch for text in pair]))
             unreadable = ([text for text in pair if text in unknown] for pair in batch)
             judgements += map(
                 Judgement, self._scaled(raw).tolist(), labels or itertools.repeat(None), unreadable
@@ -124,6 +115,10 @@ class Engine:
             self.scorer.judge(batch, False)[0] for batch in _batches(texts, self.block, count, "Scoring")
         )
         return self._scaled(np.concatenate([[], *parts]))
+
+    def labels(self, texts: Texts) -> list[str]:
+        parts = _batches(texts, self.block, len(texts), "Scoring")
+        return [label for batch in parts for label in self.scorer.judge(batch, True)[1] or ()]
 
     def encode(self, texts: Sequence[str]) -> Array:
         """(sentences, dimension) float32."""
@@ -147,10 +142,14 @@ class Engine:
         ]
 
     def unreadable_to_report(self, texts: Sequence[str]) -> list[str]:
-        """Text in other languages gets one warning, so the search for it ends with the first batch that has any."""
-        if isinstance(self.manifest, Manifest):
+        """Each sentence without a word vector; or, if a good share of a list is not English, some of those."""
+        if self.scorer.reader:
             return self.unreadable(texts)
-        return next(filter(None, map(self.unreadable, batches(texts, characters, SCORED_CHARACTERS))), [])
+        distinct = list(dict.fromkeys(texts))
+        sample = distinct[:: len(distinct) // SAMPLED_ROWS + 1]
+        foreign = self.unreadable(sample)
+        is_one_odd_row = len(foreign) == 1 and len(sample) > 2
+        return [] if is_one_odd_row or len(foreign) < FOREIGN_SHARE * len(sample) else foreign
 
     def warner(self) -> Callable[[str, Iterable[str]], None]:
         """For one job: a function that is told where each unreadable sentence stands, if anywhere."""
@@ -159,7 +158,7 @@ class Engine:
         def warn(where: str, sentences: Iterable[str]) -> None:
             nonlocal has_warned
             for sentence in sentences:
-                if isinstance(self.manifest, Manifest):
+                if self.scorer.reader:
                     opening = f"{where}: no" if where else "No"
                     log.warning("%s word of %.60r has a vector, so its score means little", opening, sentence)
                 elif not has_warned:
@@ -176,17 +175,6 @@ class Engine:
     def _scaled(self, raw: Array) -> Array:
         return stretched(raw, self.manifest.score_range)
 
-    @functools.cached_property
-    def explainer(self) -> "Explainer":
-        """For a model that has no aligner of its own."""
-        return self._load_explainer(None)
-
-    def _load_explainer(self, folder: Path | None) -> "Explainer":
-        from dlstm.models.explainer import Explainer
-
-        has_encoder = isinstance(self.manifest, GeneralManifest) and self.manifest.kind != GENERAL
-        return Explainer(folder, self._device, self._trust, has_encoder)
-
 
 def characters(text: str | tuple[str, str]) -> int:
     length = len(text) if isinstance(text, str) else len(text[0]) + len(text[1])
@@ -201,23 +189,42 @@ def _batches(texts: Iterable[Text], block: int, count: int, description: str) ->
     )
 
 
-def _scorer(folder: Path, manifest: AnyManifest, device: str, trust: Trust) -> Scorer:
-    """Each kind imports only what it needs: `general` neither torch nor spaCy."""
-    if isinstance(manifest, Manifest):
-        from dlstm.models.siamese_scorer import SiameseScorer
-        from dlstm.models.transformer_scorer import TransformerScorer
-
-        return (TransformerScorer if manifest.kind == "transformer" else SiameseScorer)(
-            folder, manifest, device, trust
-        )
-    if manifest.kind == "wordwise":
-        from dlstm.models.wordwise_scorer import WordwiseScorer
-
-        return WordwiseScorer(folder, trust)
-    if manifest.kind == "accurate":
-        from dlstm.models.accurate_scorer import AccurateScorer
-
-        return AccurateScorer(folder, device, trust)
+def _general(folder: Path, *_: object) -> Scorer:
     from dlstm.models.general_scorer import GeneralScorer
 
     return GeneralScorer(folder)
+
+
+def _wordwise(folder: Path, _: Manifest, device: str, trust: Trust) -> Scorer:
+    from dlstm.models.wordwise_scorer import WordwiseScorer
+
+    return WordwiseScorer(folder, device, trust)
+
+
+def _accurate(folder: Path, _: Manifest, device: str, trust: Trust) -> Scorer:
+    from dlstm.models.accurate_scorer import AccurateScorer
+
+    return AccurateScorer(folder, device, trust)
+
+
+def _dlstm(folder: Path, manifest: Manifest, device: str, trust: Trust) -> Scorer:
+    from dlstm.models.siamese_scorer import SiameseScorer
+
+    return SiameseScorer(folder, manifest, device, trust)
+
+
+def _transformer(folder: Path, manifest: Manifest, device: str, trust: Trust) -> Scorer:
+    from dlstm.models.transformer_scorer import TransformerScorer
+
+    return TransformerScorer(folder, manifest, device, trust)
+
+
+# Each is imported on first use, so that `general` needs no torch. The imports are statements and not
+# strings, since the stages' keys follow only those.
+SCORERS: dict[str, Callable[[Path, Manifest, str, Trust], Scorer]] = {
+    "general": _general,
+    "wordwise": _wordwise,
+    "accurate": _accurate,
+    "dlstm": _dlstm,
+    "transformer": _transformer,
+}

@@ -10,9 +10,7 @@ from dlstm.alignment.best.model import BestAligner
 from dlstm.alignment.joint.torch_backend import TorchBackend
 from dlstm.alignment.words import parse_given_tokens
 from dlstm.corpora.chunked import ChunkedPair, split_brackets
-from dlstm.general.dictionary import Dictionary
 from dlstm.general.words import DICTIONARY
-from dlstm.models.corrections import Corrector
 from dlstm.models.folder import ALIGNER, EXPLAINER, GENERAL, SHIPPED, SICK, TEXT_SETUP, TextSetup
 from dlstm.models.hinted import load_hints, with_trees
 from dlstm.models.reader import Reader, StoredVectors
@@ -33,19 +31,14 @@ class Explainer:
             self._aligner = with_trees(BestAligner.load(folder), trees)
             self._hints = load_hints(trees, SHIPPED / GENERAL / DICTIONARY, with_encoder)
         joint = self._aligner.labeller.joint
-        joint.backend = TorchBackend(
-            joint.cell, joint.weights, joint.settings, "cpu"
-        )  # the kernel takes seconds to compile
+        # The kernel would take seconds to compile.
+        joint.backend = TorchBackend(joint.cell, joint.weights, joint.settings, "cpu")
         self._reading = TextSetup(**read_json(folder / TEXT_SETUP)), StoredVectors(folder), device, trust
 
     @functools.cached_property
     def reader(self) -> Reader:
         """Its parser may be another than the model's, and only explaining needs it."""
         return Reader(*self._reading)
-
-    @functools.cached_property
-    def _corrector(self) -> Corrector:
-        return Corrector(Dictionary.load(SHIPPED / GENERAL / DICTIONARY))
 
     def align(self, texts: Sequence[tuple[str, str]], chunked: bool) -> list[ChunkedPair]:
         """A pair with an empty sentence gets no links but NOALI."""
@@ -63,8 +56,9 @@ class Explainer:
         parses = parse_given_tokens(self.reader.parser, whole)
         words = {token for parse in parses.values() for token in parse.tokens}
         vectors = self.reader.vectors(words)
-        predicted = self._aligner.predict(whole, parses, vectors, not chunked, self._hints) if whole else []
-        aligned = iter(predicted) if self._hints else map(self._corrector.corrected, predicted)
+        aligned = iter(
+            self._aligner.predict(whole, parses, vectors, not chunked, self._hints) if whole else []
+        )
         return [
             replace(next(aligned), tokens=pair.tokens) if all(pair.tokens) else pair.with_links([])
             for pair in pairs

@@ -7,19 +7,18 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, ValidationError, model_validator
 
-from dlstm.learning.stacker import Stacker
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import ParserSettings, VectorSettings
 from dlstm.support.records import read_json, sha256, write_json
 from dlstm.transformer import ENCODER
 
 # 2 added the kinds `general` and `accurate`. 3 added the kind `wordwise`, further features of the other two, the
-# paper's SVM, and encoders beyond the first three. A folder states the earliest that can hold it.
-FORMAT_VERSION = 3
+# paper's SVM, and encoders beyond the first three. 4 added the NLI model of a `wordwise`, which 3 would overlook.
+FORMAT_VERSION = 4
 MANIFEST = "model.json"
 ALIGNER, HEAD = "aligner", "entailment"
 # What loading may read. Other files, such as a user's notes or the hidden ones of macOS, are left alone.
@@ -69,45 +68,33 @@ class TextSetup(BaseModel):
 
 
 class Manifest(BaseModel):
-    format_version: int = 1
-    kind: Literal["dlstm", "transformer"]
+    """That of someone else's model is made up when it is loaded, and lists no files."""
+
+    format_version: int = 3
+    kind: str
     name: str
     corpus: str
-    seed: int
-    alpha: float
+    seed: int = 0
+    alpha: float = 0.0
     encoder: str = "lstm"
     score_range: tuple[float, float]
     calibration: tuple[list[float], list[float]] = ([0, 1], [0, 1])
-    text: TextSetup
+    text: TextSetup | None = None
     threshold: float | None = None  # for duplicates, where a user's pairs have set one
     test_scores: dict[str, float] = {}
     files: dict[str, str] = {}
 
-
-class GeneralManifest(BaseModel):
-    """Of the models that need no parser."""
-
-    format_version: int = 3
-    kind: Literal["general", "accurate", "wordwise"]
-    name: str
-    corpus: str
-    seed: int
-    score_range: tuple[float, float]
-    threshold: float | None = None  # for duplicates, where a user's pairs have set one
-    test_scores: dict[str, float] = {}
-    files: dict[str, str] = {}
-
-
-class ForeignManifest(BaseModel):
-    """What is known of someone else's model. It is never stored."""
-
-    name: str
-    corpus: str = "data of its own"
-    score_range: tuple[float, float]
-    test_scores: dict[str, float] = {}
-
-
-AnyManifest = Manifest | GeneralManifest
+    @property
+    def unused(self) -> set[str]:
+        """The fields that mean nothing for this model, and are not stored."""
+        if self.text:
+            return set()
+        of_parsing = {"alpha", "encoder", "calibration", "text"}
+        return (
+            of_parsing
+            if self.files
+            else of_parsing | {"format_version", "kind", "seed", "threshold", "files"}
+        )
 
 
 def foreign_name(model: str | os.PathLike[str] | None) -> str | None:
@@ -139,19 +126,19 @@ def locate(model: str | os.PathLike[str] | None) -> Path:
     )
 
 
-def write_manifest(folder: Path, manifest: AnyManifest) -> None:
+def write_manifest(folder: Path, manifest: Manifest) -> None:
     paths = sorted(
         path
         for path in folder.rglob("*")
         if path.is_file() and path not in (folder / MANIFEST, folder / CARD)
     )
-    content = manifest.model_copy(
-        update={"files": {path.relative_to(folder).as_posix(): sha256(path) for path in paths}}
-    ).model_dump(mode="json")
+    files = {path.relative_to(folder).as_posix(): sha256(path) for path in paths}
+    manifest = manifest.model_copy(update={"files": files})
+    content = manifest.model_dump(mode="json", exclude=manifest.unused)
     write_json(folder / MANIFEST, {**content, "checksum": _checksum(content)})
 
 
-def read_manifest(folder: Path) -> AnyManifest:
+def read_manifest(folder: Path) -> Manifest:
     """The manifest, once it and every file that it lists are seen to be whole, and it lists every part."""
     try:
         content = read_json(folder / MANIFEST)
@@ -162,7 +149,7 @@ def read_manifest(folder: Path) -> AnyManifest:
             )
         if content.pop("checksum") != _checksum(content):
             raise ValueError("it does not match its checksum")
-        manifest = (GeneralManifest if content["kind"] in NAMES else Manifest).model_validate(content)
+        manifest = Manifest.model_validate(content)
     except (OSError, ValueError, KeyError, TypeError, ValidationError) as error:
         raise damaged(folder, f"{MANIFEST} cannot be read: {error}") from error
     for name, expected in manifest.files.items():
@@ -180,7 +167,7 @@ def read_manifest(folder: Path) -> AnyManifest:
 
 
 @contextmanager
-def unchanged(folder: Path, manifest: AnyManifest) -> Iterator[None]:
+def unchanged(folder: Path, manifest: Manifest) -> Iterator[None]:
     """Around the reading of a model's parts, which an export at the same time would mix with its own."""
     try:
         yield
@@ -198,8 +185,3 @@ def _checksum(content: dict[str, Any]) -> str:
 
 def damaged(folder: Path, problem: str) -> DlstmError:
     return DlstmError(f"The model in {folder} is damaged: {problem}. Copy or export it again.")
-
-
-def load_head(folder: Path) -> Stacker | None:
-    """The entailment head in this folder, if its training pairs had labels."""
-    return Stacker.load(folder / HEAD) if (folder / HEAD).is_dir() else None

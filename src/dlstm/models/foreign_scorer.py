@@ -1,6 +1,5 @@
 """A sentence-transformers model or cross-encoder, run by that library."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,43 +9,30 @@ import numpy as np
 from dlstm.corpora.pairs import ENTAILMENT, LABELS, Texts
 from dlstm.models.folder import GENERAL, HUB, SHIPPED
 from dlstm.models.general_scorer import GeneralScorer
-from dlstm.models.scorer import Memory
+from dlstm.models.scorer import Memory, Scorer
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
 from dlstm.support.records import read_json
+from dlstm.transformer.hub import find_file, source_of
 
 REMEMBERED_SENTENCES = 100_000
+INSTALL = "Install it with: pip install 'sentence-transformers>=6'"
 
 
-class _Foreign:
-    reader = None
-    has_entailment = False
-
-    def __init__(self, model: Any) -> None:
-        self._model = model
-
-    def can_read(self, texts: Sequence[str]) -> list[bool]:
-        return [True] * len(texts)
-
-    def forget(self) -> None:
-        pass
-
-
-class EmbeddingScorer(_Foreign):
+class EmbeddingScorer(Scorer):
     """Its score is the model's own similarity, which is usually the cosine."""
 
     cheap_pairs, score_range = 2000, (-1.0, 1.0)
+    has_known_scale = False
 
     def __init__(self, model: Any) -> None:
-        super().__init__(model)
-        self._recent = Memory[Array](REMEMBERED_SENTENCES)
+        self._model, self._recent = model, Memory[Array](REMEMBERED_SENTENCES)
         self.dimension = self.encode(["a"]).shape[1]
 
     def judge(self, texts: Texts, with_entailment: bool) -> tuple[Array, None]:
         vectors = self.encode([text for pair in texts for text in pair])
-        return (
-            self._model.similarity_pairwise(vectors[::2], vectors[1::2]).double().cpu().numpy() + 1
-        ) / 2, None
+        similarities = self._model.similarity_pairwise(vectors[::2], vectors[1::2])
+        return (similarities.double().cpu().numpy() + 1) / 2, None
 
     def encode(self, texts: Sequence[str]) -> Array:
         def encode_new(new: list[str]) -> Any:
@@ -63,13 +49,14 @@ class EmbeddingScorer(_Foreign):
         self._recent.clear()
 
 
-class CrossScorer(_Foreign):
+class CrossScorer(Scorer):
     """Its score is the model's one output or, for an NLI model, the probability of entailment."""
 
     cheap_pairs, score_range, dimension = 200, (0.0, 1.0), 0
+    has_known_scale = False
 
     def __init__(self, model: Any, classes: Sequence[str]) -> None:
-        super().__init__(model)
+        self._model = model
         self._classes, self.has_entailment = [name.upper() for name in classes], len(classes) > 1
         if self.has_entailment and sorted(self._classes) != sorted(LABELS):
             raise DlstmError(
@@ -98,33 +85,24 @@ def load_foreign(name: str, device: str) -> EmbeddingScorer | CrossScorer:
     """By hf:NAME[@REVISION] or by its folder. Like any transformer here, it may bring no code and no pickle."""
     try:
         import sentence_transformers
-        import transformers
     except ModuleNotFoundError as error:
-        raise DlstmError(
-            f"{name} needs one more package. Install it with: pip install 'sentence-transformers>=6'"
-        ) from error
-    from dlstm.transformer.pretrained import explained, find_file, refuse_other_weights, without_safetensors
+        raise DlstmError(f"{name} needs one more package. {INSTALL}") from error
+    from dlstm.transformer.pretrained import loading_safely, without_safetensors
 
-    if (
-        int(sentence_transformers.__version__.partition(".")[0]) < 6
-    ):  # earlier ones run code that a folder names
-        raise DlstmError(
-            f"{name} needs a newer package. Install it with: pip install 'sentence-transformers>=6'"
-        )
-    transformers.logging.disable_progress_bar()
-    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
-    source, _, pinned = name.removeprefix(HUB).partition("@") if name.startswith(HUB) else (name, "", "")
-    revision = pinned or None
+    # Earlier ones run code that a folder names.
+    if int(sentence_transformers.__version__.partition(".")[0]) < 6:
+        raise DlstmError(f"{name} needs a newer package. {INSTALL}")
+    name = name.removeprefix(HUB)
+    source, revision = source_of(name)
 
     def settings(file: str) -> Any:
-        return read_json(Path(found)) if (found := find_file(source, revision, file)) else {}
+        return read_json(found) if (found := find_file(name, file)) else {}
 
-    with explained(source):
-        refuse_other_weights(name, source, revision)
+    with loading_safely(name):
         modules = settings("modules.json")
         for folder in (Path(module["path"]) for module in modules):
-            has_safetensors = find_file(source, revision, str(folder / "model.safetensors"))
-            if not has_safetensors and find_file(source, revision, str(folder / "pytorch_model.bin")):
+            has_safetensors = find_file(name, str(folder / "model.safetensors"))
+            if not has_safetensors and find_file(name, str(folder / "pytorch_model.bin")):
                 raise without_safetensors(name)
         options: dict[str, Any] = {
             "device": device,

@@ -7,14 +7,17 @@ from dlstm.corpora.pairs import Texts
 from dlstm.general.block import Block
 from dlstm.general.labels import EntailmentLabeller
 from dlstm.general.model import Relatedness
-from dlstm.general.words import Language, is_foreign
+from dlstm.general.words import Language
 from dlstm.models.folder import HEAD
+from dlstm.models.scorer import Scorer
 from dlstm.support.arrays import Array
 
 
-class GeneralScorer:
+class GeneralScorer(Scorer):
     cheap_pairs = 30_000
-    reader = None
+    search_weights = (1.0, 0.5)
+    cosine_leeway = 0.05  # the cosine is part of this model's score, so the two stay close
+    language: Language
 
     def __init__(self, folder: Path, language_folder: Path | None = None) -> None:
         self.language = Language(language_folder or folder)
@@ -32,9 +35,3 @@ class GeneralScorer:
 
     def positions(self, texts: Sequence[str]) -> Array:
         return Block.of_sentences(self.language, texts).mean_directions()
-
-    def can_read(self, texts: Sequence[str]) -> list[bool]:
-        return [not is_foreign(self.language.read(text)) for text in texts]
-
-    def forget(self) -> None:
-        self.language.forget()

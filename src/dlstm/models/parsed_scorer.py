@@ -1,6 +1,6 @@
 """What the models that parse have in common: each sentence is encoded alone, and remembered."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dlstm.corpora.pairs import Texts
-from dlstm.learning.stacker import Differences
-from dlstm.models.folder import Manifest, load_head
+from dlstm.learning.stacker import Differences, Stacker
+from dlstm.models.folder import HEAD, MANIFEST, Manifest, damaged
 from dlstm.models.reader import Reader, StoredVectors
-from dlstm.models.scorer import Memory, batches
+from dlstm.models.scorer import Memory, Scorer, batches
 from dlstm.models.trust import Trust
 from dlstm.siamese.entailment import differences_of
 from dlstm.support.arrays import Array
@@ -28,17 +28,17 @@ class Encoded(NamedTuple):
     has_known_word: bool
 
 
-class ParsedScorer(ABC):
-    dimension: int
+class ParsedScorer(Scorer):
+    reader: Reader
     cheap_pairs = 200_000
     needs_tags = False  # the mask comes out the same without them, and the whole tree does not
 
     def __init__(self, folder: Path, manifest: Manifest, device: str, trust: Trust) -> None:
-        self.reader, self._calibration = (
-            Reader(manifest.text, StoredVectors(folder), device, trust),
-            manifest.calibration,
-        )
-        self._head = load_head(folder)
+        if manifest.text is None:
+            raise damaged(folder, f"{MANIFEST} does not say how it reads text")
+        self.reader = Reader(manifest.text, StoredVectors(folder), device, trust)
+        self._calibration = manifest.calibration
+        self._head = Stacker.load(folder / HEAD) if (folder / HEAD).is_dir() else None
         self.has_entailment = self._head is not None
         self._recent = Memory[Encoded](REMEMBERED_NUMBERS, lambda _: max(self.dimension, 50))
 
@@ -57,9 +57,6 @@ class ParsedScorer(ABC):
 
     def encode(self, texts: Sequence[str]) -> Array:
         return np.array([sentence.vector for sentence in self._encoded(texts)])
-
-    def positions(self, texts: Sequence[str]) -> Array:
-        return self.encode(texts)
 
     def can_read(self, texts: Sequence[str]) -> list[bool]:
         return [sentence.has_known_word for sentence in self._encoded(texts)]

@@ -22,6 +22,8 @@ from dlstm.text.sentence import ROOT, Sentence
 
 
 class SiameseScorer(ParsedScorer):
+    search_weights = (1.0, 0.5)
+
     def __init__(self, folder: Path, manifest: Manifest, device: str, trust: Trust) -> None:
         super().__init__(folder, manifest, device, trust)
         checkpoint = Checkpoint.load(folder / WEIGHTS)

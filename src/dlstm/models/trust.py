@@ -9,14 +9,20 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from dlstm.models.folder import NAMES, SHIPPED, AnyManifest, Manifest, TextSetup, damaged, read_manifest
+from dlstm.models.folder import NAMES, SHIPPED, Manifest, TextSetup, damaged, read_manifest
 from dlstm.support.errors import DlstmError
-from dlstm.support.params import MultilingualSettings, PretrainedSettings
 from dlstm.transformer import ENCODER
 
 VARIABLE = "DLSTM_TRUST"
 CODE_ENDINGS = (*importlib.machinery.all_suffixes(), "entry_points.txt")  # spaCy imports every plug-in
 PLAIN_NAME = re.compile(r"[\w.+-]+")
+
+# Stored folders name these, whatever params.yaml names today. Add to the list, and never take one away.
+RELEASED_TRANSFORMERS = (
+    "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    "cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+)
 
 SETTINGS = re.compile(rf"{ENCODER}/(.*config|special_tokens_map|.*\.index)\.json", re.IGNORECASE)
 # transformers opens or downloads what these name. `save_pretrained` writes none of them.
@@ -32,7 +38,7 @@ class Trust:
         is_shipped = folder in (SHIPPED / name for name in NAMES)
         self._is_complete = trusted or is_shipped or _place(str(folder)) in self._allowed
 
-    def manifest(self, folder: Path) -> AnyManifest:
+    def manifest(self, folder: Path) -> Manifest:
         """Of the folder, or of one that it builds on, unless that holds a link or code."""
         if not self._is_complete:
             place, script = folder.resolve(), Path(*sys.argv[:1]).resolve()
@@ -61,7 +67,7 @@ class Trust:
     def check_pretrained(self, name: str) -> None:
         if any(map(os.path.exists, (name, name.partition("@")[0]))):  # such a folder wins over the download
             self._need(name, "a transformer on this machine")
-        elif name not in (*PretrainedSettings().model_dump().values(), MultilingualSettings().encoder):
+        elif name not in RELEASED_TRANSFORMERS:
             self._need(name, "a download from Hugging Face")
 
     def check_code(self, file: str) -> None:

@@ -8,35 +8,42 @@ import numpy as np
 
 from dlstm.corpora.pairs import Texts
 from dlstm.general.labels import EntailmentLabeller
-from dlstm.general.words import Language, is_foreign
-from dlstm.models.borrowed import downloading, language_folder
-from dlstm.models.folder import HEAD
-from dlstm.models.scorer import Memory
+from dlstm.general.words import Language
+from dlstm.learning.batches import indexed
+from dlstm.models.borrowed import downloading, lending_folder
+from dlstm.models.folder import GENERAL, HEAD, WORDWISE
+from dlstm.models.scorer import Memory, Scorer
 from dlstm.models.trust import Trust
 from dlstm.support.arrays import Array, load_tensors
 from dlstm.support.records import read_json
+from dlstm.text.normalise import spelled_out
+from dlstm.transformer.signals import Judge, cosines, load_judge, nli_labels
 from dlstm.transformer.word_states import WordEncoder
-from dlstm.wordwise.model import ADAPTER, SETUP, Charge, Setup, SumOverWords, indexed, load_reader
+from dlstm.wordwise.model import ADAPTER, SETUP, Charge, Setup, SumOverWords, load_reader
 from dlstm.wordwise.reading import Reader, Sentence
 
 REMEMBERED_WORDS = 400_000  # the states of one take 1.5 kB
 
 
-class WordwiseScorer:
+class WordwiseScorer(Scorer):
     cheap_pairs = 3000
-    reader = None
+    has_points = has_encoder = True
 
-    def __init__(self, folder: Path, trust: Trust) -> None:
+    def __init__(self, folder: Path, device: str, trust: Trust) -> None:
         self._setup = setup = Setup(**read_json(folder / SETUP))
-        trust.check_pretrained(setup.encoder)
-        self.language = Language(language_folder(folder, setup.language, trust)) if setup.language else None
+        self._device = device
+        for name in filter(None, (setup.encoder, setup.nli)):
+            trust.check_pretrained(name)
+        if setup.language:
+            self.language = Language(lending_folder(folder, GENERAL, setup.language, trust))
+        weights = lending_folder(folder, WORDWISE, setup.weights, trust) if setup.weights else folder
         with downloading():
-            self._reader = load_reader(setup.encoder, setup.layers, folder / ADAPTER, self.language)
-        self._is_adapted = bool(load_tensors(folder / ADAPTER)[0])
-        self._model = SumOverWords.load(folder, self.language)
+            self._reader = load_reader(setup.encoder, setup.layers, weights / ADAPTER, self.language)
+        self._is_adapted = bool(load_tensors(weights / ADAPTER)[0])
+        self._model = SumOverWords.load(weights, self.language)
         self._labeller = EntailmentLabeller.load(folder / HEAD) if (folder / HEAD).is_dir() else None
         self.dimension = self._reader.encoder.runtime.dimension
-        self.has_entailment = self._labeller is not None
+        self.has_entailment = bool(self._labeller or setup.nli)
         self._recent = Memory[Sentence](REMEMBERED_WORDS, lambda sentence: len(sentence.words))
 
     def judge(self, texts: Texts, with_entailment: bool) -> tuple[Array, list[str] | None]:
@@ -44,7 +51,8 @@ class WordwiseScorer:
         if with_entailment and self._labeller and self.language:
             evidence = self._model.evidence(self._read(sentences), pairs)
             return evidence[:, 0], self._labeller.predict(self.language, texts, evidence)
-        return self._model.relatedness(self._read(sentences), pairs), None
+        scores = self._model.relatedness(self._read(sentences), pairs)
+        return scores, self._nli_labels(texts) if with_entailment and self._setup.nli else None
 
     def charges(self, pair: tuple[str, str]) -> list[tuple[Sequence[str], list[Charge]]]:
         first, second = self._read(pair)
@@ -59,17 +67,24 @@ class WordwiseScorer:
             return self.encode(texts)
         return np.array([sentence.states.vector for sentence in self._unadapted.read(texts)])
 
-    def can_read(self, texts: Sequence[str]) -> list[bool]:
-        return [not (self.language and is_foreign(self.language.read(text))) for text in texts]
-
     def forget(self) -> None:
         self._recent.clear()
         self._reader.encoder.pieces.cache_clear()
-        if self.language:
-            self.language.forget()
+        super().forget()
+
+    def _nli_labels(self, texts: Texts) -> list[str]:
+        plain = [(spelled_out(first), spelled_out(second)) for first, second in texts]
+        verdicts, least = self._nli.log_probabilities(plain), self._setup.contradiction_cosine or 0
+        return nli_labels(verdicts, cosines(self.positions, texts), least)
 
     def _read(self, texts: Sequence[str]) -> list[Sentence]:
         return self._recent.values(texts, self._reader.read)
+
+    @functools.cached_property
+    def _nli(self) -> Judge:
+        """Scores need neither its download nor its memory."""
+        with downloading():
+            return load_judge(str(self._setup.nli), self._device)
 
     @functools.cached_property
     def _unadapted(self) -> Reader:

@@ -333,14 +333,6 @@ class PretrainedSettings(Section):
     nli: str = "cross-encoder/nli-MiniLM2-L6-H768@b95119ce93d3e065de6214e38cd4a97b0f2f2c6d"
 
 
-class AccurateSettings(Section):
-    seed: Seed = 1
-    pairs: Count = 2500
-    edits: Count = 20
-    lstm_share: Fraction = 0.1
-    network: AlignmentNetworkSettings = AlignmentNetworkSettings(epochs=12)
-
-
 class AdapterSettings(Section):
     rank: Annotated[int, Field(ge=0)] = 4
     epochs: Count = 2
@@ -467,7 +459,6 @@ class Params(Section):
     ablations: AblationSettings = AblationSettings()
     general: GeneralSettings = GeneralSettings()
     pretrained: PretrainedSettings = PretrainedSettings()
-    accurate: AccurateSettings = AccurateSettings()
     wordwise: WordwiseSettings = WordwiseSettings()
     wordwise_labels: WordwiseLabelSettings = WordwiseLabelSettings()
     multilingual: MultilingualSettings = MultilingualSettings()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ import numpy as np
 import torch
 
 from dlstm.corpora.pairs import LABELS, Pair, stretched, targets_of
+from dlstm.learning.batches import like_lengths
 from dlstm.support.arrays import Array, load_tensors, save_tensors
 from dlstm.support.errors import DlstmError
 from dlstm.transformer import ENCODER
@@ -22,7 +24,6 @@ if TYPE_CHECKING:
 
 HEAD = "head.safetensors"
 HEAD_RATE, WARMUP, CLIP_NORM = 1e-3, 0.1, 1.0
-SORTED_BATCHES = 10  # are cut from one run of pairs of like length, which halves the padding
 
 
 class CrossEncoder(NliModel):
@@ -54,9 +55,8 @@ class CrossEncoder(NliModel):
         classes = np.array([LABELS.index(str(pair.entailment)) for pair in pairs])
 
         def outputs(batch: Array, *_: object) -> tuple[torch.Tensor, torch.Tensor]:
-            rows = self._outputs(
-                self.padded(tokenized, batch)
-            )  # without dropout, whose noise harms a regression
+            # Without dropout, whose noise harms a regression.
+            rows = self._outputs(self.padded(tokenized, batch))
             return rows[:, 0], rows[:, 1:]
 
         recipe = Recipe(
@@ -68,10 +68,8 @@ class CrossEncoder(NliModel):
             settings.entailment_weight,
             CLIP_NORM,
         )
-        gold, draw = (
-            (targets_of(pairs, score_range), classes),
-            lambda: _batches(lengths, settings.batch_size, random),
-        )
+        gold = targets_of(pairs, score_range), classes
+        draw = functools.partial(like_lengths, lengths, settings.batch_size, random)
         fine_tune(self.model, self.head, outputs, gold, draw, recipe, str(self.model.device))
 
     def predict(self, pairs: Sequence[Pair], score_range: Sequence[float]) -> tuple[Array, Array]:
@@ -96,12 +94,3 @@ class CrossEncoder(NliModel):
             {name: torch.tensor(own) for name, own in load_tensors(folder / HEAD)[0].items()}
         )
         return model
-
-
-def _batches(lengths: Array, size: int, random: np.random.Generator) -> list[Array]:
-    order, run = random.permutation(len(lengths)), size * SORTED_BATCHES
-    runs = [
-        own[np.argsort(lengths[own], kind="stable")] for own in np.split(order, range(run, len(order), run))
-    ]
-    batches = np.split(np.concatenate(runs), range(size, len(order), size))
-    return [batches[index] for index in random.permutation(len(batches))]

@@ -1,7 +1,7 @@
 """The loop that fine-tunes a pretrained encoder and its new heads."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from dlstm.learning.gpu import check_against_cpu, send, training_on
+from dlstm.learning.network_training import rise_and_fall
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
 
@@ -53,7 +54,12 @@ def fine_tune(
         whole = nn.ModuleList([encoder, heads]).to(device)
         check_against_cpu(whole, device, np.arange(len(targets)), recipe.batch_size, loss)
         trained = [weight for weight in encoder.parameters() if weight.requires_grad]
-        optimizer, schedule = _optimizer(trained, heads, recipe, len(targets))
+        groups = [
+            {"params": trained, "lr": recipe.learning_rate},
+            {"params": list(heads.parameters()), "lr": recipe.head_learning_rate},
+        ]
+        optimizer, steps = torch.optim.AdamW(groups, fused=True), -(-len(targets) // recipe.batch_size)
+        schedule = rise_and_fall(optimizer, recipe.epochs * steps, recipe.warmup)
         for epoch in range(1, recipe.epochs + 1):
             total = torch.zeros((), device=device)
             for batch in draw_batches():
@@ -71,18 +77,3 @@ def fine_tune(
                     f"(now {recipe.learning_rate:g})."
                 )
             log.info("epoch %d/%d: loss %.4f", epoch, recipe.epochs, total.item() / len(targets))
-
-
-def _optimizer(
-    trained: Sequence[Tensor], heads: nn.Module, recipe: Recipe, pairs: int
-) -> tuple[torch.optim.Optimizer, torch.optim.lr_scheduler.LRScheduler]:
-    groups = [
-        {"params": trained, "lr": recipe.learning_rate},
-        {"params": list(heads.parameters()), "lr": recipe.head_learning_rate},
-    ]
-    optimizer, steps = torch.optim.AdamW(groups, fused=True), recipe.epochs * -(-pairs // recipe.batch_size)
-
-    def share(step: int) -> float:
-        return min((step + 1) / max(recipe.warmup * steps, 1), 1) * (1 - step / steps)
-
-    return optimizer, torch.optim.lr_scheduler.LambdaLR(optimizer, share)

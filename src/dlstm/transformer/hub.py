@@ -20,6 +20,23 @@ class Files(NamedTuple):
     weights: Path
 
 
+def source_of(name: str | Path) -> tuple[str, str | None]:
+    """A folder or a name, and any revision that follows it after an @."""
+    if Path(name).is_dir():
+        return str(name), None
+    source, _, revision = str(name).partition("@")
+    if revision and Path(source).is_dir():
+        raise DlstmError(f"{source} is a folder, which has no revisions. Leave out the revision {revision}.")
+    return source, revision or None
+
+
+def find_file(name: str | Path, file: str) -> Path | None:
+    try:
+        return _file(name, file)
+    except DlstmError:  # it is absent. If the model itself is, loading it says so
+        return None
+
+
 def read_config(name: str | Path) -> dict[str, Any]:
     return dict(read_json(_file(name, CONFIG)))
 
@@ -43,15 +60,13 @@ def _file(name: str | Path, file: str) -> Path:
         return Path(name, file)
     import huggingface_hub as hub
 
-    source, _, revision = str(name).partition("@")
+    source, revision = source_of(name)
     try:
-        if file == WEIGHTS and not hub.try_to_load_from_cache(source, file, revision=revision or None):
+        if file == WEIGHTS and not hub.try_to_load_from_cache(source, file, revision=revision):
             log.info("Downloading %s from Hugging Face. This happens once", source)
-        return Path(hub.hf_hub_download(source, file, revision=revision or None))
+        return Path(hub.hf_hub_download(source, file, revision=revision))
     except Exception as error:  # those of the library's HTTP client differ by version
-        command = f"hf download {source} {CONFIG} {TOKENIZER} {WEIGHTS}" + (
-            revision and f" --revision {revision}"
-        )
+        command = f"hf download {source} {CONFIG} {TOKENIZER} {WEIGHTS} --revision {revision or 'main'}"
         raise DlstmError(
             f"The transformer {name} could not be downloaded from Hugging Face: {str(error).strip()}\n"
             f"Check its name, and connect to the internet once. Or run `{command}` on another machine, and copy "

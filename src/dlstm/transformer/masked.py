@@ -10,17 +10,17 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from dlstm.corpora.pairs import Pair, distinct_sentences, targets_of
+from dlstm.corpora.pairs import Pair, texts_of
+from dlstm.learning.batches import indexed
 from dlstm.learning.gpu import send
 from dlstm.support.arrays import Array, batches_by_length, load_tensors, save_tensors
 from dlstm.support.errors import DlstmError
 from dlstm.text.sentence import Sentence
 from dlstm.transformer import ENCODER
-from dlstm.transformer.fine_tuning import Recipe, fine_tune
 from dlstm.transformer.pretrained import load_encoder, longest_input, save_encoder, summary_is_last
 
 if TYPE_CHECKING:
-    from dlstm.support.params import FineTuningSettings, Pooling
+    from dlstm.support.params import Pooling
 
 HEAD_SIZE = 256
 HEADS_FILE = "heads.safetensors"
@@ -39,13 +39,7 @@ class Verdicts(NamedTuple):
 
 
 class MaskedEncoder(nn.Module):
-    def __init__(
-        self,
-        encoder: Path,
-        alpha: float,
-        pooling: Pooling,
-        classes: int = 1,
-    ) -> None:
+    def __init__(self, encoder: Path, alpha: float, pooling: Pooling, classes: int = 1) -> None:
         super().__init__()
         self.tokenizer, self.encoder = load_encoder(encoder)
         self.alpha, self.pooling, self.classes = alpha, pooling, classes
@@ -116,8 +110,8 @@ class MaskedEncoder(nn.Module):
         return self.eval().encode(self.pieces(parses)).cpu().numpy()
 
     def verdicts(self, pairs: Sequence[Pair], parses: Mapping[str, Sentence]) -> Verdicts:
-        sentences, indices = _indexed(pairs, parses)
-        return self.judge(self.vectors(sentences)[indices])
+        sentences, indices = indexed(texts_of(pairs))
+        return self.judge(self.vectors([parses[text] for text in sentences])[indices])
 
     @torch.no_grad()
     def cosines(self, pairs: Sequence[Pair]) -> Array:
@@ -146,65 +140,6 @@ class MaskedEncoder(nn.Module):
         """With a mean square of 1 in each dimension, which suits the heads' initial weights."""
         scaled: Tensor = nn.functional.normalize(vectors, dim=-1) * self.dimension**0.5
         return scaled
-
-
-def fit_masked(
-    encoder: Path,
-    alpha: float,
-    seed: int,
-    pairs: Sequence[Pair],
-    parses: Mapping[str, Sentence],
-    score_range: tuple[float, float],
-    settings: FineTuningSettings,
-    device: str,
-) -> MaskedEncoder:
-    """The model after the last epoch, where the learning rate has fallen to 0."""
-    torch.manual_seed(seed)
-    names, classes = np.unique([str(pair.entailment) for pair in pairs], return_inverse=True)
-    network = MaskedEncoder(encoder, alpha, settings.pooling, len(names)).train()
-    network.encoder.get_input_embeddings().requires_grad_(
-        False
-    )  # half of the weights, and few of them are seen
-    network.encoder.train(settings.encoder_dropout)
-    sentences, indices = _indexed(pairs, parses)
-    pieces = network.pieces(sentences)
-
-    def outputs(batch: Array, device: str, bfloat16: bool) -> tuple[Tensor, Tensor]:
-        distinct, places = np.unique(indices[batch].ravel(), return_inverse=True)
-        with torch.autocast(device, torch.bfloat16, enabled=bfloat16):
-            vectors = network.encode([pieces[index] for index in distinct])
-        return network.forward(vectors[send(places.reshape(-1, 2), device)])
-
-    def draw_batches() -> list[Array]:
-        return [batch.numpy() for batch in torch.randperm(len(pairs)).split(settings.batch_size)]
-
-    recipe = Recipe(
-        settings.epochs,
-        settings.batch_size,
-        settings.learning_rate,
-        settings.head_learning_rate,
-        settings.warmup,
-        settings.entailment_weight,
-        bfloat16=settings.bfloat16 == "auto" and _has_bfloat16(device),
-    )
-    gold = targets_of(pairs, score_range), classes
-    fine_tune(network.encoder, network.heads, outputs, gold, draw_batches, recipe, device)
-    return network
-
-
-def _indexed(pairs: Sequence[Pair], parses: Mapping[str, Sentence]) -> tuple[list[Sentence], Array]:
-    """The distinct sentences, and (pairs, 2) indices of them."""
-    index = {text: number for number, text in enumerate(distinct_sentences(pairs))}
-    return [parses[text] for text in index], np.array(
-        [(index[pair.first], index[pair.second]) for pair in pairs]
-    )
-
-
-def _has_bfloat16(device: str) -> bool:
-    """In hardware: emulated, it is slower than float32."""
-    if device == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return (processors := Path("/proc/cpuinfo")).is_file() and "avx512_bf16" in processors.read_text()
 
 
 def _mean(states: Tensor, chosen: Tensor) -> Tensor:

@@ -12,6 +12,7 @@ import torch
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import atomic
 from dlstm.support.records import read_json
+from dlstm.transformer.hub import find_file, source_of
 
 TRIAL_SENTENCES = ["a man is playing", "a woman is slicing an onion and a man is not"]
 ANOTHER = "Choose another model; docs/stronger-models.md lists the families that work."
@@ -40,15 +41,9 @@ def load_encoder(name: str | Path, classifier: bool = False) -> tuple[Any, Any]:
         raise DlstmError(
             "A transformer model needs one more package. Install it with: pip install transformers"
         ) from error
-    transformers.logging.disable_progress_bar()
-    # Or transformers asks the Hub to open a pull request on a repository that has only pickles.
-    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
-    source, revision = (str(name), "") if Path(name).is_dir() else str(name).partition("@")[::2]
-    if revision and Path(source).is_dir():
-        raise DlstmError(f"{source} is a folder, which has no revisions. Leave out the revision {revision}.")
-    options: dict[str, Any] = {"revision": revision or None, "trust_remote_code": False}
-    with explained(name):
-        refuse_other_weights(name, source, revision or None)
+    source, revision = source_of(name)
+    options: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
+    with loading_safely(name):
         config = transformers.AutoConfig.from_pretrained(source, **options)
         if not hasattr(config, "vocab_size"):
             raise _refusal(name, f"it is a {config.model_type} model, which is not an encoder of text alone")
@@ -108,23 +103,14 @@ def summary_is_last(tokenizer: Any, model: Any) -> bool:
     return torch.equal(one, other)
 
 
-def refuse_other_weights(name: str | Path, source: str, revision: str | None) -> None:
+def _refuse_other_weights(name: str | Path) -> None:
     """`use_safetensors` covers neither an adapter nor the shards that an index lists."""
-    if find_file(source, revision, "adapter_config.json"):
+    if find_file(name, "adapter_config.json"):
         raise _refusal(name, "it is an adapter", "Merge it into its base model, and name the merged folder.")
-    if index := find_file(source, revision, "model.safetensors.index.json"):
-        shards = read_json(Path(index))["weight_map"].values()
+    if index := find_file(name, "model.safetensors.index.json"):
+        shards = read_json(index)["weight_map"].values()
         if not all(shard.endswith(".safetensors") for shard in shards):
             raise without_safetensors(name)
-
-
-def find_file(source: str, revision: str | None, file: str) -> str | None:
-    from transformers.utils.hub import cached_file
-
-    try:
-        return cached_file(source, file, revision=revision)
-    except OSError:  # it is absent. If the model itself is, loading it says so
-        return None
 
 
 def _refuse_random_weights(name: str | Path, model: Any, missing: list[str]) -> None:
@@ -158,9 +144,15 @@ def _fault_in_trial(tokenizer: Any, model: Any, classifier: bool) -> str | None:
 
 
 @contextmanager
-def explained(name: str | Path) -> Iterator[None]:
-    """transformers' own messages advise allowing code, random weights and pickles."""
+def loading_safely(name: str | Path) -> Iterator[None]:
+    """Also rewords the errors: transformers' own advise allowing code, random weights and pickles."""
+    import transformers
+
+    transformers.logging.disable_progress_bar()
+    # Or transformers asks the Hub to open a pull request on a repository that has only pickles.
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
     try:
+        _refuse_other_weights(name)
         yield
     except DlstmError:
         raise

@@ -1,19 +1,18 @@
 """What two pretrained transformers say of a pair, as they come: an encoder's cosine and an NLI model's verdict."""
 
 import logging
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 
-from dlstm.corpora.pairs import Texts
+from dlstm.corpora.pairs import CONTRADICTION, LABELS, NEUTRAL, Texts
+from dlstm.learning.batches import indexed
 from dlstm.support.arrays import Array
 from dlstm.transformer.hub import read_config
 from dlstm.transformer.quantised import QuantisedEncoder, QuantisedJudge
 from dlstm.transformer.runtime import can_run
-
-T = TypeVar("T", bound=Hashable)
 
 log = logging.getLogger(__name__)
 
@@ -51,20 +50,15 @@ def _needs_torch(name: str | Path, device: str) -> bool:
     return device != "cpu"
 
 
-def cosines(encoder: Encoder, texts: Texts) -> Array:
-    distinct, places = _distinct(text for pair in texts for text in pair)
-    vectors = encoder.vectors(distinct)[places]
-    return np.asarray((vectors[::2] * vectors[1::2]).sum(1))
+def cosines(encode: Callable[[list[str]], Array], texts: Texts) -> Array:
+    """`encode` gives vectors of length 1."""
+    sentences, pairs = indexed(texts)
+    first, second = encode(sentences)[pairs.T]
+    return np.asarray((first * second).sum(1))
 
 
-def signals(encoder: Encoder, judge: Judge, texts: Texts) -> Array:
-    """(pairs, 7): the cosine, then the log-probabilities from the first sentence to the second, and back."""
-    distinct, places = _distinct([*texts, *((second, first) for first, second in texts)])
-    forth, back = np.split(judge.log_probabilities(distinct)[places], 2)
-    return np.column_stack([cosines(encoder, texts), forth, back])
-
-
-def _distinct(items: Iterable[T]) -> tuple[list[T], list[int]]:
-    index: dict[T, int] = {}
-    places = [index.setdefault(item, len(index)) for item in items]
-    return list(index), places
+def nli_labels(log_probabilities: Array, cosines: Array, contradiction_cosine: float) -> list[str]:
+    """To an NLI model, sentences about different things contradict each other. To SICK they are neutral."""
+    verdicts = np.array(LABELS)[log_probabilities.argmax(1)]
+    is_unrelated = (verdicts == CONTRADICTION) & (cosines < contradiction_cosine)
+    return list(map(str, np.where(is_unrelated, NEUTRAL, verdicts)))

@@ -11,12 +11,13 @@ import torch
 from torch import Tensor, nn
 
 from dlstm.corpora.pairs import Pair, targets_of
+from dlstm.learning.batches import like_lengths
 from dlstm.learning.gpu import send
+from dlstm.learning.network_training import WARMUP
 from dlstm.support.arrays import Array
 from dlstm.support.params import WordwiseSettings
 from dlstm.transformer.fine_tuning import Recipe, fine_tune
 from dlstm.transformer.pretrained import load_encoder
-from dlstm.wordwise.network_training import WARMUP, like_lengths
 from dlstm.wordwise.reading import Reader
 
 HEAD_LEARNING_RATE = 5e-3

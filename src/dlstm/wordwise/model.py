@@ -23,6 +23,11 @@ class Setup(BaseModel):
     encoder: str
     layers: list[int]
     language: dict[str, str]  # the checksums of the files of `general` that it reads, if it is for English
+    weights: dict[str, str] | None = (
+        None  # likewise of the adapter and the network, if they are those of `wordwise`
+    )
+    nli: str | None = None  # a pretrained model that gives the labels
+    contradiction_cosine: float | None = None  # under it, that model's CONTRADICTION becomes NEUTRAL
 
 
 class Charge(NamedTuple):
@@ -89,10 +94,3 @@ class SumOverWords:
     ) -> Iterator[tuple[Array, Described, Array]]:
         for batch, described in describe(sentences, pairs, self.language):
             yield batch, described, network.shares(self.weights, described)
-
-
-def indexed(texts: Sequence[tuple[str, str]]) -> tuple[list[str], Array]:
-    """The distinct sentences, and the pairs as indices of them."""
-    index: dict[str, int] = {}
-    sides = [index.setdefault(text, len(index)) for pair in texts for text in pair]
-    return list(index), np.array(sides).reshape(-1, 2)

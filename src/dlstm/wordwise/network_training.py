@@ -1,16 +1,17 @@
 """Training of the network that gives words their points, with torch."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import torch
 
+from dlstm.learning.batches import like_lengths
+from dlstm.learning.network_training import train_network
 from dlstm.support.arrays import Array
 from dlstm.support.params import PointsNetworkSettings
 from dlstm.wordwise.features import Described
 from dlstm.wordwise.network import CENTRE, SPREAD, member_shares, shapes
 
-WARMUP = 0.1  # the share of the steps over which the learning rate rises. Then it falls to 0
 LEAST_SPREAD = 0.1  # so that a rare feature is not blown up
 
 
@@ -35,40 +36,26 @@ class Examples:
         return list(map(torch.from_numpy, (self.features[rows], rows > 0, self.is_charged[rows])))
 
 
-def like_lengths(lengths: Array, size: int, random: np.random.Generator) -> Iterator[Array]:
-    """Indices in random batches that need little padding."""
-    order = np.argsort(lengths * random.uniform(0.7, 1.3, len(lengths)))
-    return (order[start : start + size] for start in random.permutation(range(0, len(order), size)))
-
-
-def train_network(
+def fit_network(
     examples: Examples,
     bounds: Array,
     settings: PointsNetworkSettings,
     seed: int,
     start: Mapping[str, Array] | None = None,
 ) -> dict[str, Array]:
-    """A prediction within its `bounds`, (pairs, 2), costs nothing."""
-    random = np.random.default_rng(seed)
-    weights = {
-        name: torch.tensor(values, dtype=torch.float32, requires_grad=name not in (CENTRE, SPREAD))
-        for name, values in (start or _initial(examples.features[1:], settings, random)).items()
-    }
-    trained = [values for values in weights.values() if values.requires_grad]
-    optimizer = torch.optim.AdamW(trained, settings.learning_rate, weight_decay=settings.weight_decay)
-    steps = settings.epochs * -(-len(bounds) // settings.batch_size)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / (WARMUP * steps), 1) * (1 - step / steps)
-    )
-    for _ in range(settings.epochs):
-        for batch in like_lengths(examples.counts.max(1), settings.batch_size, random):
-            predicted = 1 - member_shares(torch, weights, *examples.batch(batch)).sum((2, 3))
-            low, high = torch.from_numpy(bounds[batch].astype(np.float32)).T
-            optimizer.zero_grad()
-            ((predicted - predicted.detach().clip(low, high)) ** 2).mean().backward()
-            optimizer.step()
-            schedule.step()
-    return {name: values.detach().numpy() for name, values in weights.items()}
+    random, lengths = np.random.default_rng(seed), examples.counts.max(1)
+    matrices = dict(start or _initial(examples.features[1:], settings, random))
+    fixed = {name: matrices.pop(name).astype(np.float32) for name in (CENTRE, SPREAD)}
+    scaling = {name: torch.from_numpy(values) for name, values in fixed.items()}
+    batches = [
+        batch for _ in range(settings.epochs) for batch in like_lengths(lengths, settings.batch_size, random)
+    ]
+
+    def predict(weights: Mapping[str, torch.Tensor], batch: Array) -> tuple[torch.Tensor, Array]:
+        shares = member_shares(torch, {**scaling, **weights}, *examples.batch(batch))
+        return 1 - shares.sum((2, 3)), bounds[batch]
+
+    return fixed | train_network(matrices, batches, predict, settings, averages=False)
 
 
 def _initial(

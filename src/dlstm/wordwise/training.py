@@ -4,12 +4,16 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from dlstm.corpora.pairs import Pair, texts_of
+from dlstm.corpora.general import GERMAN, OTHER_DEV, SCORED, joined, scored
+from dlstm.corpora.pairs import Corpora, Pair, gold_scores, texts_of
+from dlstm.general.edits import score_bounds, with_scores
+from dlstm.learning.batches import indexed
+from dlstm.metrics.scores import pearson
 from dlstm.support.arrays import Array
-from dlstm.support.params import PointsNetworkSettings
+from dlstm.support.params import PointsNetworkSettings, WordwiseSettings
 from dlstm.wordwise.features import describe
-from dlstm.wordwise.model import SumOverWords, indexed
-from dlstm.wordwise.network_training import Examples, train_network
+from dlstm.wordwise.model import SumOverWords
+from dlstm.wordwise.network_training import Examples, fit_network
 from dlstm.wordwise.reading import Reader, Sentence
 
 
@@ -39,4 +43,20 @@ def fit_points(
     examples = Examples(describe(*readings.of(pairs), language))
     # A score under 0 becomes 0 in use, so it is no error for a pair that may score 0.
     open_ended = np.column_stack([np.where(bounds[:, 0] > 0, bounds[:, 0], -np.inf), bounds[:, 1]])
-    return SumOverWords(train_network(examples, open_ended, settings, seed, start), language)
+    return SumOverWords(fit_network(examples, open_ended, settings, seed, start), language)
+
+
+def fit_wordwise(
+    readings: Readings, train: Corpora, dev: Corpora, edits: Sequence[Pair], settings: WordwiseSettings
+) -> tuple[dict[str, SumOverWords], dict[str, float]]:
+    """A `trial` on the training pairs and a `final` fit to both; and the trial's figures on the development pairs."""
+    edits = with_scores(edits)
+    trial, final = (
+        fit_points(readings, [*real, *edits], score_bounds(real, edits), settings.network, settings.seed)
+        for real in (scored(train), scored(joined(train, dev)))
+    )
+    figures = {
+        f"{name}_pearson": float(pearson(trial.relatedness(*readings.of(dev[name])), gold_scores(dev[name])))
+        for name in (*SCORED, *(OTHER_DEV if readings.reader.language else [GERMAN]))
+    }
+    return {"trial": trial, "final": final}, figures

@@ -1,56 +1,10 @@
 """Compare each ablation with the run that it differs from, on the test set."""
 
-import numpy as np
-
-from dlstm.corpora.pairs import gold_scores, stretched
-from dlstm.lab.report.ablations import ablations, leak_ablations
+from dlstm.lab.report.ablation_runs import compare_ablations
 from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.predictions import read_predictions
-from dlstm.lab.workflow.stored import read_score_range, read_split
-from dlstm.siamese.ablations import WITHOUT, planted_indices
-from dlstm.siamese.checkpoint import Run
-from dlstm.siamese.dataset import Dataset
-from dlstm.siamese.recipe import predict_masked
-from dlstm.siamese.scoring import predict
-from dlstm.siamese.sweep import SweepPoint, read_choice
-from dlstm.siamese.tuned import Tuned
-from dlstm.support.params import Mask, Params
+from dlstm.support.params import Params
 from dlstm.support.records import write_metrics
 
 
 def main(params: Params) -> None:
-    pairs, scale, data = read_split("test"), read_score_range(), Dataset.load(paths.encoded("test"))
-    gold, sweep = gold_scores(pairs), read_predictions(paths.SWEEP_PREDICTIONS)
-    malstm, dlstm = (point.alpha for point in read_choice(paths.CHOICE).values())
-    scratch, pretrained = (
-        sweep[SweepPoint(dlstm, "scratch").name],
-        sweep[SweepPoint(dlstm, "pretrained").name],
-    )
-
-    masks = {"No mask (MaLSTM)": sweep[SweepPoint(malstm, "scratch").name]}
-    changes: dict[Mask, str] = {"all": "All words", "random": "As many words, at random"}
-    for kind, change in changes.items():
-        masks[change] = stretched(predict_masked(Run.load(paths.masked(kind)).checkpoint, data, kind), scale)
-    rows = ablations("In place of the dependency mask", masks, scratch, gold, params.compare)
-
-    encoders = {
-        name: Tuned.load(paths.with_encoder(name)).predict(data, scale) for name in params.ablations.encoders
-    }
-    reference = params.ablations.encoders[0]
-    group, usual = (
-        f"In place of the {reference}, all for {params.ablations.encoder_epochs} epochs",
-        encoders.pop(reference),
-    )
-    rows += ablations(group, encoders, usual, gold, params.compare)
-
-    leaky = Tuned.load(paths.CONTAMINATED).predict(data, scale)
-    planted = np.isin(np.arange(len(pairs)), planted_indices(pairs, params.ablations.planted_pairs))
-    rows += leak_ablations(leaky, pretrained, gold, planted, params.compare)
-
-    tuned = Tuned.load(paths.TUNED)
-    without = {f"Without {name}": Tuned.load(paths.without(name)).predict(data, scale) for name in WITHOUT}
-    without["Without calibration"] = predict(tuned.run.checkpoint, data, scale)
-    rows += ablations(
-        "Tuned, with one ingredient left out", without, tuned.predict(data, scale), gold, params.compare
-    )
-    write_metrics(paths.ABLATIONS, rows)
+    write_metrics(paths.ABLATIONS, compare_ablations(params.ablations, params.compare))

@@ -2,37 +2,28 @@
 
 from dlstm.corpora.general import GERMAN
 from dlstm.corpora.lists import read_jobs
-from dlstm.corpora.pairs import gold_scores, stretched, texts_of
-from dlstm.general.model import Relatedness
-from dlstm.general.words import Language
+from dlstm.corpora.pairs import gold_scores, texts_of
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.search_jobs import search_figures
 from dlstm.lab.workflow.stored import read_corpora
 from dlstm.models.engine import Engine
 from dlstm.models.evaluation import Prediction, evaluate, predicted_by
-from dlstm.models.folder import ACCURATE, GENERAL, MULTILINGUAL, NAMES, SICK, WORDWISE
+from dlstm.models.folder import GENERAL, MULTILINGUAL, NAMES, SICK, WORDWISE
 from dlstm.support.arrays import load_tensors
 from dlstm.support.params import Params
-from dlstm.support.records import read_json, write_metrics
-from dlstm.transformer import accurate
+from dlstm.support.records import write_metrics
 
 
 def main(params: Params) -> None:
-    folders = {name: paths.packaged(name) for name in (GENERAL, WORDWISE, MULTILINGUAL)} | {
-        SICK: paths.EXPORT
+    engines = {
+        name: Engine(paths.EXPORT if name == SICK else paths.packaged(name), trusted=True) for name in NAMES
     }
-    engines = {name: Engine(folder, trusted=True) for name, folder in folders.items()}
-    head = Relatedness.load(paths.ACCURATE, Language(paths.GENERAL))
-    setup = accurate.Setup(**read_json(paths.ACCURATE / accurate.SETUP))
-    signals, peers = (load_tensors(path)[0] for path in (paths.signals("test"), paths.BENCHMARK_PEERS))
+    peers = load_tensors(paths.BENCHMARK_PEERS)[0]
     results = {}
     for corpus, pairs in read_corpora(paths.general_pairs("test")).items():
         texts = texts_of(pairs)
         names = [MULTILINGUAL] if corpus == GERMAN else list(engines)
         found = {name: predicted_by(engines[name], texts) for name in names}
-        if corpus != GERMAN:
-            scores, labels = accurate.judge(head, setup, texts, signals[corpus])
-            found[ACCURATE] = Prediction(stretched(scores), labels)
         found |= {
             key.split("/")[0]: Prediction(predicted)
             for key, predicted in peers.items()

@@ -27,7 +27,10 @@ def main(params: Params) -> None:
             for pair in read_pairs(paths.general_pairs("test") / f"{corpus}.parquet")
         ]
         first, second = (table.embed(list(side), norm=True) for side in zip(*texts, strict=True))
-        found |= {f"wordllama/{corpus}": (first * second).sum(1), f"minilm/{corpus}": cosines(encoder, texts)}
+        found |= {
+            f"wordllama/{corpus}": (first * second).sum(1),
+            f"minilm/{corpus}": cosines(encoder.vectors, texts),
+        }
     embedders: dict[str, Callable[[list[str]], Array]] = {
         "wordllama": partial(table.embed, norm=True),
         "minilm": encoder.vectors,

@@ -1,4 +1,4 @@
-"""Fetch the two transformers of `accurate`, so that the stages that use them need no network."""
+"""Fetch the sentence encoder and the NLI model, so that the stages that use them need no network."""
 
 from dlstm.lab.workflow import paths
 from dlstm.support.params import Params

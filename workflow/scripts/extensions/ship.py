@@ -5,8 +5,8 @@ import shutil
 from dlstm.alignment.best.model import BestAligner
 from dlstm.lab.report.cards import general_card, when_not_to_use
 from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.export import with_test_scores
-from dlstm.models.folder import CARD, EXPLAINER, NAMES, SICK, read_manifest, write_manifest
+from dlstm.lab.workflow.export import save_model, with_test_scores
+from dlstm.models.folder import CARD, EXPLAINER, NAMES, SICK, read_manifest
 from dlstm.models.hinted import Setup, save_trees
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import atomic, write_text
@@ -25,8 +25,8 @@ def main(params: Params) -> None:
         )
         for name in (name for name in NAMES if name != SICK):
             trained = paths.packaged(name)
-            shutil.copytree(trained, folder / name)
-            write_manifest(folder / name, with_test_scores(read_manifest(trained), results["sick"][name]))
+            manifest = with_test_scores(read_manifest(trained), results["sick"][name])
+            save_model(folder / name, manifest, trained.iterdir())
             write_text(folder / name / CARD, general_card(name, results))
         setup = Setup(encoder=params.pretrained.encoder, layers=params.explainer.layers)
         save_trees(folder / EXPLAINER, BestAligner.load(paths.explainer("train")), setup)

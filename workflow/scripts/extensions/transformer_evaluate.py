@@ -1,45 +1,28 @@
 """Score the chosen α on the test set, beside α = 0 and the untuned encoder."""
 
-import numpy as np
-
 from dlstm.corpora.pairs import gold_labels, gold_scores, stretched
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.predictions import write_predictions
 from dlstm.lab.workflow.stored import read_parses, read_score_range, read_split
-from dlstm.lab.workflow.transformer_runs import NETWORK
-from dlstm.learning.stacker import Stacker
+from dlstm.lab.workflow.transformer_runs import predict_runs
 from dlstm.metrics.intervals import compare_pearson
 from dlstm.metrics.scores import accuracy, means, relatedness_scores, spread
-from dlstm.models.folder import HEAD
 from dlstm.siamese.entailment import parsed_differences
-from dlstm.support.arrays import Array
 from dlstm.support.params import Params
 from dlstm.support.records import read_json, write_metrics
 from dlstm.text.vectors import WordVectors
-from dlstm.transformer.labels import vote
 from dlstm.transformer.masked import MaskedEncoder
 
 
 def main(params: Params) -> None:
     choice, seeds, scale = read_json(paths.TRANSFORMER_CHOICE), params.transformer.seeds, read_score_range()
     test, parses = read_split("test"), read_parses(paths.PARSES)
-    differences, gold = (
-        parsed_differences(test, parses, WordVectors.load(paths.WORD_VECTORS)),
-        gold_scores(test),
-    )
-
-    def predict(alpha: float, seed: int) -> tuple[Array, list[str]]:
-        verdicts = MaskedEncoder.load(paths.transformer_run(alpha, seed) / NETWORK).verdicts(test, parses)
-        head = Stacker.load(paths.transformer_head(alpha, seed) / HEAD)
-        return stretched(verdicts.relatedness, scale), vote(head, differences, verdicts)
-
-    scores, predicted = {}, {}
-    for name, alpha in {
-        "transformer": choice["alpha"],
-        "transformer_alpha0": min(params.transformer.alphas),
-    }.items():
-        outputs = [predict(alpha, seed) for seed in seeds]
-        predicted[name], labels = (np.stack(part) for part in zip(*outputs, strict=True))
+    differences = parsed_differences(test, parses, WordVectors.load(paths.WORD_VECTORS))
+    alphas = {"transformer": choice["alpha"], "transformer_alpha0": min(params.transformer.alphas)}
+    gold, scores, predicted = gold_scores(test), {}, {}
+    for name, alpha in alphas.items():
+        relatedness, labels = predict_runs(alpha, seeds, test, parses, differences)
+        predicted[name] = stretched(relatedness, scale)
         scores[name] = relatedness_scores(predicted[name], gold)
         scores[name]["entailment_accuracy"] = spread(accuracy(labels, gold_labels(test)))
     untuned = MaskedEncoder(paths.PRETRAINED_TRANSFORMER, 0, params.transformer.training.pooling)

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.stored import read_parses, read_score_range, read_split
-from dlstm.lab.workflow.transformer_runs import NETWORK, RECORD
+from dlstm.lab.workflow.transformer_runs import RECORD
 from dlstm.support.arrays import save_tensors
 from dlstm.support.device import choose_device
 from dlstm.support.files import atomic
 from dlstm.support.params import Params
 from dlstm.support.records import key_versions, write_metrics
-from dlstm.transformer.masked import fit_masked
+from dlstm.transformer.masked_training import fit_masked
 
 
 def main(params: Params, alpha: str, seed: int) -> None:
@@ -27,7 +27,7 @@ def main(params: Params, alpha: str, seed: int) -> None:
         device,
     )
     with atomic(paths.transformer_run(alpha, seed)) as folder:
-        network.save(folder / NETWORK)
+        network.save(folder / paths.NETWORK)
         # The next stage fits the labels to these, and needs no GPU for that.
         for split in ("train", "dev"):
             save_tensors(

@@ -4,11 +4,13 @@ import numpy as np
 
 from dlstm.corpora.general import LABELLED
 from dlstm.corpora.pairs import gold_labels, texts_of
+from dlstm.general.label_training import fit_labeller
 from dlstm.general.labels import EntailmentLabeller
 from dlstm.general.words import Language
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.stored import read_corpora
 from dlstm.metrics.scores import accuracy
+from dlstm.models.folder import HEAD
 from dlstm.support.arrays import load_tensors
 from dlstm.support.files import atomic
 from dlstm.support.params import Params
@@ -24,11 +26,9 @@ def main(params: Params) -> None:
     evidence["train-snli"] = {network: rows[last] for network, rows in evidence["train-snli"].items()}
 
     def fit(network: str, names: list[str]) -> EntailmentLabeller:
-        pairs, rows = (
-            [pair for name in names for pair in parts[name]],
-            np.vstack([evidence[name][network] for name in names]),
-        )
-        return EntailmentLabeller.fit(language, pairs, rows, params.wordwise_labels, params.wordwise.seed)
+        pairs = [pair for name in names for pair in parts[name]]
+        rows = np.vstack([evidence[name][network] for name in names])
+        return fit_labeller(language, pairs, rows, params.wordwise_labels, params.wordwise.seed)
 
     trial, figures = fit("trial", [part for part in parts if not part.startswith("dev")]), {}
     for corpus in LABELLED:
@@ -37,4 +37,4 @@ def main(params: Params) -> None:
         figures[f"{corpus}_accuracy"] = float(accuracy(labels, gold_labels(pairs)))
     write_metrics(paths.WORDWISE_LABELS_DEV, figures)
     with atomic(paths.WORDWISE_LABELS) as partial:
-        fit("final", list(parts)).save(partial)
+        fit("final", list(parts)).save(partial / HEAD)

@@ -2,15 +2,12 @@
 
 from pathlib import Path
 
-from dlstm.corpora.pairs import texts_of
 from dlstm.lab.report.cards import model_card
 from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.export import add_aligner, add_network, describe, seal
+from dlstm.lab.workflow.export import add_aligner, add_network, describe, save_model
 from dlstm.lab.workflow.stored import read_score_range, read_split
-from dlstm.models.folder import CARD, TextSetup
-from dlstm.models.seen import add_seen
+from dlstm.models.folder import TextSetup
 from dlstm.siamese.tuned import Tuned
-from dlstm.support.files import atomic, write_text
 from dlstm.support.params import Params, VectorSettings
 from dlstm.support.records import read_json
 from dlstm.text.vectors import WordVectors
@@ -23,21 +20,22 @@ def main(params: Params) -> None:
         version, dimension = provenance["versions"]["parser"], WordVectors.load(table).dimension
         return TextSetup(parser=params.parse, parser_version=version, vectors=vectors, dimension=dimension)
 
-    manifest = describe(
-        tuned, params.corpus, read_score_range(), text_setup(params.embeddings, paths.WORD_VECTORS)
-    )
-    with atomic(paths.EXPORT) as folder:
-        add_network(folder, tuned.run.checkpoint.only(tuned.run.best_model), manifest.text, paths.TUNED_HEADS)
+    text = text_setup(params.embeddings, paths.WORD_VECTORS)
+
+    def write(folder: Path) -> None:
+        add_network(folder, tuned, text, paths.TUNED_HEADS)
         add_aligner(
             folder, paths.best(params.seeds[0]), text_setup(params.ists.joint_vectors, paths.JOINT_VECTORS)
         )
-        add_seen(folder, texts_of(read_split("train") + read_split("dev")))
-        alignment = {
-            name: systems["best"]
-            for name, systems in read_json(paths.ISTS_SCORES).items()
-            if "best" in systems
-        }
-        sealed = seal(folder, manifest, read_split("test"))
-        write_text(
-            folder / CARD, model_card(sealed, alignment, provenance["versions"], tuned.run.checkpoint.device)
-        )
+
+    alignment = {name: own["best"] for name, own in read_json(paths.ISTS_SCORES).items() if "best" in own}
+    save_model(
+        paths.EXPORT,
+        describe(tuned, "tuned", params.corpus, read_score_range(), text),
+        write=write,
+        learned=read_split("train") + read_split("dev"),
+        test=read_split("test"),
+        card=lambda manifest: model_card(
+            manifest, alignment, provenance["versions"], tuned.run.checkpoint.device
+        ),
+    )

@@ -4,12 +4,14 @@ from dataclasses import asdict
 
 from dlstm.lab.report.page import EXAMPLES
 from dlstm.lab.workflow import paths
-from dlstm.models.analysis import analyse
+from dlstm.models.analysis import Analyser
 from dlstm.models.engine import Engine
 from dlstm.support.params import Params
 from dlstm.support.records import checksums, write_metrics
 
 
 def main(params: Params) -> None:
-    analyses = [asdict(analysis) for analysis, _ in analyse(Engine(paths.EXPORT, trusted=True), EXAMPLES)]
+    # With its own aligner, so that no result depends on what the package ships.
+    analyser = Analyser(Engine(paths.EXPORT, trusted=True), keeps_copy=True)
+    analyses = [asdict(analysis) for analysis, _ in analyser.analyse(EXAMPLES)]
     write_metrics(paths.EXPORTED, {"examples": analyses, "files": checksums([paths.EXPORT])})

@@ -13,7 +13,7 @@ from dlstm.lab.report.plotting import BLUE, GREY, single
 from dlstm.metrics.table import Table
 from dlstm.models.engine import ALIKE
 from dlstm.models.evaluation import BASELINE, describe_seen, evaluation_table
-from dlstm.models.folder import AnyManifest, Manifest
+from dlstm.models.folder import Manifest
 from dlstm.models.html import render
 from dlstm.support.params import OwnSettings
 
@@ -83,7 +83,7 @@ def prediction_figure(chosen: str, errors: Record) -> Figure:
 
 
 def own_card(
-    manifest: AnyManifest,
+    manifest: Manifest,
     own: OwnSettings,
     splits: Splits,
     selection: Record,
@@ -111,7 +111,6 @@ def own_card(
     return render(
         TEMPLATES / "card-own.md",
         manifest=manifest,
-        parses=isinstance(manifest, Manifest),
         why_chosen=f"{why_chosen(selection)} {describe_threshold(selection, scores)}".strip(),
         model=MEANINGS[selection["chosen"]],
         data=data.markdown().strip(),

@@ -3,7 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
+from dlstm.corpora.chunked import ChunkedPair
+from dlstm.metrics.intervals import f1_estimates, judged
+from dlstm.metrics.ists import Scorer
 from dlstm.metrics.table import Table, interval_cell
+from dlstm.support.params import CompareSettings
 
 Results = Mapping[str, Mapping[str, Mapping[str, Any]]]  # corpus, model, figure
 
@@ -22,9 +28,8 @@ MODELS = {
 
 
 ALIGNERS = {
-    "best": "best, as the workflow scores it",
-    "corrected": "best with corrections: sick and exported folders",
-    "dictionary": "With the dictionary: general",
+    "best": "best, as the workflow scores it: a folder with its own",
+    "dictionary": "With the dictionary: general and sick",
     "encoder": "With the dictionary and the encoder: wordwise and accurate",
 }
 
@@ -53,8 +58,9 @@ def benchmark_table(results: Results, costs: Mapping[str, float]) -> Table:
         rows,
         "The first four columns give Pearson with its 95% interval over the test pairs, and the next two the share "
         "of right labels. sick learned from SICK, and our other models from the training and development pairs of "
-        "SICK and STS-B. The labels of general and wordwise also learned from counterfactual SNLI, whose test set "
-        "is the SNLI column. The peers learned from none of these. STS 2016 is without its headlines and the pairs "
+        "SICK and STS-B. The labels of wordwise also learned from counterfactual SNLI, whose test set is "
+        "the SNLI column. Those of accurate come from a model that learned from SNLI and MultiNLI. "
+        "The peers learned from none of these. STS 2016 is without its headlines and the pairs "
         "that STS-B's test set has too. "
         + " ".join(_against_minilm(results, model) for model in ("general", "wordwise"))
         + " Speed is from raw text to scores without labels on one thread, and the size counts downloads."
@@ -73,21 +79,35 @@ def _against_minilm(results: Results, model: str) -> str:
 
 
 def search_table(results: Results) -> Table:
-    jobs, names = (
-        ("Questions", "Products", "Paragraphs"),
-        MODELS | {"general_by_score": "general, --rank score"},
-    )
+    jobs = "Questions", "Products", "Paragraphs"
     return Table.of(
         "Search on real lists",
         ["Model", *jobs],
         [
-            [names[model], *(interval_cell(results[f"search-{job.lower()}"][model], "top1") for job in jobs)]
-            for model in ("wordwise", "general", "general_by_score", "minilm", "wordllama")
+            [MODELS[model], *(interval_cell(results[f"search-{job.lower()}"][model], "top1") for job in jobs)]
+            for model in ("wordwise", "general", "minilm", "wordllama")
         ],
         "Each cell gives the share of queries whose first hit is right, with its 95% interval. "
         "The two peers rank by the cosine of their vectors.",
         jobs,
     )
+
+
+def against_best(
+    gold: list[ChunkedPair], systems: Mapping[str, list[ChunkedPair]], settings: CompareSettings
+) -> dict[str, Any]:
+    scorer = Scorer(gold)
+    found = {name: f1_estimates(np.array([scorer.tallies(own)]), settings) for name, own in systems.items()}
+    return {
+        name: {
+            metric: {
+                "f1": float(own[metric].runs[0]),
+                **judged((own[metric] - found["best"][metric]).against(settings.confidence)),
+            }
+            for metric in ("ali", "type_score")
+        }
+        for name, own in found.items()
+    }
 
 
 def explainer_table(results: Mapping[str, Mapping[str, Mapping[str, Mapping[str, float]]]]) -> Table:

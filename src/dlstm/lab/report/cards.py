@@ -43,6 +43,7 @@ LIMITS = [
 def model_card(manifest: Manifest, alignment_scores: Scores, versions: Mapping[str, str], device: str) -> str:
     """`versions` and `device` are those of the stages that trained it."""
     text, (low, high) = manifest.text, manifest.score_range
+    assert text, "The other kinds have templates for their cards"
     tables = [
         Table.of(
             "Relatedness and entailment, on the test set",

@@ -1,41 +1,115 @@
 """Put trained parts together as a model folder."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from dlstm.corpora.pairs import Pair
+from dlstm.corpora.pairs import SICK_RANGE, Pair, gold_labels, gold_scores, texts_of
 from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.transformer_runs import NETWORK
 from dlstm.metrics.scores import METRICS, accuracy
 from dlstm.models.engine import Engine
 from dlstm.models.folder import (
+    ACCURATE,
     ALIGNER,
+    CARD,
     ENCODER_CODE,
     HEAD,
     SEEN,
     TEXT_SETUP,
     WEIGHTS,
-    AnyManifest,
     Manifest,
     TextSetup,
     read_manifest,
     write_manifest,
 )
 from dlstm.models.reader import TABLE_FOLDER, store_vectors
-from dlstm.siamese.checkpoint import Checkpoint
+from dlstm.models.seen import add_seen
 from dlstm.siamese.tuned import Tuned
-from dlstm.support.records import write_json
+from dlstm.support.arrays import Array
+from dlstm.support.files import atomic, write_text
+from dlstm.support.records import read_json, write_json
+from dlstm.wordwise import model as wordwise
 
-FIRST_ENCODERS = ("lstm", "gru", "bilstm")
-PACKAGE_ENCODERS = (*FIRST_ENCODERS, "tree")  # any other travels with its model, as code
+PACKAGE_ENCODERS = ("lstm", "gru", "bilstm", "tree")  # any other travels with its model, as code
+CONTRADICTION_COSINE = 0.4  # chosen for MiniLM on the development pairs of SICK and counterfactual SNLI
 
 
-def add_network(folder: Path, checkpoint: Checkpoint, text: TextSetup, heads: Path | None) -> None:
-    """One seed's network, its entailment head if it has one, and its vectors."""
+def save_model(
+    destination: Path,
+    manifest: Manifest,
+    parts: Iterable[Path] = (),
+    write: Callable[[Path], object] | None = None,
+    *,
+    learned: Sequence[Pair] = (),
+    test: Sequence[Pair] = (),
+    card: Callable[[Manifest], str] | None = None,
+) -> None:
+    """A folder with copies of `parts`, and with what `write` puts into it. It appears only when it is whole.
+
+    The manifest gets the scores that the folder gives on `test` when it is loaded as a user would.
+    """
+    with atomic(destination) as folder:
+        folder.mkdir()
+        for part in parts:
+            (shutil.copytree if part.is_dir() else shutil.copyfile)(part, folder / part.name)
+        if write:
+            write(folder)
+        if learned:
+            add_seen(folder, texts_of(learned))
+        if test:
+            write_manifest(folder, manifest)
+            scores, labels, _ = zip(*Engine(folder, trusted=True).judge(texts_of(test)), strict=True)
+            manifest = measured(manifest, test, np.array(scores), np.array(labels) if labels[0] else None)
+        write_manifest(folder, manifest)
+        if card:
+            write_text(folder / CARD, card(manifest))
+
+
+def measured(manifest: Manifest, test: Sequence[Pair], scores: Array, labels: Array | None) -> Manifest:
+    row = {name: metric(scores, gold_scores(test)) for name, metric in METRICS.items()}
+    if labels is not None:
+        row["accuracy"] = accuracy(labels, gold_labels(test))
+    return with_test_scores(manifest, {name: round(float(value), 6) for name, value in row.items()})
+
+
+def with_test_scores(manifest: Manifest, row: Mapping[str, Any]) -> Manifest:
+    """From a row of `dlstm.models.evaluation`."""
+    names = {name: name for name in METRICS} | {"accuracy": "entailment_accuracy"}
+    return manifest.model_copy(
+        update={"test_scores": {own: row[name] for name, own in names.items() if name in row}}
+    )
+
+
+def describe_packaged(kind: str, name: str, corpus: str, seed: int) -> Manifest:
+    corpus = "stsb and sick" if corpus == "sick" else corpus
+    return Manifest(kind=kind, name=name, corpus=corpus, seed=seed, score_range=SICK_RANGE)
+
+
+def describe(
+    tuned: Tuned, name: str, corpus: str, score_range: tuple[float, float], text: TextSetup
+) -> Manifest:
+    """Of the seed that did best on development data."""
+    checkpoint, best = tuned.run.checkpoint, tuned.run.best_model
+    xs, ys = tuned.calibrations[best]
+    return Manifest(
+        kind="dlstm",
+        name=name,
+        corpus=corpus,
+        seed=checkpoint.seeds[best],
+        alpha=checkpoint.alpha,
+        encoder=checkpoint.encoder,
+        score_range=score_range,
+        calibration=(xs, ys),
+        text=text,
+    )
+
+
+def add_network(folder: Path, tuned: Tuned, text: TextSetup, heads: Path | None) -> None:
+    """The best seed's network, its entailment head if it has one, and its vectors."""
+    checkpoint = tuned.run.checkpoint.only(tuned.run.best_model)
     checkpoint.save(folder / WEIGHTS)
     if checkpoint.encoder not in PACKAGE_ENCODERS:
         shutil.copyfile(paths.ENCODERS / f"{checkpoint.encoder}.py", folder / ENCODER_CODE)
@@ -50,68 +124,25 @@ def add_aligner(folder: Path, trained: Path, text: TextSetup) -> None:
     store_vectors(text.vectors, folder / ALIGNER)
 
 
-def borrow_aligner(folder: Path, other_model: Path) -> None:
-    shutil.copytree(other_model / ALIGNER, folder / ALIGNER)
+def transformer_parts(dlstm: Path, encoder: str, alpha: float, seed: int) -> tuple[Manifest, list[Path]]:
+    """It takes any aligner, and its way of reading text, from the D-LSTM folder of the same workflow."""
+    name = f"transformer on {encoder}"
+    changes = {"kind": "transformer", "name": name, "encoder": encoder, "alpha": alpha, "seed": seed}
+    manifest = Manifest.model_validate(read_manifest(dlstm).model_dump(exclude={"calibration"}) | changes)
+    optional = (paths.transformer_head(alpha, seed) / HEAD, dlstm / ALIGNER, dlstm / TABLE_FOLDER)
+    network = (paths.transformer_run(alpha, seed) / paths.NETWORK).iterdir()
+    return manifest, [*network, dlstm / SEEN, *filter(Path.is_dir, optional)]
 
 
-def add_transformer(folder: Path, dlstm: Path, encoder: str, alpha: float, seed: int) -> Manifest:
-    """It takes its aligner and its way of reading text from the D-LSTM folder of the same workflow."""
-    shutil.copytree(paths.transformer_run(alpha, seed) / NETWORK, folder)
-    if (head := paths.transformer_head(alpha, seed) / HEAD).is_dir():
-        shutil.copytree(head, folder / HEAD)
-    borrow_aligner(folder, dlstm)
-    shutil.copyfile(dlstm / SEEN, folder / SEEN)
-    if (dlstm / TABLE_FOLDER).is_dir():
-        shutil.copytree(dlstm / TABLE_FOLDER, folder / TABLE_FOLDER)
-    own = {
-        "format_version": 1,
-        "kind": "transformer",
-        "name": f"transformer on {encoder}",
-        "encoder": encoder,
-        "alpha": alpha,
-        "seed": seed,
+def save_accurate(destination: Path, source: Path, nli: str) -> None:
+    """The `wordwise` in `source`, whose weights it borrows, with an NLI model's labels in place of its own."""
+    lender = read_manifest(source)
+    setup = read_json(source / wordwise.SETUP) | {
+        "weights": {file: lender.files[file] for file in (wordwise.ADAPTER, wordwise.NETWORK)},
+        "nli": nli,
+        "contradiction_cosine": CONTRADICTION_COSINE,
     }
-    return Manifest.model_validate(read_manifest(dlstm).model_dump(exclude={"calibration"}) | own)
-
-
-def with_test_scores(manifest: AnyManifest, row: Mapping[str, Any]) -> AnyManifest:
-    """From a row of `dlstm.models.evaluation`."""
-    names = {name: name for name in METRICS} | {"accuracy": "entailment_accuracy"}
-    return manifest.model_copy(
-        update={"test_scores": {own: row[name] for name, own in names.items() if name in row}}
+    manifest = lender.model_copy(update={"format_version": 4, "name": ACCURATE, "test_scores": {}})
+    save_model(
+        destination, manifest, [source / SEEN], lambda folder: write_json(folder / wordwise.SETUP, setup)
     )
-
-
-def describe(tuned: Tuned, corpus: str, score_range: tuple[float, float], text: TextSetup) -> Manifest:
-    """Of the seed that did best on development data."""
-    checkpoint, best = tuned.run.checkpoint, tuned.run.best_model
-    xs, ys = tuned.calibrations[best]
-    return Manifest(
-        format_version=1 if checkpoint.encoder in FIRST_ENCODERS else 3,
-        kind="dlstm",
-        name="tuned",
-        corpus=corpus,
-        seed=checkpoint.seeds[best],
-        alpha=checkpoint.alpha,
-        encoder=checkpoint.encoder,
-        score_range=score_range,
-        calibration=(xs, ys),
-        text=text,
-    )
-
-
-def seal(folder: Path, manifest: Manifest, test: Sequence[Pair]) -> Manifest:
-    """Write the manifest, with the test scores that the folder gives when it is loaded as a user would."""
-    write_manifest(folder, manifest)
-    judged = Engine(folder, trusted=True).judge([(pair.first, pair.second) for pair in test])
-    predicted, gold = np.array([each.relatedness for each in judged]), np.array([pair.score for pair in test])
-    scores = {name: metric(predicted, gold) for name, metric in METRICS.items()}
-    if judged[0].entailment is not None:
-        scores["entailment_accuracy"] = accuracy(
-            np.array([each.entailment for each in judged]), np.array([pair.entailment for pair in test])
-        )
-    sealed = manifest.model_copy(
-        update={"test_scores": {name: round(float(value), 6) for name, value in scores.items()}}
-    )
-    write_manifest(folder, sealed)
-    return sealed

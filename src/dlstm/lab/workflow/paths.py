@@ -112,6 +112,7 @@ TRANSFORMER_PREDICTIONS = EXTENSIONS / "data/transformer.parquet"
 EXTENSION_MODELS = EXTENSIONS / "models"
 PRETRAINED_TRANSFORMER = EXTENSION_MODELS / "encoder"
 TRANSFORMER_EXPORT = EXTENSION_MODELS / "transformer"
+NETWORK = "network"  # in the folder of a transformer's run
 CONTAMINATED = EXTENSION_MODELS / "CONTAMINATED"
 TO_SHIP = EXTENSION_MODELS / "to_ship"
 EXTENSION_RESULTS = RESULTS / "extensions"
@@ -132,15 +133,12 @@ CROSS_ENCODER = EXTENSION_MODELS / "cross_encoder"
 GENERAL_EDITS = EXTENSIONS / "data/general/edits.parquet"
 GENERAL_NETWORKS = EXTENSION_MODELS / "general_networks/final"
 GENERAL_TRIAL = EXTENSION_MODELS / "general_networks/without_dev"
-GENERAL = EXTENSION_MODELS / "general"
-ACCURATE = EXTENSION_MODELS / "accurate"
 WORDWISE_LABELS = EXTENSION_MODELS / "wordwise_labels"
 WORDWISE_LABELS_DEV = EXTENSION_RESULTS / "wordwise-labels-dev.json"
 EXPLAINER_SCORES = EXTENSION_RESULTS / "explainer.json"
 RAW_LISTS = EXTENSIONS / DATA / "lists"
 GENERAL_COUNTS = EXTENSION_RESULTS / "general-pairs.json"
 GENERAL_DEV = EXTENSION_RESULTS / "general-dev.json"
-ACCURATE_DEV = EXTENSION_RESULTS / "accurate-dev.json"
 CROSS_ENCODER_SCORES = EXTENSION_RESULTS / "cross-encoder.json"
 BENCHMARK = EXTENSION_RESULTS / "benchmark.json"
 SPEEDS = Path("benchmarks/inference.json")
@@ -220,29 +218,14 @@ def transformer_head(alpha: float | str, seed: int) -> Path:
     return EXTENSION_MODELS / f"heads/{alpha}-{seed}"
 
 
-def masked(kind: str) -> Path:
-    return EXTENSION_MODELS / f"masks/{kind}"
-
-
-def without(ingredient: str) -> Path:
-    return EXTENSION_MODELS / f"without/{ingredient}"
-
-
-def with_encoder(name: str) -> Path:
-    return EXTENSION_MODELS / f"encoders/{name}"
+def ablated(kind: str, name: str) -> Path:
+    """`kind` is `masks`, `encoders` or `without`."""
+    return EXTENSION_MODELS / kind / name
 
 
 def general_pairs(split: str) -> Path:
     """A folder with a file for each corpus."""
     return EXTENSIONS / f"data/general/{split}"
-
-
-def accurate_pairs(split: str) -> Path:
-    return EXTENSIONS / f"data/accurate/{split}"
-
-
-def signals(split: str) -> Path:
-    return EXTENSIONS / f"data/signals/{split}.safetensors"
 
 
 def wordwise_encoder(name: str) -> Path:

@@ -1,9 +1,20 @@
 """The folder of one fine-tuning run, and the choice among runs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-NETWORK, RECORD = "network", "dev.json"
+import numpy as np
+
+from dlstm.corpora.pairs import Pair
+from dlstm.lab.workflow import paths
+from dlstm.learning.stacker import Differences, Stacker
+from dlstm.models.folder import HEAD
+from dlstm.support.arrays import Array
+from dlstm.text.sentence import Sentence
+from dlstm.transformer.labels import vote
+from dlstm.transformer.masked import MaskedEncoder
+
+RECORD = "dev.json"
 
 
 def choose_run(
@@ -20,3 +31,21 @@ def choose_run(
         "device": records[alpha][seed]["device"],
         "versions": records[alpha][seed]["versions"],
     }
+
+
+def predict_runs(
+    alpha: float,
+    seeds: Sequence[int],
+    pairs: Sequence[Pair],
+    parses: Mapping[str, Sentence],
+    differences: Differences,
+) -> tuple[Array, Array]:
+    """Relatedness within [0, 1], and labels, both (seeds, pairs)."""
+    scores, labels = [], []
+    for seed in seeds:
+        verdicts = MaskedEncoder.load(paths.transformer_run(alpha, seed) / paths.NETWORK).verdicts(
+            pairs, parses
+        )
+        scores.append(verdicts.relatedness)
+        labels.append(vote(Stacker.load(paths.transformer_head(alpha, seed) / HEAD), differences, verdicts))
+    return np.stack(scores), np.array(labels)
