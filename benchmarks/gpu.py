@@ -37,7 +37,7 @@ from dlstm.support.device import choose_device
 from dlstm.support.errors import DlstmError
 from dlstm.text.sentence import ROOT, Sentence
 from dlstm.transformer.cross_encoder import CrossEncoder
-from dlstm.transformer.masked import fit_masked
+from dlstm.transformer.masked_training import fit_masked
 from dlstm.transformer.pretrained import save_encoder
 
 # About those of SICK's training set, of the 2016 images set, and of the two default transformers.

@@ -35,7 +35,7 @@ from dlstm.support.params import (
 )
 from dlstm.text.sentence import ROOT, Sentence
 from dlstm.transformer.cross_encoder import CrossEncoder
-from dlstm.transformer.masked import fit_masked
+from dlstm.transformer.masked_training import fit_masked
 
 ENCODERS = {name: encoder_class(name) for name in encoder_names()}
 JOINT = JointSettings(memory_size=4, hidden_size=3, batch_size=3)
