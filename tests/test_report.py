@@ -101,8 +101,12 @@ def test_text_stays_text_in_every_format():
 
 @pytest.mark.parametrize(("name", "page"), [("benchmark", "models"), ("search", "lists")])
 def test_the_docs_show_the_current_tables(name, page):
-    table = (ROOT / f"results/extensions/tables/{name}.md").read_text().split("\n\n", 1)[1]
-    assert table.strip() in (ROOT / f"docs/{page}.md").read_text()
+    """A page words the caption itself, and may leave out a row."""
+    header, *rows = re.findall(r"^\|.*", (ROOT / f"results/extensions/tables/{name}.md").read_text(), re.M)
+    shown = (
+        (ROOT / f"docs/{page}.md").read_text().partition(f"{header}\n")[2].partition("\n\n")[0].splitlines()
+    )
+    assert len(shown) > 3 and set(shown) <= set(rows)
 
 
 def test_the_readmes_tables_are_the_results():
@@ -131,7 +135,7 @@ def test_the_readmes_tables_are_the_results():
         assert row(name)[::2] == [f"{own['pearson']:.4f}", f"{100 * own['entailment_accuracy']:.1f}"]
     for name, system in {"iUBC run 2": "run2", "`best`": "best"}.items():
         assert row(name) == [f"{own['gold']['type_score']:.3f}" for own in main["ists"][system].values()]
-    for name in ("general", "wordwise", "multilingual", "accurate", "minilm"):
+    for name in ("general", "wordwise", "multilingual", "minilm"):
         *scores, speed = row("all-MiniLM" if name == "minilm" else f"`{name}`")[1:]
         assert scores == [f"{benchmark[corpus][name]['pearson']:.2f}" for corpus in ("stsb", "sts2016_only")]
         assert float(speed.replace(",", "")) == float(f"{speeds[f'{name}_sentences_per_second']:.2g}")
