@@ -126,8 +126,9 @@ def _packed(value: object) -> Array:
 
 
 def _identity(engine: Engine) -> str:
-    files = getattr(engine.manifest, "files", None)
-    return hashlib.sha256(json.dumps(files or engine.source, sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(
+        json.dumps(engine.manifest.files or engine.source, sort_keys=True).encode()
+    ).hexdigest()
 
 
 def _encodes_alike(engine: Engine, texts: Sequence[str], vectors: Array) -> bool:

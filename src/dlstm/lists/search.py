@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -12,7 +11,6 @@ from dlstm.lists.hit import Hit
 from dlstm.lists.neighbours import COSINES_AT_ONCE, best_columns
 from dlstm.lists.shared_words import Counts, SharedWords, count
 from dlstm.models.engine import Engine
-from dlstm.models.folder import GENERAL
 from dlstm.models.pairwise import scores_of
 from dlstm.support.arrays import Array
 from dlstm.support.messages import in_blocks
@@ -20,16 +18,6 @@ from dlstm.support.messages import in_blocks
 CANDIDATES = 8  # for a query, at least
 
 Ranking = list[tuple[Hit, float]]  # a query's hits with their merits, the best first
-
-
-class Weights(NamedTuple):
-    """Against 1 for the cosine of the vectors. They were chosen on the benchmark's development jobs."""
-
-    words: float
-    score: float  # as a share of its range
-
-
-STATIC, ENCODED = Weights(1.0, 0.5), Weights(0.25, 0.25)
 
 
 @dataclass(frozen=True)
@@ -96,20 +84,20 @@ class Indexed:
             self.engine.checked_threshold(threshold)
         if not self.texts:
             return [[] for _ in queries]
-        weights = STATIC if getattr(self.engine.manifest, "kind", "") in (GENERAL, "dlstm") else ENCODED
+        word_weight, score_weight = self.engine.scorer.search_weights
         wanted = min(wanted, len(self.texts) if is_free is None else int(is_free.sum()))
         step = max(min(COSINES_AT_ONCE // len(self.texts), self.engine.block // wanted), 1)
         found = []
         for block in in_blocks(queries, step, len(queries), "Searching"):
             likeness = self.engine.positions(block).astype(np.float32) @ self._wide_vectors.T
-            likeness += weights.words * self._words.cosines(block)
+            likeness += word_weight * self._words.cosines(block)
             if is_free is not None:
                 likeness[:, ~is_free] = -np.inf
             candidates = best_columns(likeness, wanted)
             pairs = np.column_stack([np.repeat(np.arange(len(block)), wanted), candidates.ravel()])
             scores = scores_of(self.engine, block, self.texts, pairs).reshape(candidates.shape)
             # Rounded, since the products of equal rows may differ in their last digit.
-            merits = np.take_along_axis(likeness, candidates, 1).round(4) + weights.score * self.engine.share(
+            merits = np.take_along_axis(likeness, candidates, 1).round(4) + score_weight * self.engine.share(
                 scores
             )
             order = np.lexsort((candidates, -merits))

@@ -10,7 +10,6 @@ from dlstm.lists.neighbours import NONE, Neighbours, best_columns
 from dlstm.lists.same import Cells, Sameness, joined
 from dlstm.lists.telling_apart import differ_in_codes, hold_up
 from dlstm.models.engine import Engine
-from dlstm.models.folder import GENERAL
 from dlstm.support.arrays import Array
 from dlstm.support.messages import in_blocks
 from dlstm.text.cells import is_missing
@@ -18,7 +17,7 @@ from dlstm.text.cells import is_missing
 BLOCK = 2048  # rows that are settled together
 # A row's neighbours are scored in rounds, for as long as none fits and one came near the threshold.
 ROUNDS, NEAR = (1, 2, 4, 8, 16), 0.1
-LEEWAY, GENERAL_LEEWAY, HIGHEST_FLOOR = 0.2, 0.05, 0.7
+HIGHEST_FLOOR = 0.7  # for the cosine of a candidate, however high the threshold
 
 Positions = Callable[[Sequence[str]], Array]
 RowPair = tuple[int, int]  # a kept row, and one that is compared with it
@@ -83,7 +82,7 @@ class Finder:
         # A short list can afford more candidates from the start, and a very short one all pairs.
         affordable = 2 * engine.scorer.cheap_pairs // max(len(rows), 1)
         ends = sorted({max(end, min(affordable, len(rows))) for end in ROUNDS})
-        leeway = GENERAL_LEEWAY if getattr(engine.manifest, "kind", "") == GENERAL else LEEWAY
+        leeway = engine.scorer.cosine_leeway
         least = (
             -2
             if affordable >= len(rows) - 1

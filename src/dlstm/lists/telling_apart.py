@@ -68,7 +68,7 @@ def _marks(text: str) -> _Marks:
 def hold_up(engine: Engine, pairs: Texts, threshold: float) -> Array:
     """For pairs that reach the threshold: whether their unshared parts do too, and neither conflict."""
     holds = np.ones(len(pairs), bool)
-    if language := getattr(engine.scorer, "language", None):
+    if language := engine.scorer.language:
         holds &= [not contrast.has_opposites for contrast in contrasts(language, pairs)]
     holds[holds.copy()] = ~_conflict(engine, list(itertools.compress(pairs, holds)))
     rests = {index: rest for index in np.flatnonzero(holds).tolist() if (rest := _unshared(*pairs[index]))}
@@ -94,8 +94,7 @@ def _conflict(engine: Engine, pairs: Texts) -> Array:
     """One contradicts the other; or they have the same words in other roles, so that neither follows."""
     if not engine.has_entailment or not pairs:
         return np.zeros(len(pairs), bool)
-    judged = engine.judge([own for pair in pairs for own in (pair, (pair[1], pair[0]))])
-    labels = [str(each.entailment).upper() for each in judged]
+    labels = [label.upper() for label in engine.labels([own for pair in pairs for own in (pair, pair[::-1])])]
     return np.array(
         [
             CONTRADICTION in both or (both == (NEUTRAL, NEUTRAL) and _is_reordered(*pair))

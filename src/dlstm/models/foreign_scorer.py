@@ -9,9 +9,10 @@ import numpy as np
 from dlstm.corpora.pairs import ENTAILMENT, LABELS, Texts
 from dlstm.models.folder import GENERAL, HUB, SHIPPED
 from dlstm.models.general_scorer import GeneralScorer
-from dlstm.models.scorer import Memory, Scorer
+from dlstm.models.scorer import Scorer
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
+from dlstm.support.memory import Memory
 from dlstm.support.records import read_json
 from dlstm.transformer.hub import find_file, source_of
 
@@ -26,7 +27,7 @@ class EmbeddingScorer(Scorer):
     has_known_scale = False
 
     def __init__(self, model: Any) -> None:
-        self._model, self._recent = model, Memory[Array](REMEMBERED_SENTENCES)
+        self._model, self._recent = model, Memory[str, Array](REMEMBERED_SENTENCES)
         self.dimension = self.encode(["a"]).shape[1]
 
     def judge(self, texts: Texts, with_entailment: bool) -> tuple[Array, None]:

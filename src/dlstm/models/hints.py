@@ -10,8 +10,8 @@ from dlstm.corpora.chunked import Chunk
 from dlstm.general.contrast import Contrast
 from dlstm.general.dictionary import Dictionary
 from dlstm.general.words import Word
-from dlstm.models.scorer import Memory
 from dlstm.support.arrays import Array
+from dlstm.support.memory import Memory
 from dlstm.text.english import PREPOSITIONS
 from dlstm.text.normalise import plain_words
 from dlstm.transformer.word_states import WordEncoder, WordStates
@@ -26,7 +26,7 @@ class Hints:
     def __init__(self, dictionary: Dictionary, layers: int, encoder: WordEncoder | None) -> None:
         self._encoder, self._layers = encoder, layers
         self._words = functools.lru_cache(REMEMBERED)(functools.partial(words_of, dictionary))
-        self._states = Memory[WordStates](REMEMBERED)
+        self._states = Memory[str, WordStates](REMEMBERED)
 
     def __call__(self, evidence: Evidence, firsts: Sequence[Chunk], seconds: Sequence[Chunk]) -> Array:
         sentences = evidence.first.parse.tokens, evidence.second.parse.tokens

@@ -11,10 +11,11 @@ from dlstm.corpora.pairs import Texts
 from dlstm.learning.stacker import Differences, Stacker
 from dlstm.models.folder import HEAD, MANIFEST, Manifest, damaged
 from dlstm.models.reader import Reader, StoredVectors
-from dlstm.models.scorer import Memory, Scorer, batches
+from dlstm.models.scorer import Scorer, batches
 from dlstm.models.trust import Trust
 from dlstm.siamese.entailment import differences_of
 from dlstm.support.arrays import Array
+from dlstm.support.memory import Memory
 from dlstm.text.normalise import spelled_out
 from dlstm.text.sentence import Sentence
 
@@ -40,7 +41,7 @@ class ParsedScorer(Scorer):
         self._calibration = manifest.calibration
         self._head = Stacker.load(folder / HEAD) if (folder / HEAD).is_dir() else None
         self.has_entailment = self._head is not None
-        self._recent = Memory[Encoded](REMEMBERED_NUMBERS, lambda _: max(self.dimension, 50))
+        self._recent = Memory[str, Encoded](REMEMBERED_NUMBERS, lambda _: max(self.dimension, 50))
 
     @abstractmethod
     def _encode(self, parses: Sequence[Sentence]) -> list[Encoded]: ...

@@ -1,9 +1,8 @@
 """What the engine needs of a model. Each kind of model folder has a scorer."""
 
 from abc import ABC, abstractmethod
-from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from dlstm.corpora.pairs import Texts
 from dlstm.general.words import Language, is_foreign
@@ -24,10 +23,8 @@ class Scorer(ABC):
     has_entailment = False
     has_points = False  # whether its score is a sum over words
     has_encoder = False  # a pretrained one, so that the aligner may download one too
-    search_weights = (
-        0.25,
-        0.25,
-    )  # of shared words and of the score, against 1 for the cosine of the positions
+    # Of shared words and of the score, against 1 for the cosine of the positions.
+    search_weights = 0.25, 0.25
     cosine_leeway = 0.2  # how far that cosine may lie under the share of the range that a pair scores
     has_known_scale = True  # whether three quarters of that range mean that two sentences say the same
     language: Language | None = None  # its dictionary of English
@@ -69,28 +66,3 @@ def batches(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterato
         batch.append(item)
     if batch:
         yield batch
-
-
-class Memory(Generic[T]):
-    """The values of the most recent texts, with sizes that add up to `limit` at most."""
-
-    def __init__(self, limit: int, size: Callable[[T], int] = lambda _: 1) -> None:
-        self._limit, self._size = limit, size
-        self._recent, self._total = OrderedDict[str, T](), 0
-
-    def values(self, texts: Sequence[str], compute: Callable[[list[str]], Iterable[T]]) -> list[T]:
-        """Each text's value, which is computed only if it is not remembered."""
-        if new := list(dict.fromkeys(text for text in texts if text not in self._recent)):
-            for text, value in zip(new, compute(new), strict=True):
-                self._recent[text] = value
-                self._total += self._size(value)
-        for text in texts:
-            self._recent.move_to_end(text)
-        values = [self._recent[text] for text in texts]
-        while self._total > self._limit:
-            self._total -= self._size(self._recent.popitem(last=False)[1])
-        return values
-
-    def clear(self) -> None:
-        self._recent.clear()
-        self._total = 0

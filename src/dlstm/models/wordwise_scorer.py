@@ -12,9 +12,10 @@ from dlstm.general.words import Language
 from dlstm.learning.batches import indexed
 from dlstm.models.borrowed import downloading, lending_folder
 from dlstm.models.folder import GENERAL, HEAD, WORDWISE
-from dlstm.models.scorer import Memory, Scorer
+from dlstm.models.scorer import Scorer
 from dlstm.models.trust import Trust
 from dlstm.support.arrays import Array, load_tensors
+from dlstm.support.memory import Memory
 from dlstm.support.records import read_json
 from dlstm.text.normalise import spelled_out
 from dlstm.transformer.signals import Judge, cosines, load_judge, nli_labels
@@ -44,7 +45,7 @@ class WordwiseScorer(Scorer):
         self._labeller = EntailmentLabeller.load(folder / HEAD) if (folder / HEAD).is_dir() else None
         self.dimension = self._reader.encoder.runtime.dimension
         self.has_entailment = bool(self._labeller or setup.nli)
-        self._recent = Memory[Sentence](REMEMBERED_WORDS, lambda sentence: len(sentence.words))
+        self._recent = Memory[str, Sentence](REMEMBERED_WORDS, lambda sentence: len(sentence.words))
 
     def judge(self, texts: Texts, with_entailment: bool) -> tuple[Array, list[str] | None]:
         sentences, pairs = indexed(texts)
