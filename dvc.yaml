@@ -1,4 +1,4 @@
-# The DAG of both papers: `dvc repro` runs it, and the Snakefile derives its rules from it.
+# The DAG: `dvc repro` runs it, and the Snakefile derives its rules from it.
 #
 # A stage depends on its key in workflow/keys/, which stands for the code and libraries that it runs.
 # `meta` is for Snakemake and for `./run verify`. docs/extending.md explains both.
@@ -29,7 +29,7 @@ stages:
       - constraints.txt
     params: [encoder, encoders, variants, peers, device, own.train, own.dev, own.test, parse, embeddings, ists.align_vectors, ists.joint_vectors]
     outs:
-      - workflow/keys: {cache: false}
+      - workflow/keys: {cache: false, persist: true}  # the last ones stay, so that it can say what changed
       - data/environment/link/intact: {cache: false, persist: true}  # an upgrade of a library breaks the link
       # For each of these params, a link to the file that it names, or the version of the model.
       - data/sources/own.train: {cache: false}
@@ -45,9 +45,9 @@ stages:
   # ---- Zhu et al. 2018: D-LSTM. Its code and scripts are named `siamese`
 
   download:
-    cmd: sh workflow/launch siamese/download
+    cmd: sh workflow/launch download relatedness
     deps:
-      - workflow/keys/siamese/download.txt
+      - workflow/keys/download.txt
       - src/dlstm/corpora/sources/relatedness.json
       - src/dlstm/corpora/sample/relatedness
     params: [corpus, download]
@@ -318,8 +318,8 @@ stages:
   # ---- Lopez-Gazpio et al. 2016: iUBC. Its code and scripts are named `alignment`
 
   ists_download:
-    cmd: sh workflow/launch alignment/download
-    deps: [workflow/keys/alignment/download.txt, src/dlstm/corpora/sources/ists.json, src/dlstm/corpora/sample/ists]
+    cmd: sh workflow/launch download ists
+    deps: [workflow/keys/download.txt, src/dlstm/corpora/sources/ists.json, src/dlstm/corpora/sample/ists]
     params: [corpus, ists.datasets, download.timeout, download.retries]
     outs: [data/raw/ists]
 

@@ -66,7 +66,7 @@ class Soak:
             self._damage(chance)
             if engine == "dvc":  # it restores the damage, and would stop at the next stage that runs
                 self.project.run("dvc checkout")
-                self.project.run("env PYTHONPATH=src python -m dlstm.scheduling.repair")
+                self.project.run("dlstm repair")
             self.project.run(ENGINES[engine])
             is_hit = True
         else:

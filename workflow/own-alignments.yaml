@@ -1,15 +1,14 @@
-# The DAG for your own .wa files. `dlstm init` adds `keys` and iUBC's stages from the papers' dvc.yaml, as they are.
+# The DAG for your own .wa files. `dlstm init` makes a plain dvc.yaml of it, as it does of own.yaml.
+
+shared: [summarize, keys, ists_download, ists_prepare, ists_parse, ists_embeddings, ists_chunk, ists_align, ists_train,
+  ists_curves, ists_predict, ists_best, ists_best_predict, ists_dev, ists_best_dev, ists_score, ists_compare, ists_tables,
+  ists_figures, report]
 
 stages:
   summarize:
-    cmd: sh workflow/launch report/summarize
     deps: [workflow/keys/report/summarize.txt, results/metrics/ists.json, results/metrics/ists-dev.json]
-    params: [corpus]
-    metrics:
-      - results/metrics.json: {cache: false}
 
   report:
-    cmd: sh workflow/launch report/report
     deps:
       - workflow/keys/report/report.txt
       - src/dlstm/lab/report/templates
@@ -18,8 +17,3 @@ stages:
       - results/metrics/ists-claims.json
       - results/tables
       - results/figures
-    params:
-      - params.yaml:
-    outs:
-      - results/report.html: {cache: false}
-    meta: {exact: false}

@@ -9,7 +9,19 @@ import typer
 from typer import Option
 
 from dlstm import __version__
-from dlstm.cli import compare, download, duplicates, embed, evaluate, explain, init, ists_score, score, search
+from dlstm.cli import (
+    compare,
+    download,
+    duplicates,
+    embed,
+    evaluate,
+    explain,
+    init,
+    ists_score,
+    repair,
+    score,
+    search,
+)
 from dlstm.support.errors import DlstmError, needing_packages
 from dlstm.support.messages import as_a_program, summed_up
 
@@ -48,6 +60,7 @@ for command in (
     ists_score.ists_score,
     init.init,
     compare.compare,
+    repair.repair,
     download.download,
 ):
     app.command()(command)

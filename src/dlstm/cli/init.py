@@ -51,7 +51,8 @@ def init(
         Option("--transformer", help="With --data, also fine-tune a transformer. It is slow without a GPU."),
     ] = False,
     refresh: Annotated[
-        bool, Option("--refresh", help="Update an existing workflow folder to this dlstm's code.")
+        bool,
+        Option("--refresh", help="Update a workflow folder to this dlstm's code. Your own work in it stays."),
     ] = False,
 ) -> None:
     """Make a workflow folder of its own.
@@ -65,6 +66,7 @@ def init(
     """
     from dlstm.files.own_alignments import is_wa
     from dlstm.lab.workflow import folders
+    from dlstm.lab.workflow.refresh import refresh as refresh_folder
 
     if not find_spec("dvc"):
         raise ModuleNotFoundError(name="dvc")
@@ -84,7 +86,7 @@ def init(
     elif dev or test or score_range or transformer or layout != Layout():
         raise DlstmError("Options about your own pairs need --data, which names their file.")
     elif refresh:
-        folders.refresh(folder)
+        refresh_folder(folder)
     else:
         folders.create(folder, folders.SAMPLE_PARAMS if sample else {})
     say_what_next(folder)

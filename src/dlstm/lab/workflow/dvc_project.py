@@ -5,6 +5,7 @@ DVC is not thread-safe: make and use a `DvcProject` on one thread. Only `write_l
 
 import hashlib
 import os
+import re
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -61,6 +62,8 @@ class DvcProject:
     @_plain_errors()
     def __init__(self, warn: Callable[[str], None]) -> None:
         self._warn = warn
+        if not Path("dvc.yaml").is_file():
+            raise DlstmError("There is no dvc.yaml here. Run this in the workflow's folder.")
         self._repo = Repo(".")
         self._repo.lock.lock()
         graph = self._repo.index.graph  # edges point upstream
@@ -279,6 +282,24 @@ def edited_params(address: str, earlier: object) -> list[str]:
     names = [f"{key} in {paths.PARAMS}" for key in keys] or [str(paths.PARAMS)]
     values = zip(names, values_at(earlier, keys), param_values(paths.PARAMS, keys), strict=True)
     return [name for name, old, new in values if old != new]
+
+
+@_plain_errors()
+def stage_problems() -> list[str]:
+    """The code and the params that a stage names and the folder lacks. It needs no Git, and takes no lock."""
+    problems = []
+    with Repo(".", config={"core": {"no_scm": True}}) as repo:
+        for stage in in_order(repo):
+            task = as_task(stage)
+            code = [Path(dep) for dep in task.deps if Path(dep).is_relative_to(paths.SOURCE)]
+            scripts = re.findall(rf"{paths.LAUNCHER} (\S+)", "\n".join(task.commands))
+            code += [paths.SCRIPTS / f"{script}.py" for script in scripts]
+            lacking = [str(file) for file in code if not file.exists()]
+            for dep in stage.deps:
+                if isinstance(dep, ParamsDependency) and dep.exists:
+                    lacking += sorted(set(dep.params) - dep.read_params(flatten=True).keys())
+            problems += [f"The stage {task.name} needs {name}, which is not there." for name in lacking]
+    return problems
 
 
 def in_order(repo: Repo) -> list[Any]:

@@ -3,26 +3,15 @@
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.ticket import STATE, param_values
+from dlstm.lab.workflow.ticket import LOGS, STATE, param_values
 from dlstm.support.errors import DlstmError
 
-MAY_NAME_A_PATH = [
-    "own.train",
-    "own.dev",
-    "own.test",
-    "peers",
-    "parse.spacy_model",
-    "parse.stanza_dir",
-    "embeddings.name",
-    "ists.align_vectors.name",
-    "ists.joint_vectors.name",
-    "transformer.encoder",
-    "pretrained.encoder",
-    "pretrained.nli",
-]
+# A column that is called `data` must not lead the copy's outputs into the original.
+NEVER_BORROWED = (paths.DATA, paths.MODELS, paths.RESULTS, LOGS, Path("dvc.lock"))
 
 
 def prepare_copy() -> None:
@@ -34,17 +23,12 @@ def prepare_copy() -> None:
 
 
 def _borrow_ignored_files(original: Path) -> None:
-    """Link each file or folder that the params name and that only the original has."""
-    values = zip(MAY_NAME_A_PATH, param_values(paths.PARAMS, MAY_NAME_A_PATH), strict=True)
-    for key, value in (
-        (key, item) for key, given in values for item in (given if isinstance(given, list) else [given])
-    ):
-        if not isinstance(value, str):
-            continue
+    """Link each file or folder that any param names and that only the original has."""
+    for key, value in _texts(param_values(paths.PARAMS, [])[0]):
         path = Path(value)
-        if (original / path.parent).is_file():  # archive.zip/member
-            path = path.parent
-        if path.exists() or not (original / path).exists():
+        if os.path.isfile(original / path.parent):  # noqa: PTH113, since pathlib raises on a long text
+            path = path.parent  # archive.zip/member
+        if path in NEVER_BORROWED or not os.path.exists(original / path) or path.exists():  # noqa: PTH110
             continue
         if ".." in path.parts:
             raise DlstmError(
@@ -53,6 +37,18 @@ def _borrow_ignored_files(original: Path) -> None:
             )
         path.parent.mkdir(parents=True, exist_ok=True)
         path.symlink_to(original / path)
+
+
+def _texts(value: object, key: str = "") -> Iterator[tuple[str, str]]:
+    """At any depth, each with its dotted key."""
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from _texts(inner, f"{key}.{name}".lstrip("."))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _texts(item, key)
+    elif isinstance(value, str):
+        yield key, value
 
 
 if __name__ == "__main__":

@@ -50,7 +50,7 @@ def _check_restored_files(places: list[str]) -> Stamps:
         if checked.get(file) != stamp and not file.startswith(NEVER_RESTORED)
     ]
     # In a process of its own, since importing DVC changes how the stage's process logs.
-    command = [sys.executable, "-P", "-m", "dlstm.lab.workflow.repair", "--check", *new]
+    command = [sys.executable, "-P", "-m", "dlstm.lab.workflow.repair", *new]
     if new and (status := subprocess.call(command)):
         sys.exit(status)
     return checked | found

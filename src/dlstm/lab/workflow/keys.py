@@ -5,6 +5,7 @@ Stages depend on their keys and on no source, so DVC stops wherever a key comes 
 
 import functools
 import importlib.metadata
+import logging
 import sys
 from pathlib import Path
 
@@ -41,22 +42,36 @@ IN_TORCH = {
     "dlstm.siamese.scoring": ["dlstm.siamese.network"],
     "dlstm.siamese.training": ["dlstm.siamese.torch_trainer"],
 }
+IN_THE_KERNEL = "The kernel computes this encoder, and is in the scripts' keys."
 PYTHON = "python"
 RENEW = "dvc repro --force --single-item keys"
+CHANGED = "Changed since the last keys: "
+
+log = logging.getLogger(__name__)
 
 
 def write_keys(params: Params) -> set[str]:
     """Returns the packages that the keys name."""
     files = [script for script in paths.SCRIPTS.rglob("*.py") if script != paths.SCRIPTS / "keys.py"]
     files += encoder_files().values()
-    source, packages = _source(params), set[str]()
+    source, packages, changed = _source(params), set[str](), set[str]()
     with atomic(paths.KEYS) as folder:
         for file in files:
             key = folder / _key_path(file).relative_to(paths.KEYS)
             key.parent.mkdir(parents=True, exist_ok=True)
             key.write_text(_key(file, source, params))
             packages.update(key_versions(key))
+            if (last := _key_path(file)).is_file():
+                changed |= _differences(last.read_text(), key.read_text())
+    if changed:
+        log.info("%s%s", CHANGED, ", ".join(sorted(changed)))
     return packages - {PYTHON}
+
+
+def _differences(old: str, new: str) -> set[str]:
+    """The modules, scripts and packages that two keys disagree on. A line is `HASH NAME` or `NAME==VERSION`."""
+    lines = {*old.splitlines()} ^ {*new.splitlines()}
+    return {line.split()[-1].partition("==")[0] for line in lines - {IN_THE_KERNEL, ""}}
 
 
 def encoder_files() -> dict[str, Path]:
@@ -118,7 +133,7 @@ def _key_path(file: Path) -> Path:
 def _key(file: Path, source: Source, params: Params) -> str:
     is_encoder = file.parent == paths.ENCODERS
     if is_encoder and file.stem == "lstm" and params.device != "cuda":
-        return "The kernel computes this encoder, and is in the scripts' keys.\n"
+        return IN_THE_KERNEL + "\n"
     closure = source.closure(file, [name for names in IN_TORCH.values() for name in names if is_encoder])
     commands = [line for line in paths.LAUNCHER.read_text().splitlines() if line.strip()[:1] not in ("", "#")]
     packages = {PYTHON, *(package for library in closure.libraries for package in _packages(library))}

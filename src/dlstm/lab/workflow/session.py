@@ -16,6 +16,7 @@ from snakemake_interface_common.exceptions import WorkflowError
 
 from dlstm.lab.workflow import paths
 from dlstm.lab.workflow.dvc_project import DvcProject
+from dlstm.lab.workflow.keys import CHANGED
 from dlstm.lab.workflow.plan import MARKERS, Plan, Request, Step, named_groups, stages_of, with_upstream
 from dlstm.lab.workflow.resources import job_resources, opens_gpu
 from dlstm.lab.workflow.slurm import correct_executor
@@ -26,11 +27,12 @@ from dlstm.lab.workflow.ticket import (
     Ticket,
     comes_true,
     log_path,
-    logged_warnings,
+    logged,
     sole_writer,
 )
 from dlstm.support.errors import CorpusUnavailableError, DlstmError
 from dlstm.support.files import remove, write_text
+from dlstm.support.messages import WARNING
 from dlstm.support.params import load_params
 
 # Writing dvc.lock takes a second or more. Until then a finished stage is safe in DVC's run cache.
@@ -143,7 +145,7 @@ class Session:
                     "so they are not recorded. Run again."
                 )
             self._record(ticket)
-            for warning in logged_warnings(stage):
+            for warning in logged(stage, WARNING):
                 logger.warning(f"{stage}: {warning}")
 
     @_as_workflow_error()
@@ -200,6 +202,8 @@ class Session:
             before, ticket = task.contents(), Ticket(replace(task, outs=[]), task.fingerprint())
             ticket.receipt.unlink(missing_ok=True)
             ticket.execute(threads=1)
+            for line in logged(name, CHANGED):
+                logger.info(line)
             self._forced.discard(name)
             self._settled(name)
             if name in stale or task.contents() != before:

@@ -22,10 +22,10 @@ from ruamel.yaml.error import YAMLError
 
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import PARTIAL_SUFFIX, remove
-from dlstm.support.messages import WARNING
 from dlstm.support.records import read_json, sha256, write_json
 
 STATE = Path(".snakemake/dvc")
+LOGS = Path("logs")
 RWLOCK = Path(".dvc/tmp/rwlock")  # where DVC lists what the stage that it runs reads and writes
 LARGE_BYTES = 64 * 2**20  # a larger input, such as a vector file, is known by its size and time
 LOG_TAIL_LINES = 20
@@ -34,14 +34,14 @@ Stamps = dict[str, list[int]]
 
 
 def log_path(stage: str) -> Path:
-    return Path("logs", f"{stage}.log")
+    return LOGS / f"{stage}.log"
 
 
-def logged_warnings(stage: str) -> list[str]:
-    """Few people read the log of a stage that succeeded."""
+def logged(stage: str, prefix: str) -> list[str]:
+    """The lines of its log that start so. Few people read the log of a stage that succeeded."""
     log = log_path(stage)
     lines = log.read_text(errors="replace").splitlines() if log.is_file() else []
-    return list(dict.fromkeys(line for line in lines if line.startswith(WARNING)))
+    return list(dict.fromkeys(line for line in lines if line.startswith(prefix)))
 
 
 class StageFailedError(DlstmError):
