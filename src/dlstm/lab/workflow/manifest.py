@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from dlstm.lab.workflow.template import TEMPLATE, body
+from dlstm.lab.workflow.template import TEMPLATE, body, read_yaml
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import Params
 from dlstm.support.records import read_json
@@ -22,8 +22,7 @@ ABSENT = "absent"
 @dataclass(frozen=True)
 class Manifest:
     files: dict[str, str]  # a hash by path
-    # Hashes by stage and key. There are several where a release wrote that key in several ways.
-    stages: dict[str, dict[str, str]]
+    stages: dict[str, dict[str, str]]  # a hash by stage and key
     params: list[str]  # every dotted key that the release knew
 
     @classmethod
@@ -48,10 +47,23 @@ class Manifest:
                 return cls(**fields)
         except (ValueError, KeyError, TypeError) as error:
             raise DlstmError(f"{file} is damaged ({error}). Take it back from Git or a backup.") from error
-        releases = [cls(**release) for release in read_json(RELEASES).values()]
-        return max(  # the latest comes first, and wins if the folder has no code at all
-            releases, key=lambda own: sum(file_hash(folder / name) == own.files[name] for name in own.files)
+        return cls.of_release(folder)
+
+    @classmethod
+    def of_release(cls, folder: Path) -> "Manifest":
+        """Of the release whose files are most like the folder's. It lists each stage in every form that it had."""
+        release = max(  # the latest comes first, and wins if the folder has no code at all
+            read_json(RELEASES).values(),
+            key=lambda own: sum(
+                file_hash(folder / name) == written for name, written in own["files"].items()
+            ),
         )
+        found, stages = read_yaml(folder / "dvc.yaml").get("stages", {}), {}
+        for name, forms in release["stages"].items():
+            hashes = stage_hashes(found.get(name, {})).items()
+            alike = [len(hashes & form.items()) for form in forms]
+            stages[name] = forms[alike.index(max(alike))]
+        return cls(release["files"], stages, release["params"])
 
     def as_json(self) -> bytes:
         return json.dumps({"format_version": FORMAT_VERSION, **asdict(self)}, indent=2).encode() + b"\n"

@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 
 def refresh(folder: Path) -> None:
     then = Manifest.read(folder)
-    params, dag = (_read_mapping(folder / name) for name in ("params.yaml", "dvc.yaml"))
+    params, dag = (read_yaml(folder / name) for name in ("params.yaml", "dvc.yaml"))
     before = {"params.yaml": as_yaml(params), "dvc.yaml": as_yaml(dag)}
     corpus, models = values_at(params, ["corpus", "select.models"])
     new_dag = template.dag_for(str(corpus), models if isinstance(models, list) else [])
@@ -75,12 +75,6 @@ def refresh(folder: Path) -> None:
     }.items():
         if names:
             log.info("%s: %s", words, ", ".join(names))
-
-
-def _read_mapping(file: Path) -> Any:
-    if not isinstance(content := read_yaml(file) if file.is_file() else None, MutableMapping):
-        raise DlstmError(f"{file} is missing or has no keys. Take it back from Git or a backup.")
-    return content
 
 
 def _add_missing(params: MutableMapping[str, Any], wanted: Mapping[str, Any], section: Any) -> None:
@@ -129,8 +123,8 @@ def _merge_stages(stages: MutableMapping[str, Any], then: Manifest, wanted: Mapp
             continue
         stage, written = stages[name], then.stages.get(name, {})
         found, new = stage_hashes(stage), stage_hashes(wanted.get(name, {}))
-        edited, renewed = (_differing(hashes, written) for hashes in (found, new))
-        both = {key for key in edited & renewed if found.get(key) != new.get(key)}
+        edited = {key for key in {*found, *written} if found.get(key) != written.get(key)}
+        both = {key for key in edited if new.get(key) not in (found.get(key), written.get(key))}
         if clashes := both if name in wanted else edited:
             conflicts.append(f"dvc.yaml, stage {name}: {', '.join(sorted(clashes))}")
         elif name not in wanted:
@@ -142,12 +136,6 @@ def _merge_stages(stages: MutableMapping[str, Any], then: Manifest, wanted: Mapp
                 target.update({key: source[key]} if key in source else {})
             stages[name] = wanted[name]
     return conflicts
-
-
-def _differing(hashes: Mapping[str, str], written: Mapping[str, str]) -> set[str]:
-    return {
-        key for key in {*hashes, *written} if hashes.get(key, ABSENT) not in written.get(key, ABSENT).split()
-    }
 
 
 @contextmanager

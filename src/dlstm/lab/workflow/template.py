@@ -105,7 +105,7 @@ def compiled_kernels() -> dict[str, bytes]:
     """They spare a new folder the time that Numba takes to compile them."""
     return {
         f"{paths.SOURCE}/dlstm/{file.relative_to(PACKAGE)}": file.read_bytes()
-        for file in PACKAGE.rglob("__pycache__/*.nb[ci]")
+        for file in PACKAGE.rglob("*.nb[ci]")
     }
 
 
@@ -122,9 +122,12 @@ def _yaml() -> YAML:
 
 def read_yaml(path: Path) -> Any:
     try:
-        return _yaml().load(path.read_bytes())
+        content = _yaml().load(path.read_bytes()) if path.is_file() else None
     except YAMLError as error:
         raise DlstmError(f"{path} is not valid YAML: {error}") from error
+    if not isinstance(content, Mapping):
+        raise DlstmError(f"{path} is missing or has no keys. Take it back from Git or a backup.")
+    return content
 
 
 def as_yaml(content: object) -> bytes:
