@@ -11,8 +11,10 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
-from toy import ENVIRONMENT, ROOT, SAMPLE, SUBMIT, Project
+from programs import has_slurm, lacking
+from toy import ENVIRONMENT, ROOT, SAMPLE, Project
 
 # These go first, so that no worker ends alone with a long test.
 LONGEST = {"test_dag", "test_experiments", "test_keys", "test_releases", "test_scheduling", "test_workflow"}
@@ -21,12 +23,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
-@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker gets all the tests that share the cluster or the sample's run, so each is made once."""
-    for item in items:
-        if {"cluster", "sample"} & set(item.fixturenames):
-            item.add_marker(pytest.mark.xdist_group("sample"))
     items.sort(key=lambda item: item.path.stem not in LONGEST)
 
 
@@ -80,11 +77,6 @@ def multilingual():
     return downloaded("multilingual")
 
 
-def lacking(reason):
-    """CI installs the system's programs, so there a missing one is a failure."""
-    (pytest.fail if os.environ.get("DLSTM_REQUIRE_SYSTEM_TESTS") else pytest.skip)(reason)
-
-
 @pytest.fixture
 def in_browser(tmp_path):
     """Open a page in headless Chromium, and return what a JavaScript expression gives there."""
@@ -117,10 +109,6 @@ def in_browser(tmp_path):
     return evaluate
 
 
-def has_slurm():
-    return bool(shutil.which("slurmctld", path=f"{os.environ['PATH']}:/usr/sbin")) and os.geteuid() == 0
-
-
 @pytest.fixture(scope="session")
 def cluster():
     """The environment of a process inside workflow/one-node-slurm."""
@@ -133,13 +121,16 @@ def cluster():
 
 
 @pytest.fixture(scope="session")
-def sample(request, tmp_path_factory):
-    """The sample workflow, run once for all tests: through Slurm where that is installed."""
-    project = Project(
-        tmp_path_factory.mktemp("sample"), request.getfixturevalue("cluster") if has_slurm() else ENVIRONMENT
-    )
-    project.run("dlstm init . --sample")
-    project.run(SUBMIT if has_slurm() else "snakemake --cores 2")
+def sample(tmp_path_factory):
+    """The sample workflow. The first worker that needs it runs it for all of them."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    project = Project(shared / "sample")
+    with FileLock(shared / "sample.lock"):
+        if not project.folder.exists():
+            Project(shared).run("dlstm init sample --sample")
+            project.run("snakemake --cores 2")
+    assert (project.folder / "results/report.html").exists(), "the sample failed in an earlier test"
     return project
 
 
@@ -193,15 +184,3 @@ def command(tmp_path, monkeypatch, capfd):
         return output
 
     return run
-
-
-def compile_latex(body, folder):
-    needed = ["kpsewhich", "booktabs.sty", "adjustbox.sty"]
-    if not shutil.which("pdflatex") or subprocess.run(needed, capture_output=True).returncode:
-        lacking("needs pdfLaTeX with adjustbox: apt-get install texlive-latex-extra")
-    start = r"\documentclass{article}\usepackage{booktabs,adjustbox}\begin{document}"
-    (folder / "page.tex").write_text(f"{start}\n{body}\\end{{document}}", encoding="utf-8")
-    run = subprocess.run(
-        ["pdflatex", "-interaction=nonstopmode", "page.tex"], cwd=folder, capture_output=True
-    )
-    assert run.returncode == 0, run.stdout[-2000:]

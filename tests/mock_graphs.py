@@ -52,12 +52,15 @@ def _bare(values):
 
 
 def install(monkeypatch):
+    """Returns the list that each new graph joins."""
+    graphs = []
     for name in ("Stream", "current_stream", "graph_pool_handle"):
         monkeypatch.setattr(torch.cuda, name, Mock())
     monkeypatch.setattr(torch.cuda, "stream", contextlib.nullcontext)
-    monkeypatch.setattr(torch.cuda, "CUDAGraph", Graph)
+    monkeypatch.setattr(torch.cuda, "CUDAGraph", lambda: graphs.append(Graph()) or graphs[-1])
     monkeypatch.setattr(torch.cuda, "graph", Capture)
     for name in ("adam", "adadelta"):
         monkeypatch.setattr(
             sys.modules[f"torch.optim.{name}"], "_get_capturable_supported_devices", lambda **_: ["cpu"]
         )
+    return graphs

@@ -1,5 +1,6 @@
 """What a busy cluster does to jobs, on mock Slurm commands, and the limits on the submitting host."""
 
+import importlib
 import os
 
 import mock_slurm
@@ -99,7 +100,7 @@ def test_only_stages_that_would_open_the_gpu_wait_for_it(
     monkeypatch.chdir(tmp_path)
     job = {"SLURM_JOB_ID": "1", "CUDA_VISIBLE_DEVICES": "0"} if in_gpu_job else {}
     monkeypatch.setattr(os, "environ", {"PATH": ENVIRONMENT["PATH"], **job})
-    monkeypatch.setattr(resources, "_host_has_gpu", resources._host_has_gpu.__wrapped__)
+    importlib.reload(resources)  # it remembers whether this host has a GPU
     found = []
     for name, use in {
         "none": None,

@@ -5,6 +5,7 @@ import contextlib
 import re
 import shutil
 import subprocess
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -12,22 +13,25 @@ from dvc.repo import Repo
 from ruamel.yaml import YAML
 from scipy.stats import pearsonr
 from toy import ENVIRONMENT, ROOT, Project
+from workflows import edited_yaml, keys_of, with_every_script
 
 import dlstm
 from dlstm.corpora.pairs import gold_scores
 from dlstm.lab.workflow.dvc_project import as_task, in_order
 from dlstm.lab.workflow.source import params_read
 from dlstm.lab.workflow.stored import read_pairs
+from dlstm.lab.workflow.template import PRETRAINED_MODELS, body, dag_for
 from dlstm.support.records import checksums
 
 STAGES = {
-    name: stage.get("do", stage)
+    name: body(stage)
     for file in (ROOT / "dvc.yaml", ROOT / "extensions/dvc.yaml")
     for name, stage in YAML(typ="safe").load(file)["stages"].items()
 }
 STAGES |= {
-    f"own/{name}": stage.get("do", stage)
-    for name, stage in YAML(typ="safe").load(ROOT / "workflow/own.yaml")["stages"].items()
+    f"own/{name}": body(stage)
+    for name, stage in dag_for("own", PRETRAINED_MODELS)["stages"].items()
+    if body(stage) != STAGES.get(name)
 }
 # Every other stage counts as one that fits or chooses, so a new one is guarded unless it is listed here.
 PREPARE_OR_SCORE = (
@@ -67,6 +71,9 @@ def test_a_stage_depends_on_its_own_key(name):
 @pytest.mark.parametrize("name", [name for name in STAGES if not name.endswith(("report", "keys"))])
 def test_a_stage_declares_the_params_that_it_reads_and_no_others(name):
     tree = ast.parse((ROOT / f"workflow/scripts/{script(name)}.py").read_text())
+    for choice in (node for node in ast.walk(tree) if isinstance(node, ast.Match)):  # on the command's words
+        words = list(map(repr, STAGES[name]["cmd"].split()))
+        choice.cases = [case for case in choice.cases if ast.unparse(case.pattern) in words] or choice.cases
     declared, read = STAGES[name].get("params", []), params_read(tree)
     if any(
         key.startswith("${item}") for key in declared
@@ -91,11 +98,16 @@ def test_a_stage_declares_the_params_that_it_reads_and_no_others(name):
     assert {f"data/sources/{key}" for key in outside} <= set(STAGES[name]["deps"])
 
 
+@pytest.fixture(scope="module")
+def keys(tmp_path_factory):
+    return keys_of(with_every_script(tmp_path_factory.mktemp("keys")))
+
+
 @pytest.mark.parametrize("name", FIT_OR_CHOOSE)
-def test_what_fits_or_chooses_is_given_no_test_label_and_no_report_code(name):
+def test_what_fits_or_chooses_is_given_no_test_label_and_no_report_code(name, keys):
     assert leaks(STAGES[name]["deps"]) == []
     if name.removeprefix("own/") != "keys":
-        assert "dlstm.lab.report" not in (ROOT / f"workflow/keys/{script(name)}.txt").read_text()
+        assert "dlstm.lab.report" not in keys[script(name)]
 
 
 def test_no_param_has_a_name_that_dvcs_run_cache_ignores():
@@ -159,15 +171,19 @@ def opted_in(sample, tiny_encoder, tmp_path_factory):
     shutil.copytree(ROOT / "workflow/scripts/extensions", project.folder / "workflow/scripts/extensions")
     (project.folder / "extensions").mkdir()
     shutil.copy(ROOT / "extensions/dvc.yaml", project.folder / "extensions")
-    for name in (*["encoder: sentence-transformers/.*"] * 4, "nli: cross-encoder/.*"):
-        project.edit(name, f"{name.split()[0]} {tiny_encoder}")
-    for _ in range(3):
-        project.edit(r"layers: \[\d+, .*", "layers: [1]")
-    for key in ("edits", "edits", "edits", "edits", "edits", "drills"):
-        project.edit(rf"{key}: \d\d+", f"{key}: 5")
     shutil.copytree(ROOT / "benchmarks", project.folder / "benchmarks")
-    project.edit(r"^  seeds: \[1, 2\]", "  seeds: [1]")
-    project.edit("encoder_epochs: .*", "encoder_epochs: 2")
+    small = {
+        "encoder": str(tiny_encoder),
+        "nli": str(tiny_encoder),
+        "revision": None,
+        "layers": [1],
+        "seeds": [1],
+    }
+    small |= {"edits": 5, "label_edits": 5, "drills": 5, "encoder_epochs": 2}
+    with edited_yaml(project.folder / "params.yaml") as params:
+        for section in params.values():
+            for key in small.keys() & section.keys() if isinstance(section, dict) else ():
+                section[key] = deepcopy(small[key])
     assert "transformer" not in project.run("snakemake -n")
 
     for address, task in tasks(project.folder).items():
@@ -180,6 +196,7 @@ def opted_in(sample, tiny_encoder, tmp_path_factory):
     return project
 
 
+@pytest.mark.xdist_group("opted_in")
 def test_the_opt_in_stages_give_their_tables_and_models(opted_in, tiny_encoder, monkeypatch):
     table = (opted_in.folder / "results/extensions/tables/ablations.csv").read_text()
     assert all(
@@ -202,6 +219,7 @@ def test_the_opt_in_stages_give_their_tables_and_models(opted_in, tiny_encoder, 
         )
 
 
+@pytest.mark.xdist_group("opted_in")
 def test_shuffled_test_labels_change_no_model_and_no_choice(opted_in, tmp_path):
     copy = Project(shutil.copytree(opted_in.folder, tmp_path / "copy", symlinks=True))
     patterns = {
@@ -277,11 +295,8 @@ def test_a_stage_says_whether_it_can_open_a_gpu(name):
     assert ("gpu" in STAGES[name].get("meta", {})) == uses_device
 
 
-def test_the_two_dags_agree_on_the_stages_that_they_share():
-    adapted = {"summarize", "keys", "tuned_train", "provenance", "export", "exported", "report"}
-    adapted |= {"experiments", "wordwise_folder"}
-    shared = {
-        name for name in STAGES if f"own/{name}" in STAGES and not name.startswith("transformer_")
-    } - adapted
-    assert len(shared) > 10
-    assert [name for name in shared if STAGES[name] != STAGES[f"own/{name}"]] == []
+def test_the_stages_that_train_and_only_those_are_cluster_jobs():
+    jobs = {name for name, stage in dag_for("sick")["stages"].items() if "job" in body(stage).get("meta", {})}
+    assert jobs == {"pretrain", "train", "tuned_train", "variant"} | {
+        f"ists_{name}" for name in ("train", "curves", "best", "dev", "best_dev")
+    }

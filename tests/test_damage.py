@@ -10,7 +10,7 @@ from dlstm.lab.workflow.dvc_project import DvcProject
 from dlstm.support.errors import DlstmError
 
 SNAKEMAKE = "snakemake --cores 2"
-REPAIR = "env PYTHONPATH=src python -m dlstm.scheduling.repair"
+REPAIR = "dlstm repair"
 
 
 def rot(toy, content, suffix=""):
@@ -55,7 +55,7 @@ def test_dvc_repro_stops_at_damage_and_names_the_command_that_repairs_it(tmp_pat
 
     (tmp_path / "started").unlink()
     refusal = toy.run("dvc repro prepare fit gather", succeeds=False)
-    assert "Damaged: models/a, models/b. Run `python -m dlstm.scheduling.repair`" in refusal
+    assert "Damaged: models/a, models/b. Run `dlstm repair`" in refusal
     assert toy.started() == ["prepare"]
     assert all(b"?" in file.read_bytes() for file in stored.values())
     assert toy.stages_run_by(REPAIR) == ["fit@a", "fit@b"]
@@ -86,9 +86,15 @@ def test_what_was_restored_with_no_stage_after_it_is_repaired_on_request(tmp_pat
     rot(toy, whole := (tmp_path / "results/all.txt").read_bytes())
     (tmp_path / "results/all.txt").unlink()
     toy.run("dvc repro")
+    assert "Damaged: results/all.txt." in toy.run(f"{REPAIR} --check", succeeds=False)
     assert "?" in toy.result()
     assert toy.stages_run_by(REPAIR) == ["gather"]
     assert (tmp_path / "results/all.txt").read_bytes() == whole
+    toy.run(f"{REPAIR} --check")
+
+
+def test_repair_outside_a_workflow_says_where_to_run_it(command):
+    assert "Run this in the workflow's folder" in command("repair", status=2).err
 
 
 def test_half_a_list_of_busy_files_is_refused_with_the_way_out(tmp_path, monkeypatch):

@@ -7,9 +7,10 @@ import subprocess
 
 import numpy as np
 import pytest
-from conftest import compile_latex
+from programs import compile_latex
 from scipy.stats import pearsonr
 from toy import ENVIRONMENT, ROOT, SAMPLE, Project
+from workflows import set_params
 
 import dlstm
 from dlstm.corpora.pairs import gold_scores, texts_of
@@ -71,10 +72,10 @@ def test_an_encoder_variants_and_a_peer_end_in_tables_that_compile(copy, tiny_en
 def test_an_export_brings_its_own_encoder_which_runs_only_with_trust(copy, monkeypatch):
     (encoder,) = re.findall("```python\n(from torch.*?)```", DOC, re.S)
     (copy.folder / "src/dlstm/siamese/encoders/convolution.py").write_text(encoder)
-    copy.edit("^encoder: lstm", "encoder: convolution")
-    copy.edit("^starts: .*", "starts: [scratch]")
-    for _ in ("train", "tuned"):
-        copy.edit("epochs: 30", "epochs: 4")
+    set_params(
+        copy.folder,
+        {"encoder": "convolution", "starts": ["scratch"], "train.epochs": 4, "tuned.training.epochs": 4},
+    )
     assert not [name for name in copy.stages_run(f"{SNAKEMAKE} export tables") if "ists" in name]
     assert {claim["verdict"] for claim in copy.json("results/metrics/claims.json")} == {"not tested"}
     assert "convolution" in (copy.folder / "results/tables/dlstm/overview.md").read_text()
@@ -98,7 +99,7 @@ def test_the_papers_models_load_like_any_other(sample, name):
 def test_compare_finds_what_changed_between_two_runs(copy):
     copy.commit()
     before = copy.json("results/metrics.json")["sample"]["tuned"]
-    copy.edit("^    epochs: 30", "    epochs: 1")
+    set_params(copy.folder, {"tuned.training.epochs": 1})
     copy.run(SNAKEMAKE)
     after, changes = copy.json("results/metrics.json")["sample"]["tuned"], compared(copy)
     for split, key in {"dev": "dev_pearson", "test": "pearson"}.items():
@@ -130,7 +131,7 @@ def test_the_aligners_are_trained_and_scored_on_joined_wa_files(tmp_path):
     (tmp_path / "b.wa").write_text(format_wa(read_wa(files[1])), newline="\r\n")
     Project(tmp_path).run(f"dlstm init mine --data {files[0]} --data b.wa --data {files[2]}")
     project = Project(tmp_path / "mine")
-    project.edit("^seeds: .*", "seeds: [1]")
+    set_params(project.folder, {"seeds": [1]})
     project.run(SNAKEMAKE)
     sizes = [len(project.json(f"data/ists/{split}/own.json")) for split in ("fit", "dev", "test")]
     assert sum(sizes) == sum(len(read_wa(file)) for file in files[:3])

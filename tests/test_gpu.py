@@ -3,22 +3,22 @@
 import logging
 import sys
 from dataclasses import replace
+from unittest.mock import Mock
 
 import mock_graphs
 import numpy as np
 import pytest
 import torch
 import toy
-from test_alignment import random_segments
-from test_extensions import PAIRS
-from test_training import NEEDS_CUDA, RECIPES, random_data, start
 from torch.optim.optimizer import register_optimizer_step_post_hook
 from torch.utils._python_dispatch import TorchDispatchMode
-from toy import ENVIRONMENT, Project
+from toy import ENVIRONMENT, SAMPLE, Project
+from training_data import NEEDS_CUDA, RECIPES, random_data, random_segments, start
 
 from dlstm.alignment.joint import torch_backend
 from dlstm.alignment.joint.model import JointModel
 from dlstm.corpora.pairs import distinct_sentences, gold_scores
+from dlstm.corpora.semeval import read_sick
 from dlstm.learning import gpu
 from dlstm.siamese import torch_trainer
 from dlstm.siamese.dataset import draw_schedule
@@ -38,6 +38,7 @@ from dlstm.transformer.cross_encoder import CrossEncoder
 from dlstm.transformer.masked import fit_masked
 
 ENCODERS = {name: encoder_class(name) for name in encoder_names()}
+PAIRS = read_sick(SAMPLE / "relatedness/sick/SICK_train.txt")
 JOINT = JointSettings(memory_size=4, hidden_size=3, batch_size=3)
 
 
@@ -62,7 +63,7 @@ def test_an_unusable_gpu_is_reported(monkeypatch, caplog):
 def test_a_small_network_takes_a_gpu_only_in_a_job_that_was_given_one(
     monkeypatch, job, gpus, requested, small
 ):
-    monkeypatch.setattr("dlstm.support.device._why_unusable", lambda device: None)
+    monkeypatch.setattr(torch, "ones", Mock(return_value=torch.ones(1)))  # any device computes
     monkeypatch.setenv("SLURM_JOB_ID", job) if job else monkeypatch.delenv("SLURM_JOB_ID", raising=False)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", gpus)
     assert (small_network_device(requested), choose_device(requested)) == (small, "cuda")
@@ -183,7 +184,7 @@ def test_few_padded_lengths_serve_all_batches():
 
 @pytest.mark.parametrize(("encoder", "recipe"), [("lstm", "paper"), ("gru", "adam"), ("bilstm", "clipped")])
 def test_replayed_steps_train_the_dlstm_as_plain_ones_do(encoder, recipe, monkeypatch):
-    mock_graphs.install(monkeypatch)
+    captured = mock_graphs.install(monkeypatch)
     monkeypatch.setattr(torch_trainer, "padded_length", lambda length: length + length % 2)  # these are short
     data, settings, checkpoint = random_data(1), RECIPES[recipe], start([1], encoder=encoder)
     plain = TorchTrainer(checkpoint, data, settings, "cpu")
@@ -193,17 +194,18 @@ def test_replayed_steps_train_the_dlstm_as_plain_ones_do(encoder, recipe, monkey
     for _ in range(settings.epochs):
         schedule = draw_schedule(random, data, settings)
         assert replayed.run_epoch(schedule) == pytest.approx(plain.run_epoch(schedule), rel=1e-5)
-    assert 1 < len(replayed._graphs._graphs) < 5  # for nine steps
+    assert 1 < len(captured) < 5  # for nine steps
     np.testing.assert_allclose(replayed.weights, plain.weights, atol=1e-5)
 
 
 def test_replayed_steps_train_the_joint_model_as_plain_ones_do(monkeypatch):
-    mock_graphs.install(monkeypatch)
-    plain, replayed = (joint_backend(JOINT, "cpu") for _ in range(2))
-    replayed._graphs = gpu.Graphs(replayed._optimizer, replayed._total)
+    captured = mock_graphs.install(monkeypatch)
+    plain = joint_backend(JOINT, "cpu")
+    monkeypatch.setattr(torch_backend, "uses_graphs", lambda _: True)
+    replayed = joint_backend(JOINT, "cpu")
     data, order = random_segments(), np.stack([np.arange(23), np.arange(23)[::-1]])
     assert replayed.run_epoch(data, order) == pytest.approx(plain.run_epoch(data, order), rel=1e-5)
-    assert 1 < len(replayed._graphs._graphs) < 5  # for eight steps
+    assert 1 < len(captured) < 5  # for eight steps
     for name, expected in plain.weights.items():
         np.testing.assert_allclose(replayed.weights[name], expected, atol=1e-5, err_msg=name)
 
@@ -272,19 +274,30 @@ def test_cuda_checks_and_fine_tunes_a_transformer_that_the_cpu_can_use(tiny_enco
 @pytest.mark.parametrize("fault", ["skips the last operations", "reads old inputs"])
 def test_a_faulty_replay_stops_the_stage_and_names_the_switch(fault, monkeypatch):
     mock_graphs.install(monkeypatch)
-    backend, replay = joint_backend(JOINT, "cpu"), mock_graphs.Graph.replay
-    graphs = backend._graphs = gpu.Graphs(backend._optimizer, backend._total)
+    weight, total, given = torch.ones(3, requires_grad=True), torch.zeros(()), []
+    optimizer, replay = torch.optim.SGD([weight], lr=0.1), mock_graphs.Graph.replay
+    graphs = gpu.Graphs(optimizer, total)
+
+    def step(rows):
+        given.append(rows)
+        optimizer.zero_grad()
+        total.add_((loss := (weight * rows).sum()).detach())
+        loss.backward()
+        optimizer.step()
 
     def faulty(graph):
         if fault == "reads old inputs":
-            next(inputs for kept, inputs in graphs._graphs.values() if kept is graph)[2].zero_()
+            given[0].fill_(1)
         else:
-            del graph.calls[-3:]
+            graph.calls.pop()
         replay(graph)
 
+    graphs.run(step, torch.ones(3))
+    graphs.run(step, torch.ones(1))
+    graphs.run(step, torch.full((1,), 2.0))  # a sound replay passes
     monkeypatch.setattr(mock_graphs.Graph, "replay", faulty)
     with pytest.raises(DlstmError, match=r"replayed CUDA graph.*DLSTM_CUDA_GRAPHS=0"):
-        backend.run_epoch(random_segments(), np.tile(np.arange(23), (2, 1)))
+        graphs.run(step, torch.full((3,), 2.0))
 
 
 def test_graphs_can_be_turned_off(monkeypatch):
@@ -299,7 +312,7 @@ def test_graphs_can_be_turned_off(monkeypatch):
 
 def test_an_old_driver_is_named_with_its_remedy(monkeypatch, caplog):
     problem = "The NVIDIA driver on your system is too old (found version 12040)."
-    monkeypatch.setattr("dlstm.support.device._why_unusable", lambda device: problem)
+    monkeypatch.setattr(torch, "ones", Mock(side_effect=RuntimeError(problem)))
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
     assert choose_device("auto") == "cpu"
     assert "DLSTM_TORCH=cu126" in caplog.text

@@ -89,16 +89,17 @@ def test_dvc_waits_for_a_stage_that_outlived_its_killed_run(tmp_path):
     [(["--temp"], ".dlstm-python"), (["--queue", "--run-all"], ".venv")],
 )
 def test_an_experiment_in_a_copy_gets_the_environment_and_the_ignored_files(tmp_path, commands, environment):
-    files = ["vectors/glove.zip", "inputs/pairs.csv"]
+    files = ["vectors/glove.zip", "inputs/pairs.csv", "encoders/mine/weights"]
     toy = launched(tmp_path, READS.format(files=files))
     if environment == ".venv":
         (tmp_path / ".dlstm-python").unlink()
         (tmp_path / ".venv").symlink_to(sys.prefix)
     (tmp_path / "dvc.yaml").write_text(DAG.format(wdir=".", deps="input.txt"))
-    toy.edit(r"\Z", "embeddings: {name: vectors/glove.zip/50d.txt}\nown: {train: inputs/pairs.csv}\n")
+    toy.edit(r"\Z", "embeddings: {name: vectors/glove.zip/50d.txt}\nown: {train: [inputs/pairs.csv]}\n")
+    toy.edit(r"\Z", "added: {by_a_user: encoders/mine}\n")
     toy.commit()
     for file in map(tmp_path.joinpath, files):
-        file.parent.mkdir()
+        file.parent.mkdir(parents=True)
         file.write_text(file.stem)
 
     for command in commands:
@@ -106,7 +107,7 @@ def test_an_experiment_in_a_copy_gets_the_environment_and_the_ignored_files(tmp_
     experiment = toy.run("git for-each-ref --format=%(refname) refs/exps/??/*/*").strip()
     prefix, *read = toy.run(f"git show {experiment}:results/all.txt").split()
     assert Path(prefix).samefile(sys.prefix)
-    assert read == ["glove", "pairs"]
+    assert read == ["glove", "pairs", "weights"]
 
 
 def test_a_path_that_an_experiment_cannot_reach_is_refused_with_the_one_to_write(tmp_path, monkeypatch):
@@ -117,6 +118,18 @@ def test_a_path_that_an_experiment_cannot_reach_is_refused_with_the_one_to_write
     monkeypatch.setenv("DVC_ROOT", str(tmp_path / "project"))
     with pytest.raises(DlstmError, match=f"own.train .* Write it as {tmp_path}/pairs.csv"):
         prepare_copy()
+
+
+def test_a_param_that_only_looks_like_a_path_links_nothing(tmp_path, monkeypatch):
+    copy = Toy(tmp_path / "copy").create().folder
+    (copy / "params.yaml").write_text(f"own: {{first: data, label: models, sheet: {'x' * 300}, split: ''}}")
+    for outputs in ("data", "models"):
+        (tmp_path / outputs).mkdir()
+    before = {*copy.iterdir()}
+    monkeypatch.chdir(copy)
+    monkeypatch.setenv("DVC_ROOT", str(tmp_path))
+    prepare_copy()
+    assert {*copy.iterdir()} == before
 
 
 def test_experiments_restore_a_folder_whose_committed_version_the_cache_lacks(tmp_path):

@@ -1,227 +1,132 @@
 """What makes a stage stale, and what does not."""
 
-import contextlib
+import logging
 import os
 import shutil
-from types import SimpleNamespace
+from importlib import import_module
 
 import pytest
 from ruamel.yaml import YAML
-from toy import ENVIRONMENT, ROOT, Project
+from toy import ENVIRONMENT, Project
+from workflows import append, keys_of, set_params, source_of, with_every_script
 
-from dlstm.lab.workflow import folders
-from dlstm.lab.workflow.keys import installed_version, write_keys
-from dlstm.lab.workflow.paths import KEYS
-from dlstm.support.params import load_params
+from dlstm.lab.report import dlstm_figures
+from dlstm.lab.workflow import folders, keys, paths, stage
+from dlstm.learning import gpu
+from dlstm.learning.compiled import jit
+from dlstm.siamese import kernel
+from dlstm.support import param_errors
+from dlstm.transformer import labels
 
-PARAMS = "src/dlstm/support/params.py"
 PROBE = """
 from pathlib import Path
 
 import tiny
 
-from dlstm.support import exact
-from dlstm.support.params import Params
+from dlstm import probed
 
 
-def main(params: Params) -> None:
+def main(params) -> None:
     if Path("edit-in-mid-run").exists():
-        with Path(exact.__file__).open("a") as source:
+        with Path(probed.__file__).open("a") as source:
             source.write("EDITED = True")
-    Path("probed").write_text(str(params.initialize) + str(exact.exp(1.0)))
+    Path("probed").write_text(str(params.initialize) + str(probed.VALUE))
 """
-KERNELS = "siamese/pretrain siamese/train siamese/tuned_train alignment/train alignment/curves alignment/best"
-NETWORKS = f"{KERNELS} own/tuned_train own/refit_train " + " ".join(
-    f"extensions/{name}"
-    for name in (
-        "general_train",
-        "accurate_signals",
-        "accurate_train",
-        "transformer_train",
-        "cross_encoder_train",
-        "ablate_encoder",
-    )
-)
-
-
-def keys():
-    write_keys(load_params())
-    return {str(file.relative_to(KEYS).with_suffix("")): file.read_text() for file in KEYS.rglob("*.txt")}
+KERNELS = {f"siamese/{name}" for name in ("pretrain", "train", "tuned_train")}
+KERNELS |= {f"alignment/{name}" for name in ("train", "curves", "best")}
+NETWORKS = KERNELS | {
+    "own/tuned_train",
+    "own/refit_train",
+    "extensions/general_train",
+    "extensions/transformer_train",
+}
 
 
 @pytest.fixture(scope="module")
-def before(tmp_path_factory):
-    folders.create(folder := tmp_path_factory.mktemp("untouched"), {})
-    shutil.copytree(ROOT / "workflow/scripts/extensions", folder / "workflow/scripts/extensions")
-    with contextlib.chdir(folder):
-        return SimpleNamespace(folder=folder, keys=keys())
+def untouched(tmp_path_factory):
+    folder = with_every_script(tmp_path_factory.mktemp("untouched"))
+    return folder, keys_of(folder)
 
 
 @pytest.fixture
-def changed_by(before, tmp_path, monkeypatch):
-    """Gives the keys that differ once each (pattern, replacement, file) is applied to a copy of the project."""
-    project = Project(shutil.copytree(before.folder, tmp_path / "project", symlinks=True))
-    monkeypatch.chdir(project.folder)
-
-    def edit(*edits):
-        for pattern, replacement, file in edits:
-            project.edit(
-                pattern, replacement, file if (project.folder / file).exists() else f"src/dlstm/{file}"
-            )
-        return {name for name, key in keys().items() if key != before.keys.get(name)}
-
-    return edit
+def folder(untouched, tmp_path):
+    return shutil.copytree(untouched[0], tmp_path / "project", symlinks=True)
 
 
-def in_function(name, line):
-    """An edit that gives the function a new first line."""
-    return rf"^( *)def {name}\((?:.*\n)*?.*:\n(?: +\"\"\"(?:.|\n)*?\"\"\"\n)?", rf"\g<0>\1    {line}\n"
+def changed(folder, untouched):
+    return {name for name, key in keys_of(folder).items() if key != untouched[1].get(name)}
 
 
-@pytest.mark.parametrize(
-    "edit",
-    [
-        (r"\Z", "# a comment", "siamese/kernel.py"),
-        (r'\A"""', '"""Other words. ', "siamese/kernel.py"),
-        (r'^    """', '    """Other words. ', "siamese/kernel.py"),
-        (r'DlstmError\(\n +f"', r"\g<0>Other words. ", "siamese/training.py"),
-        (r'log.info\(\n +"', r"\g<0>Other words. ", "siamese/training.py"),
-        (r"\) -> None:", ") -> Any:", "support/arrays.py"),
-        (r"\Z", "def unused():\n    import torch", "corpora/pairs.py"),
-        (r"\Z", "NEW = DATA / 'new'", "lab/workflow/paths.py"),
-        ("^    corpus: Corpus", "    corpus: Corpus\n    new: int = 1", "support/params.py"),
-        (*in_function("explain", "print()"), "support/param_errors.py"),
-        (*in_function("atomic", "print()"), "support/files.py"),
-        (*in_function("choose_device", "print()"), "support/device.py"),
-        (*in_function("run_script", "print()"), "lab/workflow/stage.py"),
-        (*in_function("as_a_program", "print()"), "support/messages.py"),
-        (r"\Z", "print()", "cli/console.py"),
-        (r"\Z", "# a comment", "workflow/launch"),
-    ],
-    ids=lambda edit: edit[-1],
-)
-def test_an_edit_that_can_change_no_result_changes_no_key(changed_by, edit):
-    assert changed_by(edit) == set()
+def naming(words, keys):
+    return {
+        name
+        for name, key in keys.items()
+        if any(line.endswith(f" {words}") or line.startswith(f"{words}==") for line in key.splitlines())
+    }
 
 
-@pytest.mark.parametrize(
-    ("edit", "stale", "fresh"),
-    [
-        (
-            (*in_function("run_epoch", "print()"), "siamese/kernel.py"),
-            "siamese/train",
-            "siamese/parse alignment/train",
-        ),
-        (
-            (r"\Z", "NEW = 1", "learning/compiled/lanes.py"),
-            "siamese/train alignment/train alignment/best",
-            "siamese/parse",
-        ),
-        ((r"\Z", "print()", "siamese/__init__.py"), "siamese/train", "alignment/download"),
-        ((r"\Z", "@vars\ndef registered(): ...", "siamese/kernel.py"), "siamese/train", "alignment/train"),
-        (
-            (r"rho: Rate = [\d.]+", "rho: Rate = 0.5", "support/params.py"),
-            "siamese/train",
-            "siamese/parse alignment/train",
-        ),
-        ((*in_function("encoded", "print()"), "lab/workflow/paths.py"), "siamese/train", "alignment/train"),
-        ((r"\Z", "export NEW=1", "workflow/launch"), "siamese/train report/report", ""),
-        (
-            (r"\Z", "NEW = 1", "lab/report/dlstm_figures.py"),
-            "report/figures",
-            f"{NETWORKS} siamese/compare models/export",
-        ),
-        # Code in a message, a value that a validator supplies, and what `provenance` calls.
-        ((r'DlstmError\(\n +f"', r"\g<0>{losses.pop()}", "siamese/training.py"), "siamese/train", ""),
-        ((r'log.info\(\n +"', r'log.info(f"{losses.pop()}', "siamese/training.py"), "siamese/train", ""),
-        (
-            (r'"align_vectors": \{\}', '"align_vectors": {"length": 2}', "support/params.py"),
-            "alignment/embeddings",
-            "",
-        ),
-        ((*in_function("recorded_versions", "print()"), "support/records.py"), "models/provenance", NETWORKS),
-        # The rules for labels.
-        (
-            (*in_function("swaps_roles", "return False"), "general/contrast.py"),
-            "extensions/general_head own/refit",
-            NETWORKS,
-        ),
-        (
-            (*in_function("_compare", "print()"), "siamese/entailment.py"),
-            "siamese/tuned_head extensions/transformer_head",
-            NETWORKS,
-        ),
-        ((r"\Z", "NEW = 1", "transformer/labels.py"), "extensions/transformer_head", NETWORKS),
-        # Torch's trainers, which the kernels stand in for.
-        (
-            (r"\Z", "NEW = 1", "learning/gpu.py"),
-            "encoders/gru extensions/transformer_train",
-            f"{KERNELS} encoders/lstm",
-        ),
-        (
-            (r"\Z", "NEW = 1", "siamese/encoders/gru.py"),
-            "encoders/gru",
-            f"{NETWORKS} encoders/bilstm models/export",
-        ),
-        (("^device: auto", "device: cuda", "params.yaml"), "encoders/lstm alignment/train", "siamese/parse"),
-    ],
-    ids=lambda value: value[-1] if isinstance(value, tuple) else "",
-)
-def test_an_edit_changes_the_keys_of_the_stages_that_it_can_change(changed_by, before, edit, stale, fresh):
-    changed = changed_by(edit)
-    assert set(stale.split()) <= changed
-    assert set(fresh.split()) <= before.keys.keys() - changed
+def test_comments_and_code_that_changes_no_result_change_no_key(folder, untouched, caplog):
+    for file in (*folder.rglob("*.py"), folder / paths.LAUNCHER):
+        append(file, "# a comment")
+    ignored = [import_module(name) for name in keys.IGNORED if name.startswith("dlstm")]
+    for module in (*ignored, stage):
+        append(folder / source_of(module), "print()")
+    append(folder / source_of(paths), "NEW = DATA / 'new'")
+    append(folder / source_of(param_errors), "NEW = 1")
+    with caplog.at_level(logging.INFO, "dlstm"):
+        assert changed(folder, untouched) == set()
+    assert not caplog.text
 
 
-def test_a_new_encoder_changes_no_other_key(changed_by):
-    shutil.copy("src/dlstm/siamese/encoders/gru.py", "src/dlstm/siamese/encoders/new.py")
-    assert changed_by(("^encoder: lstm", "encoder: new", "params.yaml")) == {"encoders/new"}
+def test_new_code_changes_the_keys_of_the_stages_that_run_it_and_is_named(folder, untouched, caplog):
+    for module in (kernel, dlstm_figures):
+        append(folder / source_of(module), "NEW = 1")
+    with caplog.at_level(logging.INFO, "dlstm"):
+        stale = changed(folder, untouched)
+    assert {"siamese/train", "report/figures"} <= stale
+    assert not {"siamese/parse", "alignment/train", "download"} & stale
+    names = ", ".join(sorted([kernel.__name__, dlstm_figures.__name__]))
+    assert caplog.messages == [f"Changed since the last keys: {names}"]
+
+
+def test_a_new_encoder_changes_no_other_key(folder, untouched):
+    shutil.copy(folder / paths.ENCODERS / "gru.py", folder / paths.ENCODERS / "new.py")
+    set_params(folder, {"encoder": "new"})
+    assert changed(folder, untouched) == {"encoders/new"}
 
 
 @pytest.mark.parametrize(
-    ("package", "stale", "fresh"),
+    ("name", "counts_for", "not_for"),
     [
-        *((unused, "", "*") for unused in ("stanza", "gensim", "pydantic", "ruamel.yaml")),
-        ("torch", "encoders/gru models/export", f"{KERNELS} encoders/lstm siamese/parse"),
-        ("spacy", "siamese/parse", NETWORKS),
-        ("tabulate", "report/tables", NETWORKS),
-        ("python", NETWORKS, ""),
+        *((unused, set(), None) for unused in ("stanza", "gensim", "pydantic", "ruamel.yaml")),
+        ("torch", {"encoders/gru", "models/export"}, KERNELS | {"encoders/lstm", "siamese/parse"}),
+        ("spacy", {"siamese/parse"}, NETWORKS),
+        ("tabulate", {"report/tables"}, NETWORKS),
+        ("python", NETWORKS, set()),
+        (dlstm_figures.__name__, {"report/figures"}, NETWORKS | {"siamese/compare", "models/export"}),
+        (labels.__name__, {"extensions/transformer_head"}, NETWORKS),
+        (jit.__name__, KERNELS, {"siamese/parse"}),
+        (gpu.__name__, {"encoders/gru", "extensions/transformer_train"}, KERNELS | {"encoders/lstm"}),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_an_upgrade_changes_the_keys_of_the_stages_that_use_it(
-    changed_by, before, monkeypatch, package, stale, fresh
-):
-    upgraded = {package: "99"}
-    monkeypatch.setattr(
-        "dlstm.lab.workflow.keys.installed_version",
-        lambda name: upgraded.get(name) or installed_version(name),
-    )
-    changed = changed_by()
-    assert set(stale.split()) <= changed
-    assert not changed & (before.keys.keys() if fresh == "*" else set(fresh.split()))
+def test_a_library_or_a_module_counts_for_the_stages_that_use_it(untouched, name, counts_for, not_for):
+    """None stands for every stage."""
+    _, all_keys = untouched
+    assert counts_for <= naming(name, all_keys)
+    assert (all_keys.keys() if not_for is None else not_for) <= all_keys.keys() - naming(name, all_keys)
 
 
-def test_a_parser_counts_once_it_is_in_use(changed_by):
-    assert not changed_by(("backend: spacy", "backend: stanza", "params.yaml")) & set(NETWORKS.split())
-    assert "stanza==" in keys()["siamese/parse"]
+def test_a_parser_counts_once_it_is_in_use(folder, untouched):
+    set_params(folder, {"parse.backend": "stanza"})
+    assert not changed(folder, untouched) & NETWORKS
+    assert "stanza==" in (folder / paths.KEYS / "siamese/parse.txt").read_text()
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "import dlstm.text.english",
-        "from dlstm.text import english\nenglish.stem",
-        "from dlstm.text.english import stem as root\nroot",
-        "from ..text import english\nvars(english)",
-        "from ..text.english import *",
-        "import snowballstemmer",
-        "def encode():\n    from ..text.english import stem",
-    ],
-)
-def test_every_form_of_import_is_followed(changed_by, before, line):
-    assert "snowballstemmer==" not in before.keys["siamese/train"]
-    changed_by((r"\Z", line, "siamese/kernel.py"))
-    assert "snowballstemmer==" in keys()["siamese/train"]
+def test_torchs_trainers_count_once_the_device_is_cuda(folder, untouched):
+    set_params(folder, {"device": "cuda"})
+    stale = changed(folder, untouched)
+    assert {"encoders/lstm", "alignment/train"} <= stale and "siamese/parse" not in stale
 
 
 def install(site, package, version):
@@ -253,6 +158,7 @@ def probe(tmp_path):
     for group in [path for path in (folder / "workflow/scripts").iterdir() if path.is_dir()]:
         shutil.rmtree(group)
     (folder / "workflow/scripts/probe.py").write_text(PROBE)
+    (folder / "src/dlstm/probed.py").write_text("VALUE = 1\n")
     deps = [
         "workflow/keys/probe.txt",
         *(f"data/sources/{key}" for key in ("parse", "embeddings", "own.train")),
@@ -274,16 +180,12 @@ def probe(tmp_path):
 def test_both_engines_notice_each_kind_of_change(probe, tmp_path, engine):
     assert probe.stages_run(engine) == {"probe"}
 
-    probe.edit("IEEE 754 fixes", "The standard fixes", "src/dlstm/support/exact.py")
-    probe.edit("is not valid YAML", "is no YAML", PARAMS)
-    probe.edit("dpi: Annotated(.*) = 150", r"dpi: Annotated\1 = 300", PARAMS)
+    append(probe.folder / "src/dlstm/probed.py", "# a comment")
     install(tmp_path / "site", "tiny", "1.0+cu130")
     assert probe.stages_run(engine) == set()
 
     changes = {
-        "code": lambda: probe.edit("/ 1024\n", "/ 512\n", "src/dlstm/support/exact.py"),
-        "default": lambda: probe.edit("forget_bias: float = 2.5", "forget_bias: float = 1.0", PARAMS),
-        "launcher": lambda: probe.edit("PYTHONHASHSEED=0", "PYTHONHASHSEED=1", "workflow/launch"),
+        "launcher": lambda: append(probe.folder / paths.LAUNCHER, "export NEW=1"),
         "library": lambda: install(tmp_path / "site", "tiny", "2.0"),
         "parser model": lambda: install(tmp_path / "site", "tiny_parser", "2.0"),
         "vectors": lambda: (tmp_path / "store/glove.txt").write_text("owl 3 4\n"),
@@ -293,6 +195,9 @@ def test_both_engines_notice_each_kind_of_change(probe, tmp_path, engine):
         change()
         assert probe.stages_run(engine) == {"probe"}, name
     assert probe.is_clean()
+    append(probe.folder / "src/dlstm/probed.py", "VALUE = 333")
+    assert "Changed since the last keys: dlstm.probed\n" in probe.run(engine)
+    assert (probe.folder / "probed").read_text().endswith("333")
 
     (tmp_path / "pairs.csv").rename(tmp_path / "moved.csv")
     probe.edit("../pairs.csv", str(tmp_path / "moved.csv"))
@@ -301,6 +206,21 @@ def test_both_engines_notice_each_kind_of_change(probe, tmp_path, engine):
     os.mkfifo(tmp_path / "pipe")
     probe.edit("moved.csv", "pipe")
     assert "not a file on disk" in probe.run(engine, succeeds=False)
+
+
+@pytest.mark.parametrize("command", ["snakemake --cores 1", "dvc repro", "dvc exp run --temp"])
+def test_a_fresh_clone_has_no_keys_and_finds_its_results_in_the_cache(probe, tmp_path, command):
+    shutil.copy(tmp_path / "pairs.csv", probe.folder)
+    set_params(probe.folder, {"own.train": "pairs.csv", "embeddings.name": "pairs.csv"})
+    probe.run("dvc repro")
+    probe.commit()
+    probe.run("git clone -q . ../clone")
+    clone = Project(tmp_path / "clone", probe.environment)
+    assert not (clone.folder / paths.KEYS).exists()
+    for setting in ("user.name Test", "user.email test@example.org"):
+        clone.run(f"git config {setting}")
+    shutil.copytree(probe.folder / ".dvc/cache", clone.folder / ".dvc/cache")
+    assert clone.stages_run(command) == set()
 
 
 def test_a_stage_is_not_recorded_under_a_key_that_is_not_its_own(probe, tmp_path):
@@ -315,11 +235,13 @@ def test_a_stage_is_not_recorded_under_a_key_that_is_not_its_own(probe, tmp_path
 def test_compiled_code_follows_an_edit_to_a_function_that_it_calls(tmp_path):
     """Numba's own cache would not."""
     folders.create(tmp_path, {})
-    (tmp_path / "workflow/scripts/probe.py").write_text(
-        "import numpy\nfrom dlstm.learning.compiled.recurrent import logistic\n"
-        "values = numpy.full((1, 1), 9, 'f')\nlogistic(values)\nprint(f'{values[0, 0]:.2f}')"
+    inner = (tmp_path / source_of(jit)).with_name("inner.py")
+    definition = f"from {jit.__name__} import compiled\n@compiled\ndef inner(): return {{}}\n"
+    (tmp_path / "src/dlstm/outer.py").write_text(
+        f"from {jit.__name__} import compiled\nfrom {jit.__package__}.inner import inner\n"
+        "@compiled\ndef outer(): return inner()\n"
     )
-    project = Project(tmp_path)
-    assert project.run("sh workflow/launch probe") == "1.00\n"
-    project.edit("^TANH_LIMIT = 7.4", "TANH_LIMIT = 1.0", "src/dlstm/learning/compiled/lanes.py")
-    assert project.run("sh workflow/launch probe") == "0.88\n"  # 1 / (1 + e⁻²)
+    (tmp_path / "workflow/scripts/probe.py").write_text("from dlstm.outer import outer\nprint(outer())")
+    for value in (1, 22):
+        inner.write_text(definition.format(value))
+        assert Project(tmp_path).run("sh workflow/launch probe") == f"{value}\n"

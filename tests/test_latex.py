@@ -1,7 +1,7 @@
 """Users' text in the LaTeX tables."""
 
 import pytest
-from conftest import compile_latex
+from programs import compile_latex
 
 from dlstm.metrics.table import Table
 

@@ -10,7 +10,7 @@ from saving import delimited, json_lines, parquet, save, tabbed
 
 from dlstm.cli.init import init_own
 from dlstm.corpora.pairs import pair_key
-from dlstm.files.own import read_labelled, read_own
+from dlstm.files.own import gold_pairs, open_gold, read_own
 from dlstm.files.sheet import Layout
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import OwnSettings
@@ -18,6 +18,11 @@ from dlstm.support.params import OwnSettings
 FOX, OWL = 'The "red fox runs.', "An owl hoots."
 NLI = ["entailment", "neutral", "contradiction"]
 NLI_GOLD = [(1, "ENTAILMENT"), (0.5, "NEUTRAL"), (0, "CONTRADICTION")]
+
+
+def read_labelled(path, layout):
+    with open_gold(path, layout) as file:
+        return gold_pairs(file)
 
 
 def own(folder, rows, header=("a", "b", "label"), **settings):

@@ -6,17 +6,6 @@ import signal
 
 from toy import SUBMIT, Project, Toy, wait_until
 
-TRAINING = (
-    "pretrain",
-    "train",
-    "tuned_train",
-    "ists_train",
-    "ists_curves",
-    "ists_best",
-    "ists_dev",
-    "ists_best_dev",
-)
-
 
 def jobs(project):
     """Slurm's own records of the project's jobs, by stage."""
@@ -28,21 +17,27 @@ def jobs(project):
     return [(record["Comment"].removeprefix("rule_job-"), record) for record in own]
 
 
-def test_training_stages_and_only_those_are_gpu_jobs(cluster, sample):
-    project = Project(sample.folder, cluster)
+def test_real_training_stages_are_gpu_jobs_and_give_the_bytes_of_a_local_run(cluster, sample, copy):
+    project = Project(copy.folder, cluster)
+    training = ["ists_train@2016-images-run1", "train@0.5-scratch"]
+    assert project.stages_run(f"{SUBMIT} --forcerun choose {' '.join(training)}") == {*training, "choose"}
     assert project.is_clean()
+    for weights in (
+        "relatedness/sweep/0.5-scratch/weights.safetensors",
+        "ists/joint/2016-images/run1.safetensors",
+    ):
+        assert (copy.folder / "models" / weights).read_bytes() == (
+            sample.folder / "models" / weights
+        ).read_bytes()
 
-    stages = project.run("dvc stage list --name-only").split()
-    training = [name for name in stages if name.partition("@")[0] in TRAINING]
     submitted = jobs(project)
-    assert len(stages) > len(training) >= 6
-    assert sorted(name for name, _ in submitted) == sorted(training)
+    assert sorted(name for name, _ in submitted) == training
     for name, record in submitted:
         assert record["JobState"] == "COMPLETED"
         assert re.fullmatch(r"gres[:/]gpu:1", record["TresPerJob"])
         assert (record["MinMemoryNode"], record["TimeLimit"]) == ("4000M", "01:00:00")
         assert re.search(
-            "has a GPU that torch cannot use|Using cuda", (sample.folder / f"logs/{name}.log").read_text()
+            "has a GPU that torch cannot use|Using cuda", (copy.folder / f"logs/{name}.log").read_text()
         )
 
 

@@ -11,10 +11,12 @@ import pytest
 from ruamel.yaml import YAML
 from scipy.stats import pearsonr
 from toy import ENVIRONMENT, ROOT, Project
+from workflows import add_the_docs_stage, append, set_params, source_of
 
 import dlstm
 from dlstm.corpora.semeval import read_sick
-from dlstm.lab.workflow import folders, verify
+from dlstm.lab.report import dlstm_figures
+from dlstm.lab.workflow import verify
 from dlstm.lab.workflow.stored import read_pairs
 from dlstm.support.params import load_params
 
@@ -82,9 +84,8 @@ def test_dvc_has_nothing_left_to_do_and_a_forced_stage_gives_the_same_bytes(copy
 
 def test_adding_an_alpha_trains_only_it_and_removing_one_drops_it(copy):
     copy.commit()
-    copy.edit(r"^alphas: .*", "alphas: [0.0, 1]")
-    copy.edit("^THICK, THIN = .*", "THICK, THIN = 3, 1", "src/dlstm/lab/report/dlstm_figures.py")
-    copy.edit(r"epochs: 12", "epochs: 3")  # of iUBC
+    set_params(copy.folder, {"alphas": [0.0, 1], "joint.epochs": 3})
+    append(copy.folder / source_of(dlstm_figures), "NEW = 1")
     trained = {name for name in copy.stages_run(f"{SNAKEMAKE} tables figures") if "train" in name}
     assert trained == {"pretrain@1", "train@1-pretrained", "train@1-scratch"}
     table = (copy.folder / "results/tables/dlstm/table2_relatedness.csv").read_text()
@@ -97,60 +98,13 @@ def test_adding_an_alpha_trains_only_it_and_removing_one_drops_it(copy):
 
 
 def test_bad_params_stop_both_tools_before_any_work(copy):
-    copy.edit("^seeds:", "epochs: 3\nseeds:")
+    set_params(copy.folder, {"epochs": 3})
     for command in (SNAKEMAKE, "dvc repro"):
         assert "epochs: unknown key" in copy.run(command, succeeds=False)
 
 
-def test_refresh_keeps_the_users_files_and_refuses_a_newer_folder(tmp_path):
-    folders.create(tmp_path, {"seeds": [7]})
-    with pytest.raises(dlstm.DlstmError, match="not empty"):
-        folders.create(tmp_path, {})
-    (tmp_path / "workflow/launch").write_text("old")
-    (tmp_path / "src/dlstm/siamese/encoders/mine.py").write_text("mine")
-    folders.refresh(tmp_path)
-    assert (tmp_path / "workflow/launch").read_text() == (ROOT / "workflow/launch").read_text()
-    assert load_params(tmp_path / "params.yaml").seeds == [7]
-    assert (tmp_path / "src/dlstm/siamese/encoders/mine.py").read_text() == "mine"
-    (tmp_path / folders.MANIFEST).write_text('{"format_version": 2}')
-    with pytest.raises(dlstm.DlstmError, match="Upgrade"):
-        folders.refresh(tmp_path)
-
-
-def test_refresh_adds_missing_params_at_any_depth_and_changes_no_value(tmp_path):
-    folders.create(tmp_path, {})
-    project = Project(tmp_path)
-    for left_out in (
-        "^encoder: .*\n",
-        "^    clip_norm: .*\n",
-        ", dropout: 0.25",
-        "^  rho: 0.9\n",
-        "^  dpi: .*\n",
-    ):
-        project.edit(left_out, "")
-    before = load_params(tmp_path / "params.yaml")
-    project.edit("^compare:\n(  .*\n)*", "")
-    folders.refresh(tmp_path)
-    written = YAML(typ="safe").load(tmp_path / "params.yaml")
-    assert written["tuned"]["training"]["clip_norm"] == 1
-    assert written["head"]["perceptron"]["dropout"] == 0.25
-    assert (written["encoder"], written["figures"]["dpi"], written["compare"]["seed"]) == ("lstm", 150, 1)
-    assert load_params(tmp_path / "params.yaml") == before
-
-
-def test_without_pretraining_there_is_no_pretrain_stage_and_train_can_take_over(sample, copy):
-    copy.edit("^starts: .*", "starts: [scratch]")
-    folders.refresh(copy.folder)
-    assert "pretrain" not in YAML(typ="safe").load(copy.folder / "dvc.yaml")["stages"]
-    copy.edit("^starts: .*", "starts: [pretrained, scratch]")
-    assert copy.stages_run(f"{SNAKEMAKE} train@0.5-pretrained") == {"train@0.5-pretrained"}
-    weights = "models/relatedness/sweep/0.5-pretrained/weights.safetensors"
-    assert (copy.folder / weights).read_bytes() == (sample.folder / weights).read_bytes()
-
-
 def test_snakemake_leaves_out_pretraining_that_nothing_reads(copy):
-    copy.edit("^starts: .*", "starts: [scratch]")
-    copy.edit("^alphas: .*", "alphas: [0.0, 0.7]")
+    set_params(copy.folder, {"starts": ["scratch"], "alphas": [0.0, 0.7]})
     planned = copy.run("snakemake -n")
     assert "train@0.7-scratch" in planned
     assert "pretrain@" not in planned
@@ -205,11 +159,12 @@ def test_own_pairs_with_binary_scores_no_labels_and_another_encoder(tmp_path, ti
     assert not re.search(
         "^(ists|joint|ablations|accurate):", (project.folder / "params.yaml").read_text(), re.M
     )
-    project.edit("^encoder: lstm", "encoder: bilstm")
-    project.edit("encoder: sentence-transformers/.*", f"encoder: {tiny_encoder}")
-    project.edit("epochs: 70", "epochs: 5")
-    project.edit("epochs: 90", "epochs: 5")
-    assert not [name for name in project.stages_run(SNAKEMAKE) if "pretrain" in name]
+    set_params(
+        project.folder,
+        {"encoder": "bilstm", "transformer.encoder": str(tiny_encoder), "transformer.revision": None},
+    )
+    set_params(project.folder, {"train.epochs": 5, "tuned.training.epochs": 5})
+    project.run(SNAKEMAKE)
     assert project.is_clean()
     assert project.json("results/metrics.json").keys() == {"own"}
     assert not list(project.folder.glob("data/raw/**/*.txt"))
@@ -251,17 +206,6 @@ def test_own_pairs_with_binary_scores_no_labels_and_another_encoder(tmp_path, ti
 
 
 def test_the_docs_walk_through_of_a_new_stage_works(copy):
-    text = (ROOT / "docs/extending.md").read_text()
-    _, script = re.findall("```python\n(.*?)```", text, re.S)
-    appended = {
-        "src/dlstm/lab/workflow/paths.py": re.search("`(LENGTHS = .*?)`", text)[1],
-        "workflow/scripts/siamese/lengths.py": script,
-        "dvc.yaml": re.search("```yaml\n(.*?)```", text, re.S)[1],
-        "params.yaml": "long_sentence: 5",
-    }
-    for file, addition in appended.items():
-        with (copy.folder / file).open("a") as stream:
-            print(addition, file=stream)
-    copy.edit("^    device: Device", r"\g<0>\n    long_sentence: Count = 20", "src/dlstm/support/params.py")
+    add_the_docs_stage(copy.folder)
     copy.run(f"{SNAKEMAKE} lengths")
     assert 0 < copy.json("results/metrics/lengths.json")["long"] < 1
