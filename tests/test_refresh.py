@@ -82,6 +82,7 @@ def test_a_folder_of_format_1_is_refreshed_whole_and_runs(stored, tmp_path):
     with edited_yaml(stored / "dvc.yaml") as dag:
         dag["stages"]["tuned_train"]["meta"]["job"]["runtime"] = 999
     params, stages = load_params(stored / "params.yaml"), read(stored / "dvc.yaml")["stages"]
+    set_params(stored, {"accurate": {"seed": 1}})  # which that release knew, whether or not this one does
     refresh.refresh(stored)
 
     folders.create(new := tmp_path / "new", {"corpus": "own"})
