@@ -10,7 +10,19 @@ from typer import Option
 from typer.core import TyperCommand, TyperOption
 
 from dlstm import __version__
-from dlstm.cli import compare, download, duplicates, embed, evaluate, explain, init, ists_score, score, search
+from dlstm.cli import (
+    compare,
+    download,
+    duplicates,
+    embed,
+    evaluate,
+    explain,
+    init,
+    ists_score,
+    repair,
+    score,
+    search,
+)
 from dlstm.support.errors import DlstmError, needing_packages
 from dlstm.support.files import as_private_as_inputs
 from dlstm.support.messages import as_a_program, summed_up
@@ -63,6 +75,7 @@ for command in (
     ists_score.ists_score,
     init.init,
     compare.compare,
+    repair.repair,
     download.download,
 ):
     app.command(cls=_Command)(command)
