@@ -72,6 +72,8 @@ Cedar Hill | Cedar Hills
 12 N Main St | 12 S Main St
 CD CASE | CARD CASE
 Ford Focus ST | Ford Focus Sport
+Booking KTRWQPLA | Booking KTWRQPLA
+Primer acgttgca | Primer acgtgtca
 Pan 20cm | Panel 20cm
 Das ist schon | Das ist schön
 Il a mangé | Il mangé

@@ -24,9 +24,8 @@ SHORTEST_MISTYPED, LONG_WORD, LONGEST_WORD, LONGEST_SHORT_FORM = 5, 7, 24, 6  # 
 USUAL_ROWS, RARER = 3, 4
 ACCENTS = re.compile("(?<=[a-zа-яα-ω])[\u0300-\u036f]+")
 LETTERS_WITH_STROKES = str.maketrans("øłđı", "oldi")
-STRESS_MARKS = frozenset(
-    "\u0300\u0301\u0302\u0327"
-)  # unlike an umlaut or a tilde, they seldom make another word
+# Unlike an umlaut or a tilde, these seldom make another word.
+STRESS_MARKS = frozenset("\u0300\u0301\u0302\u0327")
 # Where British and American spelling differ, each with the American form.
 SPELLINGS = [
     (re.compile(british), american)
@@ -153,13 +152,13 @@ class Counterparts:
         if any(word.text != unaccented(word.text) for word in place.words):
             return False
         accented = [word for word in full.words if word.text != unaccented(word.text)]
-        is_name = len(full.words) > 1 and not any(word.written[0].islower() for word in full.words)
+        is_name = bool(full.others) and full.is_among_names and full.word.written.istitle()
         letters = unicodedata.normalize("NFD", full.word.text)
         is_stress = len(place.word.text) >= 6 and {*letters} - {*place.word.text} <= STRESS_MARKS
         return (
             len(accented) > 1
             or (is_stress and letters[-1] not in STRESS_MARKS)
-            or (is_name and not "".join(word.written for word in full.words).isupper())
+            or is_name
             or (self.is_english(full.others) and self._english.word(place.word.text).is_known)
         )
 
@@ -172,9 +171,7 @@ class Counterparts:
         is_swap, is_inner = sorted(word) == sorted(right), (word[0], word[-1]) == (right[0], right[-1])
         read, is_long = self._english.word(right), len(right) >= LONG_WORD
         if not read.is_common or not (full.is_among_names or self.is_english(full.others)):
-            # In any language with an alphabet. Kirsten and Kristen are too short for this.
-            least = LONG_WORD + 1 if full.word.written[0].isupper() else LONG_WORD - 1
-            return is_swap and is_inner and len(right) >= least and right != right.upper()
+            return is_swap and is_inner and _is_long_word(full.word)
         if word[0] != right[0] and not is_swap:
             return is_long and word == right[1:] and full.word.written.islower()
         if not is_inner and word[-1] in VOWELS and len(word) >= len(right) and not is_swap:
@@ -249,9 +246,8 @@ class Counterparts:
             return True
         if len(short.text) < 3:
             return False
-        if short.parts or (
-            len(short.pieces) == 1 and short.text[0] not in VOWELS
-        ):  # it may be a name, as Dan is
+        may_be_name = short.parts or (len(short.pieces) == 1 and short.text[0] not in VOWELS)  # as Dan is
+        if may_be_name:
             is_usual = self._is_everyday(right.text) or short.text[0] in VOWELS
             return is_usual and len(right.text) > LONG_WORD + 1
         return len(right.text) >= LONG_WORD - 1
@@ -291,6 +287,17 @@ def short_forms(word: str) -> set[str]:
             word[0] + "".join(inner) + word[-1] for inner in itertools.combinations(consonants, count)
         )
     return {form for form in forms if 2 <= len(form) <= len(word) - 2}
+
+
+def _is_long_word(word: Word) -> bool:
+    """Of any language with an alphabet, and no code. Kirsten and Kristen are too short."""
+    if word.is_in_code or len(set(word.text)) < SHORTEST_MISTYPED:
+        return False
+    return (
+        len(word.text) > LONG_WORD
+        if word.written.istitle()
+        else word.written.islower() and len(word.text) > 5
+    )
 
 
 def _lies_within(short: str, word: str) -> bool:

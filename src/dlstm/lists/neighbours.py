@@ -6,7 +6,7 @@ from dlstm.support.arrays import Array
 
 COSINES_AT_ONCE = 20_000_000
 MOST_COMPARED = 12_000  # vectors
-PROBES, HOMES = 10, 2  # the cells that a query looks into, and those that hold a vector
+PROBES, HOMES = 18, 2  # the cells that a query looks into, and those that hold a vector
 NONE = -1
 
 

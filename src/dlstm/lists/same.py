@@ -58,7 +58,7 @@ class Sameness:
         """
         related = self._related_keys()
         kept = defaultdict[tuple[object, Key], list[int]](list)
-        fullest: dict[int, Reading] = {}  # so that `Gr` does not join `Green` with `Grey`
+        fullest: dict[int, Reading] = {}  # of each group, so that `Ct` does not join `Court` with `Crescent`
         firsts: dict[tuple[object, Cells], int] = {}
         found: dict[int, int] = {}
         shared = Counter(self._keys[cells] for cells in self._rows if cells in self._keys)

@@ -54,7 +54,7 @@ class SharedWords:
         """(queries, texts): the mean of the two cosines."""
         asked = self._weighted(count(queries))
         parts = itertools.starmap(slice, itertools.pairwise(asked.indptr))
-        return np.array([asked.data[own] @ self._by_column[asked.indices[own]] for own in parts]) / 2
+        return np.array([asked.data[own] @ self._by_column[asked.indices[own]] / 2 for own in parts])
 
     def _weighted(self, counts: Counts) -> Counts:
         """Each half of a row has length 1."""
