@@ -36,6 +36,7 @@ stages:
       - data/sources/own.dev: {cache: false}
       - data/sources/own.test: {cache: false}
       - data/sources/peers: {cache: false}
+      - data/sources/transformer.encoder: {cache: false}
       - data/sources/parse: {cache: false}
       - data/sources/embeddings: {cache: false}
       - data/sources/ists.align_vectors: {cache: false}

@@ -7,7 +7,7 @@ stages:
   transformer_download:
     wdir: ..
     cmd: sh workflow/launch extensions/transformer_download
-    deps: [workflow/keys/extensions/transformer_download.txt]
+    deps: [workflow/keys/extensions/transformer_download.txt, data/sources/transformer.encoder]
     params: [transformer.encoder, transformer.revision]
     outs: [extensions/models/encoder]
 

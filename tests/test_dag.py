@@ -37,7 +37,7 @@ STAGES |= {
 PREPARE_OR_SCORE = (
     "download prepare parse embeddings evaluate entailment tuned_evaluate compare examples ists_download ists_prepare "
     "ists_score ists_compare provenance export exported transformer_evaluate transformer_export cross_encoder_evaluate "
-    "ablate_contaminated ablations other_text general_language general_prepare accurate_pairs accurate_signals "
+    "ablate_contaminated ablations other_text general_language general_prepare "
     "benchmark_peers benchmark ship assess answer tuned_folder variants peers peer_scores export_paper "
     "exported_predict explainer_evaluate"
 )
@@ -49,7 +49,7 @@ FIT_OR_CHOOSE = [
 WITH_TEST_LABELS = (
     "data/raw data/sources/own.test data/pairs/test.parquet data/encoded/test.safetensors data/ists/test "
     "data/predictions results models/export extensions/data/raw extensions/data/general/raw "
-    "extensions/data/general/test extensions/data/accurate/test extensions/data/signals/test.safetensors "
+    "extensions/data/general/test "
     "extensions/data/transformer.parquet extensions/models/CONTAMINATED"
 )
 
@@ -253,7 +253,7 @@ def test_shuffled_test_labels_change_no_model_and_no_choice(opted_in, tmp_path):
     ]
     fitted += [
         f"results/extensions/{name}.json"
-        for name in ("transformer-choice", "general-dev", "accurate-dev", "wordwise-dev")
+        for name in ("transformer-choice", "general-dev", "wordwise-dev")
     ]
     old, new = hashes(opted_in.folder, fitted), hashes(copy.folder, fitted)
     with_test_scores = ("models/export", "models/malstm", "models/dlstm", "extensions/models/transformer")

@@ -62,6 +62,7 @@ stages:
       - models/export
       - src/dlstm/shipped/general/dictionary.safetensors
       - src/dlstm/shipped/sick/aligner
+      - src/dlstm/shipped/explainer
 
   experiments:
     deps: [workflow/keys/report/experiments.txt, results/metrics/variants.json]
@@ -96,7 +97,6 @@ stages:
       - data/sources/embeddings
       - models/tuned
       - results/metrics/parse.json
-      - src/dlstm/shipped/sick/aligner
     params: [parse, embeddings]
     outs: [models/candidates/tuned]
 
@@ -121,7 +121,7 @@ stages:
 
   transformer_download:
     cmd: sh workflow/launch extensions/transformer_download
-    deps: [workflow/keys/extensions/transformer_download.txt]
+    deps: [workflow/keys/extensions/transformer_download.txt, data/sources/transformer.encoder]
     params: [transformer.encoder, transformer.revision]
     outs: [extensions/models/encoder]
 

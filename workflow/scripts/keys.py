@@ -20,6 +20,7 @@ def main(params: Params) -> None:
         {
             **{f"own.{split}": files_origin(files) for split, files in own.items()},
             "peers": peers_origin(params.peers),
+            "transformer.encoder": peers_origin([params.transformer.encoder]),
             "parse": parser_origin(params.parse),
             "embeddings": vector_origin(params.embeddings),
             "ists.align_vectors": vector_origin(params.ists.align_vectors),
