@@ -4,6 +4,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from toy import ROOT
+from training_data import NEEDS_CUDA, random_segments
 
 from dlstm.alignment.chunking import chunk, merge
 from dlstm.alignment.evidence import Evidence
@@ -17,8 +18,6 @@ from dlstm.corpora.chunked import ChunkedPair, Link, split_brackets
 from dlstm.corpora.wa import read_ists
 from dlstm.support.params import JointSettings, VectorSettings
 from dlstm.text.vectors import WordVectors, load_vectors
-
-NEEDS_CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
 
 def make_pair(first, second, links=()):
@@ -141,16 +140,6 @@ def test_the_joint_model_learns_both_tasks_and_its_seeds_are_independent(tmp_pat
         JointModel("lstm", 300, short, seeds).fit(data).predict(data)[0][-1] for seeds in ([1, 2], [2])
     )
     np.testing.assert_array_equal(together, alone)
-
-
-def random_segments():
-    random = np.random.default_rng(0)
-    words, lengths = random.integers(6, size=(23, 2, 4)), random.integers(1, 5, (23, 2))
-    words[0, 1], lengths[0, 1] = words[0, 0], lengths[0, 0]  # a chunk linked with its equal
-    labels, scores = random.integers(5, size=23), random.integers(1, 6, 23).astype(np.float32)
-    return Segments(
-        random.normal(size=(6, 7)).astype(np.float32), words, lengths, labels, scores, np.arange(23)
-    )
 
 
 @pytest.mark.parametrize(("cell", "activation"), [("lstm", "sigmoid"), ("rnn", "sigmoid"), ("rnn", "tanh")])

@@ -165,7 +165,7 @@ def test_stanza_runs_on_the_device_that_is_asked_for(stanza_devices):
 def test_both_parsers_of_a_model_run_on_its_device(stanza_devices, tmp_path, monkeypatch):
     monkeypatch.setattr("dlstm.models.engine.choose_device", lambda name: name)
     model = dlstm.load(stanza_model(tmp_path / "model"), device="cpu:0")
-    assert model._analyser.explainer.reader
+    model.explain(*["A fox runs"] * 2)
     assert stanza_devices == ["cpu:0", "cpu:0"]
 
 

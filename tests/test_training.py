@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import pearsonr, spearmanr
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
+from training_data import INPUT, NEEDS_CUDA, RECIPES, random_data, random_tree, start
 
 from dlstm.siamese import kernel
 from dlstm.siamese.checkpoint import Checkpoint, Run
-from dlstm.siamese.dataset import Dataset, Sentences, draw_schedule
+from dlstm.siamese.dataset import draw_schedule
 from dlstm.siamese.encoders import LABELS, encoder_class, encoder_names
 from dlstm.siamese.kernel import KernelTrainer
 from dlstm.siamese.network import Network, similarity
@@ -19,36 +20,6 @@ from dlstm.siamese.torch_trainer import TorchTrainer
 from dlstm.siamese.training import train
 from dlstm.support.errors import DlstmError
 from dlstm.support.params import NetworkSettings, TrainingSettings
-
-INPUT = 7
-
-
-def random_data(seed, pairs=11):
-    """Few words, so that prefixes are shared; an unknown word, a one-word sentence and an empty mask."""
-    random = np.random.default_rng(seed)
-    tokens = [["a"], *(list(random.choice(list("abcd?"), random.integers(1, 8))) for _ in range(2 * pairs))]
-    masks = [random.random(len(words)) < 0.4 for words in tokens]
-    masks[1][:] = False
-    vectors = {word: random.normal(size=INPUT) for word in "abcd"}
-    chosen = np.arange(2 * pairs, dtype=np.int32).reshape(-1, 2)
-    chosen[-1] = 2  # a sentence paired with itself
-    sentences, targets = Sentences.build(tokens, masks, vectors, INPUT), random.random(pairs, np.float32)
-    heads = np.concatenate([random_tree(random, len(words)) for words in tokens])
-    return Dataset(
-        sentences._replace(heads=heads, labels=random.integers(LABELS, size=len(heads))), chosen, targets
-    )
-
-
-def random_tree(random, words):
-    heads, order = np.full(words, -1), random.permutation(words)
-    for placed in range(1, words):
-        heads[order[placed]] = random.choice(order[:placed])
-    return heads
-
-
-def start(seeds, hidden=5, alpha=0.5, encoder="lstm"):
-    settings = NetworkSettings(hidden_size=hidden, init_std=0.3, forget_bias=1.0)
-    return Checkpoint.initial(encoder, INPUT, settings, alpha, seeds)
 
 
 def as_matrix(model, part=lambda parameter: parameter):
@@ -142,22 +113,6 @@ def test_kernel_outputs_and_gradients_match_autograd(seed, alpha, hidden):
     np.testing.assert_allclose(
         gradient, as_matrix(model, lambda parameter: parameter.grad), atol=2e-6, rtol=1e-3
     )
-
-
-RECIPES = {
-    "paper": TrainingSettings(epochs=3, batch_size=4),
-    "clipped": TrainingSettings(epochs=3, batch_size=4, clip_norm=0.01, rho=0.9),
-    "adam": TrainingSettings(
-        epochs=3,
-        batch_size=4,
-        optimizer="adam",
-        learning_rate=0.003,
-        weight_decay=0.5,
-        dropout=0.3,
-        clip_norm=0.1,
-    ),
-}
-NEEDS_CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
 
 @pytest.mark.parametrize("recipe", RECIPES)

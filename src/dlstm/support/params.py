@@ -448,11 +448,16 @@ class Params(Section):
     entailment: EntailmentSettings
     tuned: TunedSettings
     head: HeadSettings
-    ists: IstsSettings
-    align: AlignSettings
-    joint: JointSettings
-    curves: CurveSettings
-    best: BestSettings
+    # A folder for own pairs has none of these five.
+    ists: IstsSettings = IstsSettings(
+        datasets=["2015-images", "2016-images"],
+        align_vectors=VectorSettings(),
+        joint_vectors=VectorSettings(),
+    )
+    align: AlignSettings = AlignSettings()
+    joint: JointSettings = JointSettings()
+    curves: CurveSettings = CurveSettings()
+    best: BestSettings = BestSettings()
     compare: CompareSettings
     figures: FigureSettings
     transformer: TransformerSettings = TransformerSettings()
@@ -466,14 +471,6 @@ class Params(Section):
     cross_encoder: CrossEncoderSettings = CrossEncoderSettings()
     select: SelectSettings = SelectSettings()
     refit: RefitSettings = RefitSettings()
-
-    @model_validator(mode="before")
-    @classmethod
-    def _own_pairs_need_no_iubc(cls, raw: Any) -> Any:
-        if not isinstance(raw, dict) or raw.get("corpus") != "own":
-            return raw
-        ists = {"datasets": ["2015-images", "2016-images"], "align_vectors": {}, "joint_vectors": {}}
-        return {"ists": ists, "align": {}, "joint": {}, "curves": {}, "best": {}, **raw}
 
 
 def _checked(params: Params) -> Params:

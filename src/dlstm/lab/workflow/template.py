@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterator, Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
@@ -67,10 +66,7 @@ def params_for(corpus: str, dag: Any) -> Any:
         return params
     listed = (key for stage in dag["stages"].values() for key in body(stage).get("params", ()))
     named = {*(key for key in listed if isinstance(key, str)), *re.findall(r"\$\{([\w.]+)", str(dag))}
-    try:
-        Params.model_validate({"corpus": corpus})
-    except ValidationError as error:
-        named |= {str(missing["loc"][0]) for missing in error.errors()}
+    named |= {name for name, field in Params.model_fields.items() if field.is_required()}
     _keep_only(params, named)
     return params
 
