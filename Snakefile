@@ -12,13 +12,13 @@ min_version("9.27")
 sys.path.insert(0, os.path.abspath("src"))
 
 if workflow.remote_exec:  # inside a cluster job, which never opens DVC
-    from dlstm.lab.workflow.plan import Plan
-    from dlstm.lab.workflow.slurm import keep_configuration_in_job
+    from dlstm.lab.scheduler.plan import Plan
+    from dlstm.lab.scheduler.slurm import keep_configuration_in_job
 
     keep_configuration_in_job()
     plan = Plan.load()
 else:
-    from dlstm.lab.workflow.start import open_session
+    from dlstm.lab.scheduler.start import open_session
 
     session = open_session()
     plan = session.plan

@@ -49,8 +49,8 @@ stages:
     cmd: sh workflow/launch download relatedness
     deps:
       - workflow/keys/download.txt
-      - src/dlstm/corpora/sources/relatedness.json
-      - src/dlstm/corpora/sample/relatedness
+      - src/dlstm/lab/corpora/sources/relatedness.json
+      - src/dlstm/lab/corpora/sample/relatedness
     params: [corpus, download]
     outs: [data/raw/relatedness]
 
@@ -320,7 +320,7 @@ stages:
 
   ists_download:
     cmd: sh workflow/launch download ists
-    deps: [workflow/keys/download.txt, src/dlstm/corpora/sources/ists.json, src/dlstm/corpora/sample/ists]
+    deps: [workflow/keys/download.txt, src/dlstm/lab/corpora/sources/ists.json, src/dlstm/lab/corpora/sample/ists]
     params: [corpus, ists.datasets, download.timeout, download.retries]
     outs: [data/raw/ists]
 
@@ -608,7 +608,7 @@ stages:
     deps:
       - workflow/keys/report/report.txt
       - src/dlstm/lab/report/templates
-      - src/dlstm/models/templates
+      - src/dlstm/explain/templates
       - results/metrics.json
       - results/metrics/significance.json
       - results/metrics/variants.json

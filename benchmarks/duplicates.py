@@ -23,9 +23,9 @@ from harness import fetched, median_seconds, run_benchmark, sick_pairs
 from threadpoolctl import threadpool_limits
 
 import dlstm
-from dlstm.corpora.general import read_stsb
-from dlstm.corpora.pairs import distinct_sentences
+from dlstm.lab.corpora.general import read_stsb
 from dlstm.lists import neighbours
+from dlstm.text.pairs import distinct_sentences
 
 SENTENCES, MOST_WITH_PEER, QUERIES = int(os.environ.get("SENTENCES", "100000")), 100_000, 50
 ONE_THREAD = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}

@@ -24,21 +24,20 @@ import transformers
 import yaml
 
 from dlstm.alignment.joint.data import LABELS as RELATIONS
-from dlstm.alignment.joint.data import Segments
+from dlstm.alignment.joint.data import Cell, Segments, initial_weights, stacked
 from dlstm.alignment.joint.torch_backend import TorchBackend
-from dlstm.alignment.joint.weights import Cell, initial_weights, stacked
-from dlstm.corpora.pairs import LABELS, SICK_RANGE, Pair, distinct_sentences
+from dlstm.lab.training.cross_encoder import CrossEncoder
+from dlstm.lab.training.transformer import fit_masked
 from dlstm.learning.gpu import GRAPHS_VARIABLE
+from dlstm.pretrained.loading import save_encoder
 from dlstm.siamese.checkpoint import Checkpoint
 from dlstm.siamese.dataset import draw_schedule, encode_pairs
 from dlstm.siamese.encoders import encoder_names
 from dlstm.siamese.torch_trainer import TorchTrainer
 from dlstm.support.device import choose_device
 from dlstm.support.errors import DlstmError
+from dlstm.text.pairs import LABELS, SICK_RANGE, Pair, distinct_sentences
 from dlstm.text.sentence import ROOT, Sentence
-from dlstm.transformer.cross_encoder import CrossEncoder
-from dlstm.transformer.masked_training import fit_masked
-from dlstm.transformer.pretrained import save_encoder
 
 # About those of SICK's training set, of the 2016 images set, and of the two default transformers.
 PAIRS, LINKS, WORDS, DIMENSION, ENCODER_SIZE, NLI_SIZE, LAYERS = 4500, 1900, 2300, 300, 384, 768, 6

@@ -13,10 +13,10 @@ from pathlib import Path
 import torch
 from threadpoolctl import threadpool_limits
 
-from dlstm.corpora.download import MIRROR_VARIABLE, fetch_all, pinned_sources
-from dlstm.corpora.pairs import Pair
-from dlstm.corpora.semeval import SICK_FILES, read_sick
+from dlstm.lab.corpora.download import MIRROR_VARIABLE, fetch_all, pinned_sources
+from dlstm.lab.corpora.semeval import SICK_FILES, read_sick
 from dlstm.support.errors import DlstmError
+from dlstm.text.pairs import Pair
 
 PROJECT = Path(__file__).resolve().parents[1]
 GIVEN_MIRROR = os.environ.get(MIRROR_VARIABLE)

@@ -14,11 +14,12 @@ import numpy as np
 from harness import median_seconds, run_benchmark, sick_pairs
 
 import dlstm
-from dlstm.corpora.pairs import distinct_sentences
+from dlstm.evaluation import tfidf_cosines
+from dlstm.lab.training.settings import MultilingualSettings
 from dlstm.models.engine import Engine
-from dlstm.models.evaluation import tfidf_cosines
 from dlstm.models.folder import ALIGNER, NAMES, SHIPPED
-from dlstm.support.params import MultilingualSettings, PretrainedSettings
+from dlstm.pretrained.settings import PretrainedSettings
+from dlstm.text.pairs import distinct_sentences
 
 STEPS = {"accurate_with_labels": 20, "multilingual": 4}
 

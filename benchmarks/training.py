@@ -16,24 +16,20 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from dlstm.alignment.joint.data import Segments
 from dlstm.alignment.joint.model import JointModel
 from dlstm.alignment.joint.torch_backend import TorchBackend
-from dlstm.corpora.chunked import bare
-from dlstm.corpora.pairs import SICK_RANGE, distinct_sentences
-from dlstm.corpora.wa import file_stem, read_ists
+from dlstm.alignment.settings import JointSettings
 from dlstm.siamese.checkpoint import Checkpoint
 from dlstm.siamese.dataset import Dataset, draw_schedule, encode_pairs
 from dlstm.siamese.kernel import KernelTrainer
 from dlstm.siamese.network import Network, SentenceTensors, pool, similarity
+from dlstm.siamese.settings import NetworkSettings, TrainingSettings
 from dlstm.siamese.torch_trainer import make_optimizer
 from dlstm.support.arrays import Array
-from dlstm.support.params import (
-    JointSettings,
-    NetworkSettings,
-    ParserSettings,
-    TrainingSettings,
-    VectorSettings,
-)
+from dlstm.text.chunked import bare
+from dlstm.text.pairs import SICK_RANGE, distinct_sentences
 from dlstm.text.parsers import load_parser
+from dlstm.text.settings import ParserSettings, VectorSettings
 from dlstm.text.vectors import WordVectors, load_vectors
+from dlstm.text.wa import file_stem, read_ists
 
 ALPHA = 0.5
 JOINT_SET = "2016-images"

@@ -6,8 +6,8 @@ vars: [../params.yaml]
 stages:
   transformer_download:
     wdir: ..
-    cmd: sh workflow/launch extensions/transformer_download
-    deps: [workflow/keys/extensions/transformer_download.txt, data/sources/transformer.encoder]
+    cmd: sh workflow/launch transformer/download
+    deps: [workflow/keys/transformer/download.txt, data/sources/transformer.encoder]
     params: [transformer.encoder, transformer.revision]
     outs: [extensions/models/encoder]
 
@@ -16,9 +16,9 @@ stages:
       alpha: ${transformer.alphas}
       seed: ${transformer.seeds}
     wdir: ..
-    cmd: sh workflow/launch extensions/transformer_train ${item.alpha} ${item.seed}
+    cmd: sh workflow/launch transformer/train ${item.alpha} ${item.seed}
     deps:
-      - workflow/keys/extensions/transformer_train.txt
+      - workflow/keys/transformer/train.txt
       - data/pairs/train.parquet
       - data/pairs/dev.parquet
       - data/pairs/score_range.json
@@ -36,9 +36,9 @@ stages:
       alpha: ${transformer.alphas}
       seed: ${transformer.seeds}
     wdir: ..
-    cmd: sh workflow/launch extensions/transformer_head ${item.alpha} ${item.seed}
+    cmd: sh workflow/launch transformer/head ${item.alpha} ${item.seed}
     deps:
-      - workflow/keys/extensions/transformer_head.txt
+      - workflow/keys/transformer/head.txt
       - data/pairs/train.parquet
       - data/pairs/dev.parquet
       - data/pairs/score_range.json
@@ -51,17 +51,17 @@ stages:
 
   transformer_choose:
     wdir: ..
-    cmd: sh workflow/launch extensions/transformer_choose
-    deps: [workflow/keys/extensions/transformer_choose.txt, extensions/models/heads]
+    cmd: sh workflow/launch transformer/choose
+    deps: [workflow/keys/transformer/choose.txt, extensions/models/heads]
     params: [transformer.alphas, transformer.seeds, metric]
     outs:
       - results/extensions/transformer-choice.json: {cache: false}
 
   transformer_evaluate:
     wdir: ..
-    cmd: sh workflow/launch extensions/transformer_evaluate
+    cmd: sh workflow/launch transformer/evaluate
     deps:
-      - workflow/keys/extensions/transformer_evaluate.txt
+      - workflow/keys/transformer/evaluate.txt
       - data/pairs
       - data/parses.parquet
       - data/word_vectors.safetensors
@@ -78,9 +78,9 @@ stages:
 
   transformer_export:
     wdir: ..
-    cmd: sh workflow/launch extensions/transformer_export
+    cmd: sh workflow/launch transformer/export
     deps:
-      - workflow/keys/extensions/transformer_export.txt
+      - workflow/keys/transformer/export.txt
       - data/pairs/test.parquet
       - data/sources/parse
       - models/export
@@ -92,9 +92,9 @@ stages:
 
   cross_encoder_train:
     wdir: ..
-    cmd: sh workflow/launch extensions/cross_encoder_train
+    cmd: sh workflow/launch transformer/cross_encoder_train
     deps:
-      - workflow/keys/extensions/cross_encoder_train.txt
+      - workflow/keys/transformer/cross_encoder_train.txt
       - data/pairs/train.parquet
       - data/pairs/dev.parquet
       - data/pairs/score_range.json
@@ -106,9 +106,9 @@ stages:
 
   cross_encoder_evaluate:
     wdir: ..
-    cmd: sh workflow/launch extensions/cross_encoder_evaluate
+    cmd: sh workflow/launch transformer/cross_encoder_evaluate
     deps:
-      - workflow/keys/extensions/cross_encoder_evaluate.txt
+      - workflow/keys/transformer/cross_encoder_evaluate.txt
       - data/pairs
       - extensions/models/cross_encoder
     params: [device]
@@ -120,9 +120,9 @@ stages:
     foreach: [all, random]
     do:
       wdir: ..
-      cmd: sh workflow/launch extensions/ablate masks ${item}
+      cmd: sh workflow/launch ablations/train masks ${item}
       deps:
-        - workflow/keys/extensions/ablate.txt
+        - workflow/keys/ablations/train.txt
         - workflow/keys/encoders/${encoder}.txt
         - data/encoded/train.safetensors
         - data/encoded/dev.safetensors
@@ -136,9 +136,9 @@ stages:
     foreach: ${ablations.encoders}
     do:
       wdir: ..
-      cmd: sh workflow/launch extensions/ablate encoders ${item}
+      cmd: sh workflow/launch ablations/train encoders ${item}
       deps:
-        - workflow/keys/extensions/ablate.txt
+        - workflow/keys/ablations/train.txt
         - workflow/keys/encoders/${item}.txt
         - data/encoded/train.safetensors
         - data/encoded/dev.safetensors
@@ -150,9 +150,9 @@ stages:
 
   ablate_contaminated:
     wdir: ..
-    cmd: sh workflow/launch extensions/ablate_contaminated
+    cmd: sh workflow/launch ablations/contaminated
     deps:
-      - workflow/keys/extensions/ablate_contaminated.txt
+      - workflow/keys/ablations/contaminated.txt
       - workflow/keys/encoders/${encoder}.txt
       - data/pairs
       - data/parses.parquet
@@ -166,9 +166,9 @@ stages:
     foreach: [adam, weight_decay, dropout, averaging, vector_scale, forget_bias]
     do:
       wdir: ..
-      cmd: sh workflow/launch extensions/ablate without ${item}
+      cmd: sh workflow/launch ablations/train without ${item}
       deps:
-        - workflow/keys/extensions/ablate.txt
+        - workflow/keys/ablations/train.txt
         - workflow/keys/encoders/${encoder}.txt
         - data/encoded/train.safetensors
         - data/encoded/dev.safetensors
@@ -179,9 +179,9 @@ stages:
 
   ablations:
     wdir: ..
-    cmd: sh workflow/launch extensions/ablations
+    cmd: sh workflow/launch ablations/evaluate
     deps:
-      - workflow/keys/extensions/ablations.txt
+      - workflow/keys/ablations/evaluate.txt
       - workflow/keys/encoders
       - data/pairs
       - data/encoded/test.safetensors
@@ -198,12 +198,12 @@ stages:
 
   other_text:
     wdir: ..
-    cmd: sh workflow/launch extensions/other_text
+    cmd: sh workflow/launch ablations/other_text
     deps:
-      - workflow/keys/extensions/other_text.txt
+      - workflow/keys/ablations/other_text.txt
       - workflow/keys/encoders/${encoder}.txt
-      - src/dlstm/corpora/sources/test_corpora.json
-      - src/dlstm/corpora/sample/relatedness
+      - src/dlstm/lab/corpora/sources/test_corpora.json
+      - src/dlstm/lab/corpora/sample/relatedness
       - data/sources/parse
       - models/export
       - extensions/models/encoder
@@ -216,29 +216,29 @@ stages:
 
   general_download:
     wdir: ..
-    cmd: sh workflow/launch extensions/download general
+    cmd: sh workflow/launch package/download general
     deps:
-      - workflow/keys/extensions/download.txt
-      - src/dlstm/corpora/sources/general.json
-      - src/dlstm/corpora/sample/general
+      - workflow/keys/package/download.txt
+      - src/dlstm/lab/corpora/sources/general.json
+      - src/dlstm/lab/corpora/sample/general
     params: [corpus, download.timeout, download.retries]
     outs:
       - extensions/data/general/raw
 
   general_language:
     wdir: ..
-    cmd: sh workflow/launch extensions/general_language
+    cmd: sh workflow/launch package/general_language
     deps:
-      - workflow/keys/extensions/general_language.txt
+      - workflow/keys/package/general_language.txt
       - extensions/data/general/raw
     outs:
       - extensions/models/language
 
   general_prepare:
     wdir: ..
-    cmd: sh workflow/launch extensions/general_prepare
+    cmd: sh workflow/launch package/general_prepare
     deps:
-      - workflow/keys/extensions/general_prepare.txt
+      - workflow/keys/package/general_prepare.txt
       - extensions/data/general/raw
       - data/pairs
     outs:
@@ -249,9 +249,9 @@ stages:
 
   general_train:
     wdir: ..
-    cmd: sh workflow/launch extensions/general_train
+    cmd: sh workflow/launch package/general_train
     deps:
-      - workflow/keys/extensions/general_train.txt
+      - workflow/keys/package/general_train.txt
       - extensions/data/general/train
       - extensions/data/general/dev
       - extensions/models/language
@@ -261,9 +261,9 @@ stages:
 
   general_head:
     wdir: ..
-    cmd: sh workflow/launch extensions/general_head
+    cmd: sh workflow/launch package/general_head
     deps:
-      - workflow/keys/extensions/general_head.txt
+      - workflow/keys/package/general_head.txt
       - extensions/data/general/train
       - extensions/data/general/dev
       - extensions/data/general/edits.parquet
@@ -276,9 +276,9 @@ stages:
 
   pretrained_download:
     wdir: ..
-    cmd: sh workflow/launch extensions/pretrained_download
+    cmd: sh workflow/launch package/pretrained_download
     deps:
-      - workflow/keys/extensions/pretrained_download.txt
+      - workflow/keys/package/pretrained_download.txt
     params: [pretrained]
     outs:
       - extensions/models/pretrained/encoder
@@ -288,9 +288,9 @@ stages:
     foreach: &sums [wordwise, multilingual]
     do:
       wdir: ..
-      cmd: sh workflow/launch extensions/wordwise_download ${item}
+      cmd: sh workflow/launch package/wordwise_download ${item}
       deps:
-        - workflow/keys/extensions/wordwise_download.txt
+        - workflow/keys/package/wordwise_download.txt
       params:
         - ${item}.encoder
         - ${item}.layers
@@ -301,9 +301,9 @@ stages:
     foreach: *sums
     do:
       wdir: ..
-      cmd: sh workflow/launch extensions/wordwise_adapt ${item}
+      cmd: sh workflow/launch package/wordwise_adapt ${item}
       deps:
-        - workflow/keys/extensions/wordwise_adapt.txt
+        - workflow/keys/package/wordwise_adapt.txt
         - extensions/data/general/train
         - extensions/models/language
         - extensions/models/${item}_parts/encoder
@@ -320,9 +320,9 @@ stages:
     foreach: *sums
     do:
       wdir: ..
-      cmd: sh workflow/launch extensions/wordwise_train ${item}
+      cmd: sh workflow/launch package/wordwise_train ${item}
       deps:
-        - workflow/keys/extensions/wordwise_train.txt
+        - workflow/keys/package/wordwise_train.txt
         - extensions/data/general/train
         - extensions/data/general/dev
         - extensions/models/language
@@ -338,9 +338,9 @@ stages:
 
   wordwise_labels:
     wdir: ..
-    cmd: sh workflow/launch extensions/wordwise_labels
+    cmd: sh workflow/launch package/wordwise_labels
     deps:
-      - workflow/keys/extensions/wordwise_labels.txt
+      - workflow/keys/package/wordwise_labels.txt
       - extensions/models/language
       - extensions/models/wordwise_parts/networks
     params: [wordwise.seed, wordwise_labels]
@@ -352,9 +352,9 @@ stages:
     foreach: *sums
     do:
       wdir: ..
-      cmd: sh workflow/launch extensions/wordwise_folder ${item}
+      cmd: sh workflow/launch package/wordwise_folder ${item}
       deps:
-        - workflow/keys/extensions/wordwise_folder.txt
+        - workflow/keys/package/wordwise_folder.txt
         - extensions/data/general/train
         - extensions/data/general/dev
         - extensions/models/language
@@ -369,9 +369,9 @@ stages:
 
   accurate_folder:
     wdir: ..
-    cmd: sh workflow/launch extensions/accurate_folder
+    cmd: sh workflow/launch package/accurate_folder
     deps:
-      - workflow/keys/extensions/accurate_folder.txt
+      - workflow/keys/package/accurate_folder.txt
       - extensions/models/wordwise
     params: [pretrained.nli]
     outs: [extensions/models/accurate]
@@ -380,9 +380,9 @@ stages:
     foreach: [fit, train]
     do:
       wdir: ..
-      cmd: sh workflow/launch extensions/explainer_train ${item}
+      cmd: sh workflow/launch package/explainer_train ${item}
       deps:
-        - workflow/keys/extensions/explainer_train.txt
+        - workflow/keys/package/explainer_train.txt
         - data/sources/parse
         - data/sources/ists.joint_vectors
         - data/ists/${item}
@@ -397,9 +397,9 @@ stages:
 
   explainer_evaluate:
     wdir: ..
-    cmd: sh workflow/launch extensions/explainer_evaluate
+    cmd: sh workflow/launch package/explainer_evaluate
     deps:
-      - workflow/keys/extensions/explainer_evaluate.txt
+      - workflow/keys/package/explainer_evaluate.txt
       - data/ists/dev
       - data/ists/test
       - data/ists/inputs
@@ -416,20 +416,20 @@ stages:
 
   lists_download:
     wdir: ..
-    cmd: sh workflow/launch extensions/download lists
+    cmd: sh workflow/launch package/download lists
     deps:
-      - workflow/keys/extensions/download.txt
-      - src/dlstm/corpora/sources/lists.json
-      - src/dlstm/corpora/sample/lists
+      - workflow/keys/package/download.txt
+      - src/dlstm/lab/corpora/sources/lists.json
+      - src/dlstm/lab/corpora/sample/lists
     params: [corpus, download.timeout, download.retries]
     outs:
       - extensions/data/lists
 
   benchmark_peers:
     wdir: ..
-    cmd: sh workflow/launch extensions/benchmark_peers
+    cmd: sh workflow/launch package/benchmark_peers
     deps:
-      - workflow/keys/extensions/benchmark_peers.txt
+      - workflow/keys/package/benchmark_peers.txt
       - extensions/data/lists
       - extensions/data/general/test
       - extensions/models/pretrained/encoder
@@ -440,9 +440,9 @@ stages:
 
   benchmark:
     wdir: ..
-    cmd: sh workflow/launch extensions/benchmark
+    cmd: sh workflow/launch package/benchmark
     deps:
-      - workflow/keys/extensions/benchmark.txt
+      - workflow/keys/package/benchmark.txt
       - extensions/data/lists
       - workflow/keys/encoders/${encoder}.txt
       - extensions/data/general/test
@@ -475,9 +475,9 @@ stages:
 
   ship:
     wdir: ..
-    cmd: sh workflow/launch extensions/ship
+    cmd: sh workflow/launch package/ship
     deps:
-      - workflow/keys/extensions/ship.txt
+      - workflow/keys/package/ship.txt
       - models/export
       - extensions/models/general
       - extensions/models/accurate

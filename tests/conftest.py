@@ -143,7 +143,7 @@ def copy(sample, tmp_path):
 def tiny_encoder(tmp_path_factory):
     import torch
 
-    from dlstm.transformer.pretrained import save_encoder
+    from dlstm.pretrained.loading import save_encoder
 
     transformers = pytest.importorskip("transformers", reason="needs the extensions extra")
     words = sorted(set((SAMPLE / "relatedness/sick/SICK_train.txt").read_text().lower().split()))

@@ -12,7 +12,7 @@ stages:
     deps:
       - workflow/keys/report/report.txt
       - src/dlstm/lab/report/templates
-      - src/dlstm/models/templates
+      - src/dlstm/explain/templates
       - results/metrics.json
       - results/metrics/ists-claims.json
       - results/tables

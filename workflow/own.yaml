@@ -71,7 +71,7 @@ stages:
     deps:
       - workflow/keys/report/report.txt
       - src/dlstm/lab/report/templates
-      - src/dlstm/models/templates
+      - src/dlstm/explain/templates
       - results/metrics.json
       - results/metrics/significance.json
       - results/metrics/variants.json
@@ -120,15 +120,15 @@ stages:
     meta: {exact: false}
 
   transformer_download:
-    cmd: sh workflow/launch extensions/transformer_download
-    deps: [workflow/keys/extensions/transformer_download.txt, data/sources/transformer.encoder]
+    cmd: sh workflow/launch transformer/download
+    deps: [workflow/keys/transformer/download.txt, data/sources/transformer.encoder]
     params: [transformer.encoder, transformer.revision]
     outs: [extensions/models/encoder]
 
   transformer_train:  # with α = 0: the mask does not help a transformer
-    cmd: sh workflow/launch extensions/transformer_train 0.0 ${transformer.seeds[0]}
+    cmd: sh workflow/launch transformer/train 0.0 ${transformer.seeds[0]}
     deps:
-      - workflow/keys/extensions/transformer_train.txt
+      - workflow/keys/transformer/train.txt
       - data/pairs/train.parquet
       - data/pairs/dev.parquet
       - data/pairs/score_range.json
@@ -142,9 +142,9 @@ stages:
       job: {mem_mb: 8000, runtime: 120}
 
   transformer_head:
-    cmd: sh workflow/launch extensions/transformer_head 0.0 ${transformer.seeds[0]}
+    cmd: sh workflow/launch transformer/head 0.0 ${transformer.seeds[0]}
     deps:
-      - workflow/keys/extensions/transformer_head.txt
+      - workflow/keys/transformer/head.txt
       - data/pairs/train.parquet
       - data/pairs/dev.parquet
       - data/pairs/score_range.json

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any, cast, overload
 
 import numpy as np
 
+from dlstm.explain.analysis import Analyser, plain
+from dlstm.explain.explanation import Explanation
 from dlstm.files.limits import MAX_CHARACTERS, check_explainable, check_length
 from dlstm.lists.duplicates import Duplicates, groups_of
 from dlstm.lists.hit import Hit
+from dlstm.lists.pairwise import matrix
 from dlstm.metrics.scores import CORRELATIONS
-from dlstm.models.analysis import Analyser, plain
 from dlstm.models.engine import Engine, Judgement
-from dlstm.models.explanation import Explanation
 from dlstm.models.folder import NAMES, SHIPPED
-from dlstm.models.pairwise import matrix
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
 from dlstm.support.messages import summed_up
@@ -248,7 +248,7 @@ def evaluate(
     """A row for each model and for `tfidf`: correlations with intervals, and paired tests against the best."""
     import pandas as pd
 
-    from dlstm.models import evaluation
+    from dlstm import evaluation
 
     texts = _paired(first, second)
     try:
@@ -328,7 +328,7 @@ def _checked(sentences: Iterable[str], name: str, longest: int = MAX_CHARACTERS)
 
 
 def _system(name: str, model: Any, texts: list[tuple[str, str]]) -> Engine | Array:
-    from dlstm.models.evaluation import checked_predictions
+    from dlstm.evaluation import checked_predictions
 
     if isinstance(model, Model | str | os.PathLike):
         return (model if isinstance(model, Model) else load(model))._engine

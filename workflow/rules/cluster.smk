@@ -32,7 +32,7 @@ for step in plan.cluster_steps:
         message:
             step.message
         shell:
-            "PYTHONPATH=src {params.python:q} -m dlstm.lab.workflow.ticket {params.stage:q} {threads} {plan.latency}"
+            "PYTHONPATH=src {params.python:q} -m dlstm.lab.scheduler.ticket {params.stage:q} {threads} {plan.latency}"
 
     if not workflow.remote_exec:
 

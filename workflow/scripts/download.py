@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from dlstm.corpora.download import obtain
-from dlstm.corpora.wa import file_stem
-from dlstm.lab.workflow import paths
-from dlstm.support.params import Params
+from dlstm.lab import paths
+from dlstm.lab.corpora.download import obtain
+from dlstm.lab.params import Params
+from dlstm.text.wa import file_stem
 
 
 def main(params: Params, corpora: Literal["relatedness", "ists"]) -> None:

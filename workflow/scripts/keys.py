@@ -1,8 +1,7 @@
 """Write each script's key, and link the files and packages that params.yaml names."""
 
-from dlstm.lab.workflow.encoder_checks import check_encoders
-from dlstm.lab.workflow.keys import write_keys
-from dlstm.lab.workflow.links import (
+from dlstm.lab.keys.encoder_checks import check_encoders
+from dlstm.lab.keys.links import (
     files_origin,
     link_environment,
     link_sources,
@@ -10,7 +9,8 @@ from dlstm.lab.workflow.links import (
     peers_origin,
     vector_origin,
 )
-from dlstm.support.params import Params
+from dlstm.lab.keys.writing import write_keys
+from dlstm.lab.params import Params
 
 
 def main(params: Params) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from dlstm.corpora.chunked import Chunk
+from dlstm.text.chunked import Chunk
 from dlstm.text.sentence import ROOT, Sentence
 
 # A chunk's kind is one letter, so that the rules are regular expressions, as in the paper.

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from dlstm.alignment.words import Words, same_root
-from dlstm.corpora.chunked import ChunkedPair
 from dlstm.support import exact
 from dlstm.support.arrays import Array
+from dlstm.text.chunked import ChunkedPair
 from dlstm.text.sentence import ROOT, Sentence
 from dlstm.text.vectors import WordVectors
 

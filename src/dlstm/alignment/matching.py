@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dlstm.corpora.chunked import ChunkedPair, Link
 from dlstm.support.arrays import Array
+from dlstm.text.chunked import ChunkedPair, Link
 
 Group = tuple[list[int], list[int]]  # the chunks of one link, by their numbers in each sentence
 

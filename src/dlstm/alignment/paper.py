@@ -7,15 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dlstm.alignment.evidence import Evidence
-from dlstm.alignment.joint.data import NOT_LEARNT, Segments, assign_folds, with_noise
+from dlstm.alignment.joint.data import NOT_LEARNT, Cell, Segments, assign_folds, with_noise
 from dlstm.alignment.joint.model import JointModel
-from dlstm.alignment.joint.weights import Cell
 from dlstm.alignment.matching import add_satellites, chunk_starts, link_groups, main_nodes
-from dlstm.corpora.chunked import ChunkedPair
+from dlstm.alignment.settings import AlignSettings, CurveSettings, JointSettings
 from dlstm.metrics.ists import PUNCTUATION, Scorer
 from dlstm.metrics.scores import pearson
 from dlstm.support import exact
-from dlstm.support.params import AlignSettings, CurveSettings, JointSettings
+from dlstm.text.chunked import ChunkedPair
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from dlstm.corpora.chunked import ChunkedPair, bare
 from dlstm.support.arrays import Array
+from dlstm.text.chunked import ChunkedPair, bare
 from dlstm.text.english import FUNCTION_TAGS, stem
 from dlstm.text.parsers import Parser
 from dlstm.text.sentence import Sentence

@@ -36,7 +36,7 @@ def compare(
       dlstm compare HEAD~1 HEAD
     """
     from dlstm.lab.report.runs import changed_params, compare_runs
-    from dlstm.lab.workflow.stored_run import StoredRun
+    from dlstm.lab.steps.stored_run import StoredRun
 
     runs = StoredRun.read(before), StoredRun.read(after)
     changes = compare_runs(*runs)

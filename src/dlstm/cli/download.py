@@ -15,8 +15,9 @@ def download(
     The default is spaCy's en_core_web_lg: a download of some 400 MB. In a workflow's folder, this also
     fetches those that params.yaml names.
     """
-    from dlstm.support.params import ParserSettings, load_params
+    from dlstm.lab.params import load_params
     from dlstm.text.install import install_resources
+    from dlstm.text.settings import ParserSettings
 
     if not find_spec("spacy"):
         raise ModuleNotFoundError(name="spacy")

@@ -62,11 +62,11 @@ def evaluate(
       dlstm evaluate --input labelled.csv --model general --model accurate
       dlstm evaluate --input labelled.csv --predictions mine.txt --model general --output table.tex
     """
-    from dlstm.corpora.pairs import gold_scores, texts_of
+    from dlstm import evaluation
     from dlstm.files.own import gold_pairs, open_gold
     from dlstm.files.predictions import read_predictions, reserve_columns
-    from dlstm.models import evaluation
     from dlstm.models.folder import GENERAL
+    from dlstm.text.pairs import gold_scores, texts_of
 
     suffix = output_format(output, ".md", (".md", ".tex", ".csv", ".json"))
     for source in (path, *map(Path, predictions or ())):

@@ -33,7 +33,7 @@ from dlstm.support.errors import DlstmError
 from dlstm.support.messages import in_blocks
 
 if TYPE_CHECKING:
-    from dlstm.models.explanation import Explanation
+    from dlstm.explain.explanation import Explanation
 
 BLOCK = 64
 TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -109,8 +109,8 @@ def explain(
 def explain_pair(
     first: str, second: str, chunked: bool, model_folder: Path | None, device: str, to: Destinations
 ) -> None:
-    from dlstm.models.analysis import Analyser
-    from dlstm.models.explanation import Explanation
+    from dlstm.explain.analysis import Analyser
+    from dlstm.explain.explanation import Explanation
 
     suffix = to.suffix
     model = load_engine(model_folder, device)
@@ -126,8 +126,8 @@ def explain_pair(
 def explain_file(
     path: Path, layout: Layout, chunked: bool, model_folder: Path | None, device: str, to: Destinations
 ) -> None:
-    from dlstm.models.analysis import Analyser
-    from dlstm.models.explanation import Explanation
+    from dlstm.explain.analysis import Analyser
+    from dlstm.explain.explanation import Explanation
 
     suffix = to.suffix
     protect_input(path, to.output, to.html)
@@ -163,7 +163,7 @@ def _deliver(
     cells: Iterable[list[Any]],
 ) -> None:
     """`columns` and `cells` are the input's, which a table repeats."""
-    from dlstm.models.explanation import SUMMARY, page
+    from dlstm.explain.explanation import SUMMARY, page
 
     with ExitStack() as outputs:  # neither file is replaced unless both could be written
         stream = outputs.enter_context(opened(to.output))
@@ -200,7 +200,7 @@ def _deliver(
 
 
 def _print(explanation: "Explanation") -> None:
-    from dlstm.models.explanation import MEANINGS
+    from dlstm.explain.explanation import MEANINGS
 
     console = Console()
     if explanation.pair.id != "1":

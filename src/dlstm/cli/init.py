@@ -64,9 +64,9 @@ def init(
       dlstm init trial --sample
       dlstm init mine --data pairs.csv
     """
-    from dlstm.files.own_alignments import is_wa
-    from dlstm.lab.workflow import folders
-    from dlstm.lab.workflow.refresh import refresh as refresh_folder
+    from dlstm.files.own import is_wa
+    from dlstm.lab.folders import creation
+    from dlstm.lab.folders.refresh import refresh as refresh_folder
 
     if not find_spec("dvc"):
         raise ModuleNotFoundError(name="dvc")
@@ -88,7 +88,7 @@ def init(
     elif refresh:
         refresh_folder(folder)
     else:
-        folders.create(folder, folders.SAMPLE_PARAMS if sample else {})
+        creation.create(folder, creation.SAMPLE_PARAMS if sample else {})
     say_what_next(folder)
 
 
@@ -102,8 +102,8 @@ def init_own(
     """`files` maps splits to the user's files, which are checked in full before the folder is made."""
     from dlstm.files.opening import with_scores
     from dlstm.files.own import split_files
-    from dlstm.lab.workflow import folders
-    from dlstm.support.params import OwnSettings
+    from dlstm.files.settings import OwnSettings
+    from dlstm.lab.folders import creation
 
     if score_range and not score_range[0] < score_range[1]:
         raise DlstmError("--score-range takes the lowest score, then the highest.")
@@ -117,9 +117,9 @@ def init_own(
         splits, (low, high), _ = split_files(plain, OwnSettings.model_validate(options))
         names = _input_names(files)
         inputs = dict(zip(itertools.chain(*names.values()), (file for _, file, _ in plain), strict=True))
-        folders.create(
+        creation.create(
             folder,
-            folders.own_params(len(splits["train"]), transformer) | _own_params(names, options),
+            creation.own_params(len(splits["train"]), transformer) | _own_params(names, options),
             inputs,
         )
     labels = sorted({pair.entailment for pair in splits["train"] if pair.entailment})
@@ -140,9 +140,9 @@ def say_what_next(folder: Path) -> None:
 
 
 def init_own_alignments(folder: Path, files: Mapping[str, Sequence[Path]]) -> None:
-    from dlstm.files.own_alignments import is_wa, read_own_alignments
-    from dlstm.lab.workflow import folders
-    from dlstm.support.params import OwnSettings
+    from dlstm.files.own import is_wa, read_own_alignments
+    from dlstm.files.settings import OwnSettings
+    from dlstm.lab.folders import creation
 
     paths = list(itertools.chain(*files.values()))
     for path in itertools.filterfalse(is_wa, paths):
@@ -152,8 +152,8 @@ def init_own_alignments(folder: Path, files: Mapping[str, Sequence[Path]]) -> No
     )
     names = _input_names(files)
     inputs = dict(zip(itertools.chain(*names.values()), paths, strict=True))
-    folders.create(
-        folder, folders.own_alignment_params(len(splits["train"])) | _own_params(names, {}), inputs
+    creation.create(
+        folder, creation.own_alignment_params(len(splits["train"])) | _own_params(names, {}), inputs
     )
     log.info("Pairs: %s.", ", ".join(f"{len(pairs)} {split}" for split, pairs in splits.items()))
 

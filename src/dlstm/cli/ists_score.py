@@ -21,10 +21,10 @@ def ists_score(
     """Compute the four official iSTS F1 metrics, each with its interval over the pairs."""
     import numpy as np
 
-    from dlstm.corpora.wa import read_wa
     from dlstm.metrics.intervals import f1_estimates, with_interval
     from dlstm.metrics.ists import TITLES, Scorer
-    from dlstm.support.params import CompareSettings
+    from dlstm.metrics.settings import CompareSettings
+    from dlstm.text.wa import read_wa
 
     gold, system = read_wa(gold_file), read_wa(system_file, needs_sentences=False)
     gold_ids, system_ids = {pair.id for pair in gold}, {pair.id for pair in system}

@@ -12,7 +12,7 @@ def repair(
 
     Run it in a workflow's folder, after `dvc pull` or `dvc checkout`.
     """
-    from dlstm.lab.workflow.repair import refuse_damage, repair_damage
+    from dlstm.lab.scheduler.repair import refuse_damage, repair_damage
 
     if check:
         refuse_damage()

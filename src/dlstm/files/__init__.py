@@ -1,1 +1,1 @@
-"""Users' files of sentence pairs, as people save them."""
+"""Users' tables and lists, read as people save them and written whole."""

@@ -7,10 +7,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping
 
-from dlstm.corpora.pairs import tidy
 from dlstm.files.names import normal
 from dlstm.support.errors import DlstmError
 from dlstm.text.cells import NUMBER, is_missing
+from dlstm.text.pairs import tidy
 
 TRUTH_VALUES = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 PLACEHOLDERS = {sign * (10.0**digits - 1) for sign in (1, -1) for digits in range(1, 7)} | {-1.0, -100.0}

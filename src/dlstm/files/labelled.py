@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from dlstm.corpora.pairs import Pair, tidy
 from dlstm.files import gold
 from dlstm.files.gold_columns import SPLITS, find_gold_columns
 from dlstm.files.limits import check_length
@@ -17,6 +16,7 @@ from dlstm.files.pair_file import PairFile
 from dlstm.files.sheet import as_text
 from dlstm.support.errors import DlstmError
 from dlstm.text.cells import is_missing
+from dlstm.text.pairs import Pair, tidy
 
 log = logging.getLogger(__name__)
 

@@ -1,5 +1,6 @@
-"""A user's own pairs: all of a file's, or as training, development and test splits."""
+"""A user's own pairs or alignments: all of a file's, or as training, development and test splits."""
 
+import itertools
 import logging
 import random
 from collections import defaultdict
@@ -8,18 +9,21 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
 
-from dlstm.corpora.pairs import SPLITS, Pair, pair_key, without_overlap
 from dlstm.files.gold_columns import NO_COLUMN
 from dlstm.files.labelled import Entry, Labelled, describe_stray_score, scorer_of_labels
 from dlstm.files.opening import read_sheet, rereadable, sts_set, with_scores
 from dlstm.files.pair_file import PairFile
+from dlstm.files.settings import OwnSettings
 from dlstm.files.sheet import Layout
 from dlstm.support.errors import DlstmError
 from dlstm.support.messages import summed_up
-from dlstm.support.params import OwnSettings
+from dlstm.text.chunked import ChunkedPair, split_off
+from dlstm.text.pairs import SPLITS, Pair, pair_key, without_overlap
+from dlstm.text.wa import read_wa, with_linked_chunks
 
 Own = tuple[dict[str, list[Pair]], tuple[float, float], dict[str, int]]
 MIN_PAIRS = 3  # in each split; a correlation needs that many
+FEWEST_TRAINING_PAIRS = 10  # cross-validation needs a few in each fold
 
 log = logging.getLogger(__name__)
 
@@ -151,3 +155,46 @@ def _split_off(splits: dict[str, list[Pair]], shares: dict[str, float], seed: in
         while keys and len(splits[name]) < max(share * total, MIN_PAIRS):
             splits[name] += groups.pop(keys.pop())
     splits["train"] = [pair for pair in splits["train"] if pair_key(pair.first, pair.second) in groups]
+
+
+def is_wa(path: Path) -> bool:
+    return path.suffix.lower() == ".wa"
+
+
+def read_own_alignments(settings: OwnSettings) -> dict[str, list[ChunkedPair]]:
+    """Each side of a link is taken for a chunk. The pairs are numbered anew, since two files may share ids."""
+    numbers = itertools.count(1)
+    splits = {
+        split: [
+            replace(_checked(pair, name), id=str(next(numbers)))
+            for name in getattr(settings, split)
+            for pair in read_wa(Path(name))
+        ]
+        for split in SPLITS
+    }
+    for split, share in {"test": settings.test_share, "dev": settings.dev_share}.items():
+        if not splits[split]:
+            splits["train"], splits[split] = split_off(splits["train"], share, settings.seed)
+    if (count := sum(bool(pair.aligned) for pair in splits["train"])) < FEWEST_TRAINING_PAIRS:
+        raise DlstmError(
+            f"{count} training pairs have links, and the aligners need {FEWEST_TRAINING_PAIRS}. Give more pairs."
+        )
+    held_out = {pair_key(*pair.texts) for pair in splits["dev"] + splits["test"]}
+    warn_of_overlap(sum(pair_key(*pair.texts) in held_out for pair in splits["train"]))
+    return splits
+
+
+def _checked(pair: ChunkedPair, file: str) -> ChunkedPair:
+    for side, (name, tokens) in enumerate(zip(("first", "second"), pair.tokens, strict=True)):
+        where = f"{file}, pair {pair.id}: the {name} sentence"
+        if not all(tokens):
+            raise DlstmError(
+                f"{where} is empty, or has two spaces in a row. Put one space between its tokens."
+            )
+        if (last := max((index for link in pair.links for index in link.sides[side]), default=0)) >= len(
+            tokens
+        ):
+            raise DlstmError(
+                f"{where} has {len(tokens)} tokens, and a link names token {last + 1}. Mend the link."
+            )
+    return with_linked_chunks(pair)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from dlstm.corpora.pairs import Pair
 from dlstm.files.delimited import read_delimited
 from dlstm.files.gold import number
 from dlstm.files.json_rows import read_json
@@ -16,6 +15,7 @@ from dlstm.files.sheet import Layout, Row, Sheet, as_text
 from dlstm.support.errors import DlstmError
 from dlstm.text.cells import is_missing
 from dlstm.text.decoding import TextFile
+from dlstm.text.pairs import Pair
 
 # By rank. dlstm's own output has the first where the input had a column `relatedness`.
 NAMES = (("predictedrelatedness",), ("prediction", "predictions", "predicted", "pred"), ("relatedness",))

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from dlstm.learning.settings import PerceptronSettings
 from dlstm.support import exact
 from dlstm.support.arrays import Array, load_tensors, save_tensors
-from dlstm.support.params import PerceptronSettings
 
 # The scale of each kind of input against the others: standardised numbers, unit vectors, their products.
 NUMBER_SCALE, VECTOR_SCALE, PRODUCT_SCALE = 0.3, 3.0, 20.0

@@ -6,9 +6,9 @@ import numpy as np
 
 from dlstm.learning.compiled.matrices import multiply, packed, product
 from dlstm.learning.compiled.optimizers import Adam
+from dlstm.learning.settings import PerceptronSettings
 from dlstm.support import exact
 from dlstm.support.arrays import Array
-from dlstm.support.params import PerceptronSettings
 
 BATCH_SIZE = 128
 WEIGHT_DECAY = 0.1

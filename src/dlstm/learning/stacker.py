@@ -9,9 +9,9 @@ import numpy as np
 
 from dlstm.learning.lexicon import Lexicon
 from dlstm.learning.perceptron import Perceptron
+from dlstm.learning.settings import GeneralEntailmentSettings, HeadSettings
 from dlstm.learning.trees import Trees
 from dlstm.support.arrays import Array
-from dlstm.support.params import GeneralEntailmentSettings, HeadSettings
 from dlstm.support.records import read_json, write_json
 
 LABELS, LEXICON, PERCEPTRON, TREES = (

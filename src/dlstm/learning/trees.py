@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 import numpy as np
 
+from dlstm.learning.settings import TreeSettings
 from dlstm.support import exact
 from dlstm.support.arrays import Array, load_tensors, save_tensors
-from dlstm.support.params import TreeSettings
 
 Objective = Literal["binary", "multiclass", "regression"]
 LEAF = -1

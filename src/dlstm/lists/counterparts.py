@@ -12,9 +12,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from dlstm.general.dictionary import PROPER
-from dlstm.general.words import FOREIGN_WORDS, Language, is_one_edit
 from dlstm.lists.wording import Word
+from dlstm.models.language.dictionary import PROPER
+from dlstm.models.language.words import FOREIGN_WORDS, Language, is_one_edit
 from dlstm.text.english import FUNCTION_WORDS
 
 ARTICLES = frozenset(("a", "an", "the"))

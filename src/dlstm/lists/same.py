@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import TypeVar
 
-from dlstm.general.words import Language
 from dlstm.lists.counterparts import ARTICLES, Counterparts, Place, unaccented
 from dlstm.lists.wording import Word, words_of
 from dlstm.models.folder import GENERAL, SHIPPED
+from dlstm.models.language.words import Language
 from dlstm.support.messages import in_blocks
 from dlstm.text.cells import is_missing
 

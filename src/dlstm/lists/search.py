@@ -9,9 +9,9 @@ from scipy import sparse
 
 from dlstm.lists.hit import Hit
 from dlstm.lists.neighbours import COSINES_AT_ONCE, best_columns
+from dlstm.lists.pairwise import scores_of
 from dlstm.lists.shared_words import Counts, SharedWords, count
 from dlstm.models.engine import Engine
-from dlstm.models.pairwise import scores_of
 from dlstm.support.arrays import Array
 from dlstm.support.messages import in_blocks
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dlstm.corpora.pairs import CONTRADICTION, NEUTRAL, Texts
-from dlstm.general.contrast import contrasts
 from dlstm.lists.wording import ORDINALS, words_of
 from dlstm.models.engine import Engine
+from dlstm.models.language.contrast import contrasts
 from dlstm.support.arrays import Array
 from dlstm.text.english import FILLERS
+from dlstm.text.pairs import CONTRADICTION, NEUTRAL, Texts
 
 CODE = re.compile(r"\d|\w[@.]\w")  # a number or an address
 SELDOM_COUNTS = {"one", *ORDINALS.split()}

@@ -11,9 +11,9 @@ from scipy.special import stdtr, stdtrit
 
 from dlstm.metrics.ists import f1_scores
 from dlstm.metrics.scores import pearson, spearman
+from dlstm.metrics.settings import CompareSettings
 from dlstm.support import exact
 from dlstm.support.arrays import Array
-from dlstm.support.params import CompareSettings
 
 RESAMPLES_AT_ONCE = 500
 

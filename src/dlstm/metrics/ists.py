@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from dlstm.corpora.chunked import ChunkedPair, Link
 from dlstm.support.arrays import Array
+from dlstm.text.chunked import ChunkedPair, Link
 
 TITLES = {"ali": "Ali", "type": "Type", "score": "Score", "type_score": "Type+Score"}
 METRICS = tuple(TITLES)

@@ -1,1 +1,1 @@
-"""Model folders, and applying them to new sentences."""
+"""Model folders, trust, the engine, and one file or folder for each kind of model. It trains nothing."""

@@ -10,15 +10,25 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from dlstm.corpora.pairs import Texts, stretched
-from dlstm.models.folder import GENERAL, MANIFEST, SHIPPED, Manifest, damaged, foreign_name, locate, unchanged
+from dlstm.models.folder import (
+    GENERAL,
+    MANIFEST,
+    SHIPPED,
+    Manifest,
+    damaged,
+    foreign_name,
+    locate,
+    pair_hashes,
+    read_seen,
+    unchanged,
+)
 from dlstm.models.scorer import Scorer, batches
-from dlstm.models.seen import pair_hashes, read_seen
 from dlstm.models.trust import Trust
 from dlstm.support.arrays import Array
 from dlstm.support.device import choose_device
 from dlstm.support.errors import DlstmError, needing_packages
 from dlstm.support.messages import tracked
+from dlstm.text.pairs import Texts, stretched
 
 ALIKE = 0.75  # of a range of scores: from here on, two sentences are duplicates. On SICK's scale it is 4
 USUAL_COSINE = 0.9  # to suggest as a threshold for a model whose scale is not known
@@ -48,7 +58,7 @@ class Engine:
         self.trust, self.device = Trust(self.folder, trusted), choose_device(device)
         self.scorer: Scorer
         if foreign:
-            from dlstm.models.foreign_scorer import load_foreign
+            from dlstm.models.foreign import load_foreign
 
             self.scorer = scorer = load_foreign(foreign, self.device)
             self._seen = None
@@ -190,31 +200,31 @@ def _batches(texts: Iterable[Text], block: int, count: int, description: str) ->
 
 
 def _general(folder: Path, *_: object) -> Scorer:
-    from dlstm.models.general_scorer import GeneralScorer
+    from dlstm.models.general.scorer import GeneralScorer
 
     return GeneralScorer(folder)
 
 
 def _wordwise(folder: Path, _: Manifest, device: str, trust: Trust) -> Scorer:
-    from dlstm.models.wordwise_scorer import WordwiseScorer
+    from dlstm.models.wordwise.scorer import WordwiseScorer
 
     return WordwiseScorer(folder, device, trust)
 
 
 def _accurate(folder: Path, _: Manifest, device: str, trust: Trust) -> Scorer:
-    from dlstm.models.accurate_scorer import AccurateScorer
+    from dlstm.models.accurate import AccurateScorer
 
     return AccurateScorer(folder, device, trust)
 
 
 def _dlstm(folder: Path, manifest: Manifest, device: str, trust: Trust) -> Scorer:
-    from dlstm.models.siamese_scorer import SiameseScorer
+    from dlstm.models.dlstm import SiameseScorer
 
     return SiameseScorer(folder, manifest, device, trust)
 
 
 def _transformer(folder: Path, manifest: Manifest, device: str, trust: Trust) -> Scorer:
-    from dlstm.models.transformer_scorer import TransformerScorer
+    from dlstm.models.transformer import TransformerScorer
 
     return TransformerScorer(folder, manifest, device, trust)
 

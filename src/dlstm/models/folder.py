@@ -1,4 +1,4 @@
-"""A model folder's manifest, model.json: what the model is, and a checksum for each of its files."""
+"""A model folder: its manifest, the pairs that it has learned from, and how it is found, checked and saved."""
 
 import hashlib
 import json
@@ -9,16 +9,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel, ValidationError, model_validator
 
+from dlstm.support.arrays import Array, load_tensors, save_tensors
 from dlstm.support.errors import DlstmError
-from dlstm.support.params import ParserSettings, VectorSettings
 from dlstm.support.records import read_json, sha256, write_json
-from dlstm.transformer import ENCODER
+from dlstm.text.pairs import Texts, pair_key
+from dlstm.text.settings import ParserSettings, VectorSettings
 
 # 2 added the kinds `general` and `accurate`. 3 added the kind `wordwise`, further features of the other two, the
 # paper's SVM, and encoders beyond the first three. 4 added the NLI model of a `wordwise`, which 3 would overlook.
 FORMAT_VERSION = 4
+ENCODER = "encoder"  # where a folder keeps its transformer
 MANIFEST = "model.json"
 ALIGNER, HEAD = "aligner", "entailment"
 # What loading may read. Other files, such as a user's notes or the hidden ones of macOS, are left alone.
@@ -46,6 +49,7 @@ PREPROCESSING = (
 WEIGHTS = "relatedness.safetensors"
 
 TEXT_SETUP = "text.json"
+ENOUGH_PAIRS = 30
 
 
 class TextSetup(BaseModel):
@@ -185,3 +189,29 @@ def _checksum(content: dict[str, Any]) -> str:
 
 def damaged(folder: Path, problem: str) -> DlstmError:
     return DlstmError(f"The model in {folder} is damaged: {problem}. Copy or export it again.")
+
+
+def pair_hashes(texts: Texts) -> Array:
+    """Equal for pairs that differ only in order, case, punctuation or spacing."""
+    keys = ("\n".join(sorted(pair_key(*pair))).encode(errors="replace") for pair in texts)
+    return np.frombuffer(b"".join(hashlib.blake2b(key, digest_size=8).digest() for key in keys), "<i8")
+
+
+def read_seen(folder: Path) -> Array | None:
+    """None for a folder that does not say."""
+    return load_tensors(folder / SEEN)[0]["pairs"] if (folder / SEEN).is_file() else None
+
+
+def add_seen(folder: Path, texts: Texts) -> None:
+    """To those that the folder lists already."""
+    earlier = read_seen(folder)
+    hashes = np.unique(pair_hashes(texts)) if earlier is None else np.union1d(earlier, pair_hashes(texts))
+    save_tensors(folder / SEEN, {"pairs": hashes})
+
+
+def are_enough(is_unseen: Array, gold: Array) -> bool:
+    """Whether models can be compared on these pairs alone. A small set only needs to keep half of its pairs."""
+    left = gold[is_unseen]
+    return bool(
+        is_unseen.all() or (len(left) >= max(min(ENOUGH_PAIRS, len(gold) / 2), 3) and np.ptp(left) != 0)
+    )

@@ -15,8 +15,8 @@ from dlstm.models.folder import TextSetup
 from dlstm.models.trust import Trust
 from dlstm.support.arrays import Array, save_tensors
 from dlstm.support.errors import DlstmError
-from dlstm.support.params import VectorSettings
 from dlstm.text.parsers import load_parser
+from dlstm.text.settings import VectorSettings
 from dlstm.text.vector_files import stream_vectors
 from dlstm.text.vectors import (
     WordVectors,

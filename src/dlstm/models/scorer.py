@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from dlstm.corpora.pairs import Texts
-from dlstm.general.words import Language, is_foreign
+from dlstm.models.language.words import Language, is_foreign
 from dlstm.support.arrays import Array
+from dlstm.text.pairs import Texts
 
 if TYPE_CHECKING:
     from dlstm.models.reader import Reader
-    from dlstm.wordwise.model import Charge
+    from dlstm.models.wordwise.model import Charge
 
 T = TypeVar("T")
 

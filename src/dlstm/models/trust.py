@@ -1,4 +1,4 @@
-"""A model folder is data. What it may make dlstm use beyond its own files, and how a user allows more."""
+"""What a model folder may name or borrow. It is data from anyone, unless its user says otherwise."""
 
 import importlib.machinery
 import importlib.metadata
@@ -6,12 +6,13 @@ import json
 import os
 import re
 import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from dlstm.models.folder import NAMES, SHIPPED, Manifest, TextSetup, damaged, read_manifest
+from dlstm.models.folder import ENCODER, MANIFEST, NAMES, SHIPPED, Manifest, TextSetup, damaged, read_manifest
 from dlstm.support.errors import DlstmError
-from dlstm.transformer import ENCODER
 
 VARIABLE = "DLSTM_TRUST"
 CODE_ENDINGS = (*importlib.machinery.all_suffixes(), "entry_points.txt")  # spaCy imports every plug-in
@@ -132,3 +133,24 @@ def check_encoder(folder: Path, manifest: Manifest, trust: Trust) -> None:
             json.loads((folder / name).read_bytes(), object_hook=check)
         except (ValueError, TypeError) as error:
             raise damaged(folder, f"{name} cannot be read: {error}") from error
+
+
+def lending_folder(folder: Path, lender: str, checksums: Mapping[str, str], trust: Trust) -> Path:
+    """The first that has these files: the model's own folder, the `lender` beside it, or the package's."""
+    beside = folder.resolve().parent / lender
+    for place in (folder, beside, SHIPPED / lender):
+        if (place / MANIFEST).is_file():
+            files = (Trust(place) if place.parent == SHIPPED else trust).manifest(place).files
+            if checksums.items() <= files.items():
+                return place
+    raise DlstmError(
+        f"The model in {folder} needs the `{lender}` that it was made with. Copy that to {beside}."
+    )
+
+
+@contextmanager
+def downloading() -> Iterator[None]:
+    try:
+        yield
+    except DlstmError as error:
+        raise DlstmError(f"{error}\nThe default model, `general`, needs no download.") from error

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from dlstm.corpora.pairs import Pair
-from dlstm.support.params import NetworkSettings, TrainingSettings, TunedSettings, changed
+from dlstm.siamese.settings import NetworkSettings, TrainingSettings, TunedSettings
+from dlstm.support.settings import changed
+from dlstm.text.pairs import Pair
 
 
 def planted_indices(test: Sequence[Pair], count: int) -> list[int]:

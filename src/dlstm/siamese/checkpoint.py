@@ -19,7 +19,7 @@ from dlstm.support.files import atomic
 from dlstm.support.records import read_json, write_json
 
 if TYPE_CHECKING:
-    from dlstm.support.params import NetworkSettings
+    from dlstm.siamese.settings import NetworkSettings
 
 LSTM = "lstm"  # the encoder that the kernel computes, without torch
 

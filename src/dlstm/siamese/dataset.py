@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from dlstm.corpora.pairs import Pair, distinct_sentences, targets_of
 from dlstm.support.arrays import Array, load_tensors, save_tensors
+from dlstm.text.pairs import Pair, distinct_sentences, targets_of
 from dlstm.text.sentence import RELATIONS, Sentence
 
 if TYPE_CHECKING:
-    from dlstm.support.params import TrainingSettings
+    from dlstm.siamese.settings import TrainingSettings
 
 NOISE_ROWS = 1021
 

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from dlstm.corpora.pairs import Pair
 from dlstm.learning.perceptron import pair_inputs
 from dlstm.learning.stacker import Differences
 from dlstm.support import exact
 from dlstm.support.arrays import Array
 from dlstm.text.english import PARSED_FILLERS, is_negation, stem
+from dlstm.text.pairs import Pair
 from dlstm.text.sentence import Sentence
 from dlstm.text.vectors import WordVectors
 

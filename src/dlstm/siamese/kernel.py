@@ -9,9 +9,9 @@ from dlstm.learning.compiled.optimizers import Adadelta, Adam, length
 from dlstm.learning.compiled.recurrent import LSTM_CELL, Layer, Recurrence
 from dlstm.siamese.checkpoint import Checkpoint
 from dlstm.siamese.dataset import Dataset, Schedule, Sentences
+from dlstm.siamese.settings import TrainingSettings
 from dlstm.support import exact
 from dlstm.support.arrays import Array
-from dlstm.support.params import TrainingSettings
 
 _exp = compiled(exact.exp)
 

@@ -6,21 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from dlstm.metrics.settings import Metric
 from dlstm.siamese.checkpoint import Checkpoint, Run
 from dlstm.siamese.dataset import Dataset
 from dlstm.siamese.scoring import predict
+from dlstm.siamese.settings import Mask, NetworkSettings, TrainingSettings, TunedSettings
 from dlstm.siamese.training import pretrain, train
 from dlstm.siamese.tuned import Tuned, calibration
 from dlstm.support.arrays import Array
-from dlstm.support.params import (
-    Device,
-    Mask,
-    Metric,
-    NetworkSettings,
-    Section,
-    TrainingSettings,
-    TunedSettings,
-)
+from dlstm.support.settings import Device, Section
 
 
 class Recipe(Section):

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from dlstm.corpora.pairs import stretched
 from dlstm.siamese import kernel
 from dlstm.siamese.checkpoint import LSTM, Checkpoint
 from dlstm.siamese.dataset import Dataset, Sentences, distances
 from dlstm.support import exact
 from dlstm.support.arrays import Array
+from dlstm.text.pairs import stretched
 
 
 def encode(checkpoint: Checkpoint, sentences: Sentences) -> Array:

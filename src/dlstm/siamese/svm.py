@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from dlstm.siamese.settings import EntailmentSettings
 from dlstm.support import exact
 from dlstm.support.arrays import Array, load_tensors, save_tensors
-from dlstm.support.params import EntailmentSettings
 
 # Standardised features are rounded to multiples of this. Their dot products, which libsvm leaves to
 # BLAS, then need no rounding, and so are the same in any order.

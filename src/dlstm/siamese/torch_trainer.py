@@ -16,7 +16,7 @@ from dlstm.siamese.network import Network, SentenceTensors, similarity
 from dlstm.support.arrays import Array
 
 if TYPE_CHECKING:
-    from dlstm.support.params import TrainingSettings
+    from dlstm.siamese.settings import TrainingSettings
 
 
 def make_optimizer(

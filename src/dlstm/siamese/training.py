@@ -7,14 +7,16 @@ from typing import Protocol
 import numpy as np
 
 from dlstm.metrics.scores import pearson, spearman
+from dlstm.metrics.settings import Metric
 from dlstm.siamese.checkpoint import LSTM, Checkpoint, Run
 from dlstm.siamese.dataset import Dataset, Schedule, draw_schedule
 from dlstm.siamese.kernel import KernelTrainer
 from dlstm.siamese.scoring import predict
+from dlstm.siamese.settings import TrainingSettings
 from dlstm.support.arrays import Array
 from dlstm.support.device import small_network_device
 from dlstm.support.errors import DlstmError
-from dlstm.support.params import Device, Metric, TrainingSettings
+from dlstm.support.settings import Device
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dlstm.corpora.pairs import Pair, stretched
+from dlstm.learning.settings import HeadSettings
 from dlstm.learning.stacker import Differences, Stacker
 from dlstm.siamese.checkpoint import Checkpoint, Run
 from dlstm.siamese.dataset import Dataset, distances, encode_pairs
@@ -14,8 +14,8 @@ from dlstm.siamese.entailment import parsed_differences
 from dlstm.siamese.scoring import encode_both, predict
 from dlstm.support.arrays import Array
 from dlstm.support.files import atomic
-from dlstm.support.params import HeadSettings
 from dlstm.support.records import read_json, write_json
+from dlstm.text.pairs import Pair, stretched
 from dlstm.text.sentence import Sentence
 from dlstm.text.vectors import WordVectors
 

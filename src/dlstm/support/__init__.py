@@ -1,1 +1,1 @@
-"""What every other part needs: errors, params, arrays, exact arithmetic and safe writing."""
+"""What every other part needs, and that imports none: errors, safe writing, arrays, devices and exact arithmetic."""

@@ -42,3 +42,13 @@ def recorded_versions(keys: Iterable[Path]) -> dict[str, str]:
     """The versions in these keys and folders of keys, which agree, since one stage writes them all."""
     files = (file for key in keys for file in (key.glob("*.txt") if key.is_dir() else [key]))
     return dict(sorted(item for file in files for item in key_versions(file).items()))
+
+
+def values_at(everything: Any, keys: list[str]) -> list[Any]:
+    values = []
+    for key in keys:
+        value = everything
+        for part in key.split("."):
+            value = value.get(part) if isinstance(value, dict) else None
+        values.append(value)
+    return values or [everything]

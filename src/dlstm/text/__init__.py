@@ -1,1 +1,1 @@
-"""Sentences to tokens, parses, masks and word vectors."""
+"""Pairs and chunks as records, and sentences as words, parses, masks and vectors."""

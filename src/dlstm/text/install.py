@@ -16,8 +16,8 @@ from spacy.cli.download import download
 
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import atomic
-from dlstm.support.params import DEFAULT_SPACY_MODEL, ParserSettings, VectorSettings
 from dlstm.text.parsers import STANZA_PROCESSORS
+from dlstm.text.settings import DEFAULT_SPACY_MODEL, ParserSettings, VectorSettings
 from dlstm.text.vectors import vector_file
 
 VERSION = "3.8.0"

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from dlstm.support.device import small_network_device
 from dlstm.support.errors import DlstmError
-from dlstm.support.params import ParserSettings
 from dlstm.text.sentence import ROOT, Sentence
+from dlstm.text.settings import ParserSettings
 from dlstm.text.universal import to_universal
 
 if TYPE_CHECKING:

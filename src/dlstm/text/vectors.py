@@ -10,8 +10,8 @@ from dlstm.support import exact
 from dlstm.support.arrays import Array, load_tensors, save_tensors
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import remove
-from dlstm.support.params import VectorSettings
 from dlstm.text.parsers import load_spacy
+from dlstm.text.settings import VectorSettings
 from dlstm.text.vector_files import stream_vectors
 
 LEASE_SECONDS = 120  # NFS may show a file's old state for 60

@@ -4,9 +4,9 @@ from dataclasses import asdict
 
 from dlstm.alignment.evidence import Evidence
 from dlstm.alignment.paper import align_all, tune_both
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import read_chunked, read_parses, write_chunked
-from dlstm.support.params import Params
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_chunked, read_parses, write_chunked
 from dlstm.support.records import write_metrics
 from dlstm.text.vectors import WordVectors
 

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from dlstm.alignment.best.model import BestAligner
-from dlstm.corpora.chunked import headline_sets
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.alignments import write_prediction
-from dlstm.lab.workflow.stored import read_chunked, read_parses
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.alignments import write_prediction
+from dlstm.lab.steps.stored import read_chunked, read_parses
 from dlstm.support.device import small_network_device
-from dlstm.support.params import Params
+from dlstm.text.chunked import headline_sets
 from dlstm.text.vectors import WordVectors
 
 

@@ -1,12 +1,12 @@
 """Apply the `best` aligner to the 2016 test pairs, and label its links again without lexical features."""
 
 from dlstm.alignment.best.model import BestAligner
-from dlstm.corpora.chunked import headline_sets
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.alignments import CONTROL, SCENARIOS, write_prediction
-from dlstm.lab.workflow.stored import read_chunked, read_parses, write_chunked
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.alignments import CONTROL, SCENARIOS, write_prediction
+from dlstm.lab.steps.stored import read_chunked, read_parses, write_chunked
 from dlstm.learning.trees import Trees
-from dlstm.support.params import Params
+from dlstm.text.chunked import headline_sets
 from dlstm.text.vectors import WordVectors
 
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from dlstm.alignment.chunking import chunk
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import read_chunked, read_parses, write_chunked
-from dlstm.support.params import Params
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_chunked, read_parses, write_chunked
 
 
 def main(params: Params) -> None:

@@ -1,11 +1,11 @@
 """Test the iUBC paper's claims, with intervals over test pairs and seeds."""
 
-from dlstm.corpora.chunked import headline_sets
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.lab.report.iubc_claims import iubc_claims
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.alignments import SystemOutputs
-from dlstm.support.params import Params
+from dlstm.lab.steps.alignments import SystemOutputs
 from dlstm.support.records import read_json, write_metrics
+from dlstm.text.chunked import headline_sets
 
 
 def main(params: Params) -> None:

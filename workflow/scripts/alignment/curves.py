@@ -1,12 +1,11 @@
 """Cross-validate the joint model, epoch by epoch."""
 
-from dlstm.alignment.joint.data import Segments
-from dlstm.alignment.joint.weights import Cell
+from dlstm.alignment.joint.data import Cell, Segments
 from dlstm.alignment.paper import learning_curves
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import read_chunked
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_chunked
 from dlstm.support.device import small_network_device
-from dlstm.support.params import Params
 from dlstm.support.records import write_metrics
 from dlstm.text.vectors import WordVectors
 

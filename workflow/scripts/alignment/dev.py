@@ -6,12 +6,12 @@ from dlstm.alignment.evidence import Evidence
 from dlstm.alignment.joint.data import Segments
 from dlstm.alignment.joint.model import CELLS, JointModel
 from dlstm.alignment.paper import align_all, align_on_shared_tokens, tune_both
-from dlstm.corpora.chunked import headline_sets
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.alignments import write_prediction
-from dlstm.lab.workflow.stored import read_chunked, read_parses
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.alignments import write_prediction
+from dlstm.lab.steps.stored import read_chunked, read_parses
 from dlstm.support.device import small_network_device
-from dlstm.support.params import Params
+from dlstm.text.chunked import headline_sets
 from dlstm.text.vectors import WordVectors
 
 

@@ -1,8 +1,8 @@
 """Look up the vectors of the aligner and of the joint model."""
 
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import read_parses
-from dlstm.support.params import Params
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_parses
 from dlstm.support.records import write_metrics
 from dlstm.text.vectors import WordVectors, coverage, load_vectors
 

@@ -1,9 +1,9 @@
 """Parse each distinct sentence once, keeping the task's tokens."""
 
 from dlstm.alignment.words import parse_given_tokens
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import read_chunked, write_parses
-from dlstm.support.params import Params
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_chunked, write_parses
 from dlstm.text.parsers import load_parser
 
 

@@ -2,10 +2,10 @@
 
 from dlstm.alignment.joint.model import CELLS, JointModel
 from dlstm.alignment.paper import align_on_shared_tokens
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.alignments import SCENARIOS, write_prediction
-from dlstm.lab.workflow.stored import read_chunked
-from dlstm.support.params import Params
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.alignments import SCENARIOS, write_prediction
+from dlstm.lab.steps.stored import read_chunked
 from dlstm.text.vectors import WordVectors
 
 

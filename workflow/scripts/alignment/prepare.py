@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from dlstm.corpora.chunked import split_off
-from dlstm.corpora.wa import read_ists
-from dlstm.files.own_alignments import read_own_alignments
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import write_chunked
-from dlstm.support.params import Params
+from dlstm.files.own import read_own_alignments
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import write_chunked
+from dlstm.text.chunked import split_off
+from dlstm.text.wa import read_ists
 
 DEV_SHARE = 0.2  # of the training pairs, since the task has no development set
 

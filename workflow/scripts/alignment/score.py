@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from dlstm.corpora.chunked import headline_sets
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.alignments import SystemOutputs, confusion_matrix
-from dlstm.lab.workflow.stored import read_chunked
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.alignments import SystemOutputs, confusion_matrix
+from dlstm.lab.steps.stored import read_chunked
 from dlstm.metrics.ists import chunk_f1
-from dlstm.support.params import Params
 from dlstm.support.records import write_metrics
+from dlstm.text.chunked import headline_sets
 
 
 def main(params: Params) -> None:

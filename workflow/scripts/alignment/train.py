@@ -2,10 +2,10 @@
 
 from dlstm.alignment.joint.data import Segments
 from dlstm.alignment.joint.model import CELLS, JointModel
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import read_chunked
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_chunked
 from dlstm.support.device import small_network_device
-from dlstm.support.params import Params
 from dlstm.text.vectors import WordVectors
 
 

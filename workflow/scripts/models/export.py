@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.lab.report.cards import model_card
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.export import add_aligner, add_network, describe, save_model
-from dlstm.lab.workflow.stored import read_score_range, read_split
+from dlstm.lab.steps.export import add_aligner, add_network, describe, save_model
+from dlstm.lab.steps.stored import read_score_range, read_split
 from dlstm.models.folder import TextSetup
 from dlstm.siamese.tuned import Tuned
-from dlstm.support.params import Params, VectorSettings
 from dlstm.support.records import read_json
+from dlstm.text.settings import VectorSettings
 from dlstm.text.vectors import WordVectors
 
 

@@ -3,16 +3,15 @@
 from dataclasses import replace
 from pathlib import Path
 
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.export import add_network, describe, measured, save_model
-from dlstm.lab.workflow.predictions import read_predictions
-from dlstm.lab.workflow.stored import read_score_range, read_split
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.export import add_network, describe, measured, save_model
+from dlstm.lab.steps.stored import read_predictions, read_score_range, read_split
 from dlstm.models.folder import SVM, TextSetup
 from dlstm.siamese.checkpoint import Run
 from dlstm.siamese.svm import Classifiers
 from dlstm.siamese.sweep import read_choice
 from dlstm.siamese.tuned import NO_CALIBRATION, Tuned
-from dlstm.support.params import Params
 from dlstm.support.records import read_json
 
 

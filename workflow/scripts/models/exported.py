@@ -2,11 +2,11 @@
 
 from dataclasses import asdict
 
+from dlstm.explain.analysis import Analyser
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.lab.report.page import EXAMPLES
-from dlstm.lab.workflow import paths
-from dlstm.models.analysis import Analyser
 from dlstm.models.engine import Engine
-from dlstm.support.params import Params
 from dlstm.support.records import checksums, write_metrics
 
 

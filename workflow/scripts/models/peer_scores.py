@@ -1,14 +1,13 @@
 """Compare the peers and the paper's models with `tuned`, on the test pairs."""
 
-from dlstm.corpora.pairs import gold_scores, texts_of
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.peers import dev_scores, read_peers
-from dlstm.lab.workflow.predictions import read_predictions
-from dlstm.lab.workflow.stored import read_split
-from dlstm.models.evaluation import Prediction, evaluate
+from dlstm.evaluation import Prediction, evaluate
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.peers import dev_scores, read_peers
+from dlstm.lab.steps.stored import read_predictions, read_split
 from dlstm.siamese.sweep import read_choice
-from dlstm.support.params import Params
 from dlstm.support.records import write_metrics
+from dlstm.text.pairs import gold_scores, texts_of
 
 
 def main(params: Params) -> None:

@@ -1,9 +1,9 @@
 """Score the development and test pairs with each peer."""
 
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.peers import write_peers
-from dlstm.lab.workflow.stored import read_split
-from dlstm.support.params import Params
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.peers import write_peers
+from dlstm.lab.steps.stored import read_split
 
 
 def main(params: Params) -> None:

@@ -2,8 +2,8 @@
 
 from dlstm.alignment.best.model import BestAligner
 from dlstm.alignment.joint.model import CELLS, JointModel
-from dlstm.lab.workflow import paths
-from dlstm.support.params import Params
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.support.records import checksums, read_json, recorded_versions, write_json
 
 

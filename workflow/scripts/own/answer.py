@@ -1,10 +1,10 @@
 """Write the tables and the figure that say which model to use."""
 
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.lab.report.answer import answer_tables, prediction_figure
 from dlstm.lab.report.plotting import write_figures
-from dlstm.lab.workflow import paths
 from dlstm.metrics.table import write_tables
-from dlstm.support.params import Params
 from dlstm.support.records import read_json
 
 

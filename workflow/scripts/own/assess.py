@@ -1,10 +1,10 @@
 """Score every model and peer on the test pairs, against the chosen one."""
 
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.peers import dev_scores, read_peers
-from dlstm.lab.workflow.selection import assess
-from dlstm.lab.workflow.stored import read_split
-from dlstm.support.params import Params
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.peers import dev_scores, read_peers
+from dlstm.lab.steps.selection import assess
+from dlstm.lab.steps.stored import read_split
 from dlstm.support.records import read_json, write_metrics
 
 

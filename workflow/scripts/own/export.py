@@ -1,13 +1,13 @@
 """Write the chosen model as the folder that `dlstm.load` and `--model` take."""
 
-from dlstm.corpora.pairs import SPLITS
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.lab.report.answer import own_card
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.export import save_model, with_test_scores
-from dlstm.lab.workflow.stored import read_split
+from dlstm.lab.steps.export import save_model, with_test_scores
+from dlstm.lab.steps.stored import read_split
 from dlstm.models.folder import read_manifest
-from dlstm.support.params import Params
 from dlstm.support.records import read_json
+from dlstm.text.pairs import SPLITS
 
 
 def main(params: Params) -> None:

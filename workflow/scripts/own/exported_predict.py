@@ -1,11 +1,11 @@
 """Keep the exported model's predictions, which `dlstm compare` reads."""
 
-from dlstm.corpora.pairs import texts_of
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import read_split
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_split
 from dlstm.models.engine import Engine
 from dlstm.support.arrays import save_tensors
-from dlstm.support.params import Params
+from dlstm.text.pairs import texts_of
 
 
 def main(params: Params) -> None:

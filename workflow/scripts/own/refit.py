@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from dlstm.corpora.pairs import texts_of
-from dlstm.general.label_training import fit_labeller
-from dlstm.general.model import LSTM, NETWORK, Relatedness
-from dlstm.general.words import DICTIONARY, TABLE, Language
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.export import save_model
-from dlstm.lab.workflow.stored import read_score_range, read_split
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.export import save_model
+from dlstm.lab.steps.stored import read_score_range, read_split
+from dlstm.lab.training.labels import fit_labeller
 from dlstm.models.folder import GENERAL, HEAD, SEEN, Manifest
-from dlstm.support.params import Params
+from dlstm.models.general.model import LSTM, NETWORK, Relatedness
+from dlstm.models.language.words import DICTIONARY, TABLE, Language
+from dlstm.text.pairs import texts_of
 
 
 def main(params: Params) -> None:

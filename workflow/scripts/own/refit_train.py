@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from dlstm.corpora.pairs import targets_of
-from dlstm.general.model import Relatedness
-from dlstm.general.network_training import fit_network
-from dlstm.general.words import Language
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import read_score_range, read_split
-from dlstm.support.params import AlignmentNetworkSettings, Params
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_score_range, read_split
+from dlstm.lab.training.general import fit_network
+from dlstm.lab.training.settings import AlignmentNetworkSettings
+from dlstm.models.general.model import Relatedness
+from dlstm.models.language.words import Language
+from dlstm.text.pairs import targets_of
 
 
 def main(params: Params) -> None:

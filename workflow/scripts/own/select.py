@@ -1,9 +1,9 @@
 """Choose among the models on the development pairs."""
 
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.selection import select
-from dlstm.lab.workflow.stored import read_split
-from dlstm.support.params import Params
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.selection import select
+from dlstm.lab.steps.stored import read_split
 from dlstm.support.records import write_metrics
 
 

@@ -1,8 +1,9 @@
 """Write the fine-tuned transformer as a model folder."""
 
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.export import save_model, transformer_parts
-from dlstm.support.params import Params, at_revision
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.export import save_model, transformer_parts
+from dlstm.pretrained.settings import at_revision
 
 
 def main(params: Params) -> None:

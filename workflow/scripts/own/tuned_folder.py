@@ -1,11 +1,11 @@
 """Write the `tuned` D-LSTM as a model folder."""
 
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.export import add_network, describe, save_model
-from dlstm.lab.workflow.stored import read_score_range, read_split
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.export import add_network, describe, save_model
+from dlstm.lab.steps.stored import read_score_range, read_split
 from dlstm.models.folder import TextSetup
 from dlstm.siamese.tuned import Tuned
-from dlstm.support.params import Params
 from dlstm.support.records import read_json
 
 

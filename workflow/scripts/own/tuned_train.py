@@ -1,10 +1,11 @@
 """Train the `tuned` D-LSTM with each α, and keep the best on development data."""
 
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import read_encoded
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_encoded
 from dlstm.siamese.recipe import Recipe
-from dlstm.support.params import Params, changed
 from dlstm.support.records import write_metrics
+from dlstm.support.settings import changed
 
 
 def main(params: Params) -> None:

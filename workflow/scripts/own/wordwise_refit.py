@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from dlstm.corpora.pairs import targets_of
-from dlstm.general.words import Language
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import read_score_range, read_split
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_score_range, read_split
+from dlstm.lab.training.settings import PointsNetworkSettings
+from dlstm.lab.training.wordwise import Readings, fit_points
+from dlstm.models.language.words import Language
+from dlstm.models.wordwise.model import ADAPTER, SETUP, Setup, SumOverWords, load_reader
 from dlstm.support.arrays import save_tensors
 from dlstm.support.files import atomic
-from dlstm.support.params import Params, PointsNetworkSettings
 from dlstm.support.records import read_json
-from dlstm.wordwise.model import ADAPTER, SETUP, Setup, SumOverWords, load_reader
-from dlstm.wordwise.training import Readings, fit_points
+from dlstm.text.pairs import targets_of
 
 
 def main(params: Params) -> None:

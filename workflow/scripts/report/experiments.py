@@ -1,12 +1,12 @@
 """Write the tables and the figure of the variants and the peers."""
 
+from dlstm.evaluation import BASELINE, describe_seen, evaluation_table
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.lab.report.dlstm_tables import encoder_note
 from dlstm.lab.report.experiments import variant_table
 from dlstm.lab.report.plotting import interval_figure, write_figures
-from dlstm.lab.workflow import paths
 from dlstm.metrics.table import chance, write_tables
-from dlstm.models.evaluation import BASELINE, describe_seen, evaluation_table
-from dlstm.support.params import Params
 from dlstm.support.records import read_json
 
 

@@ -1,11 +1,12 @@
 """Write the extensions' tables and figure."""
 
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.lab.report.ablations import ablation_figure, ablation_table, transformer_table
 from dlstm.lab.report.benchmark import benchmark_table, explainer_table, search_table
 from dlstm.lab.report.plotting import write_figures
-from dlstm.lab.workflow import paths
 from dlstm.metrics.table import write_tables
-from dlstm.support.params import Params, at_revision
+from dlstm.pretrained.settings import at_revision
 from dlstm.support.records import read_json
 
 

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.lab.report.dlstm_figures import alpha_curves, alpha_sweep, pretraining_curves
 from dlstm.lab.report.plotting import write_figures
-from dlstm.lab.workflow import paths
 from dlstm.siamese.checkpoint import LSTM
 from dlstm.siamese.sweep import read_choice, sweep_points
-from dlstm.support.params import Params
 from dlstm.support.records import read_json
 
 

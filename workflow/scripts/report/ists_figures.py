@@ -1,9 +1,9 @@
 """Draw the iUBC paper's Fig 2, and the confusion of labels."""
 
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.lab.report.iubc_figures import confusion, cross_validation
 from dlstm.lab.report.plotting import write_figures
-from dlstm.lab.workflow import paths
-from dlstm.support.params import Params
 from dlstm.support.records import read_json
 
 

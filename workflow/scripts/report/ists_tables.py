@@ -1,9 +1,9 @@
 """Write the iUBC paper's tables."""
 
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.lab.report.iubc_tables import chunk_table, score_tables
-from dlstm.lab.workflow import paths
 from dlstm.metrics.table import write_tables
-from dlstm.support.params import Params
 from dlstm.support.records import read_json
 
 

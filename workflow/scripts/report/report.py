@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.lab.report.answer import verdict
 from dlstm.lab.report.headline import findings
 from dlstm.lab.report.page import Page, Part
-from dlstm.lab.workflow import paths
 from dlstm.support.files import write_text
-from dlstm.support.params import Params
 from dlstm.support.records import read_json
 
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.lab.report.headline import exported_scores, ists_by_system, read_model_scores
-from dlstm.lab.workflow import paths
 from dlstm.metrics.scores import means
-from dlstm.support.params import Params
 from dlstm.support.records import read_json, write_metrics
 
 

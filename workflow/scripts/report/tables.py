@@ -1,11 +1,11 @@
 """Write the D-LSTM paper's tables."""
 
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.lab.report.dlstm_tables import SweepTables, masks, significance
 from dlstm.lab.report.headline import read_model_scores
-from dlstm.lab.workflow import paths
 from dlstm.metrics.table import write_tables
 from dlstm.siamese.sweep import read_choice, sweep_points
-from dlstm.support.params import Params
 from dlstm.support.records import read_json
 from dlstm.text.sentence import Sentence
 

@@ -1,9 +1,9 @@
 """Choose α on the development set."""
 
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.predictions import curve, write_csv
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import curve, write_csv
 from dlstm.siamese.sweep import choose, load_sweep
-from dlstm.support.params import Params
 from dlstm.support.records import write_metrics
 
 

@@ -1,16 +1,15 @@
 """Test the D-LSTM paper's claims, with intervals over test pairs and seeds."""
 
-from dlstm.corpora.pairs import gold_scores
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.lab.report.dlstm_claims import SweepFindings, dlstm_claims
 from dlstm.lab.report.verdicts import claim
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.predictions import read_predictions
-from dlstm.lab.workflow.stored import read_split
+from dlstm.lab.steps.stored import read_predictions, read_split
 from dlstm.metrics.scores import stability
 from dlstm.siamese.checkpoint import LSTM
 from dlstm.siamese.sweep import load_sweep, read_choice
-from dlstm.support.params import Params
 from dlstm.support.records import write_metrics
+from dlstm.text.pairs import gold_scores
 
 
 def main(params: Params) -> None:

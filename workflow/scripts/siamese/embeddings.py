@@ -1,11 +1,11 @@
 """Look up the vocabulary's vectors, and write each split as the arrays that the network reads."""
 
-from dlstm.corpora.pairs import ALL_SPLITS, distinct_sentences
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import read_parses, read_score_range, read_split
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_parses, read_score_range, read_split
 from dlstm.siamese.dataset import encode_pairs
-from dlstm.support.params import Params
 from dlstm.support.records import write_metrics
+from dlstm.text.pairs import ALL_SPLITS, distinct_sentences
 from dlstm.text.vectors import WordVectors, coverage, load_vectors
 
 

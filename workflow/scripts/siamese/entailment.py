@@ -1,16 +1,15 @@
 """Score one model's SVM on the test set."""
 
-from dlstm.corpora.pairs import gold_labels
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.predictions import write_predictions
-from dlstm.lab.workflow.stored import read_split
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_split, write_predictions
 from dlstm.metrics.scores import accuracy, spread
 from dlstm.siamese.checkpoint import Checkpoint
 from dlstm.siamese.dataset import Dataset
 from dlstm.siamese.scoring import encode_both
 from dlstm.siamese.svm import Classifiers
-from dlstm.support.params import Params
 from dlstm.support.records import write_metrics
+from dlstm.text.pairs import gold_labels
 
 
 def main(params: Params, model: str) -> None:

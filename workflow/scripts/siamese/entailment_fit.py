@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import read_split
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_split
 from dlstm.siamese.checkpoint import Checkpoint
 from dlstm.siamese.dataset import Dataset
 from dlstm.siamese.scoring import encode_both
 from dlstm.siamese.svm import Classifiers, drawn
-from dlstm.support.params import Params
 
 
 def main(params: Params, model: str) -> None:

@@ -4,16 +4,15 @@ from typing import Any
 
 import pandas as pd
 
-from dlstm.corpora.pairs import gold_scores
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.predictions import curve, write_csv, write_predictions
-from dlstm.lab.workflow.stored import read_score_range, read_split
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import curve, read_score_range, read_split, write_csv, write_predictions
 from dlstm.metrics.scores import relatedness_scores
 from dlstm.siamese.dataset import Dataset
 from dlstm.siamese.scoring import predict
 from dlstm.siamese.sweep import load_sweep
-from dlstm.support.params import Params
 from dlstm.support.records import write_metrics
+from dlstm.text.pairs import gold_scores
 
 
 def main(params: Params) -> None:

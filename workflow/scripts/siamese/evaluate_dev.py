@@ -1,14 +1,13 @@
 """Score the headline models on the development pairs."""
 
-from dlstm.corpora.pairs import gold_scores
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.predictions import write_predictions
-from dlstm.lab.workflow.stored import read_encoded, read_score_range, read_split
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_encoded, read_score_range, read_split, write_predictions
 from dlstm.metrics.scores import CORRELATIONS, relatedness_scores
 from dlstm.siamese.checkpoint import Checkpoint, Run
 from dlstm.siamese.scoring import predict
-from dlstm.support.params import Params
 from dlstm.support.records import write_metrics
+from dlstm.text.pairs import gold_scores
 
 
 def main(params: Params) -> None:

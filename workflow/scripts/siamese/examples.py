@@ -1,11 +1,10 @@
 """Keep the parses and predictions that Tables 1 and 4 show, so that they can be drawn without the corpus."""
 
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.lab.report.dlstm_tables import example_pairs
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.predictions import read_predictions
-from dlstm.lab.workflow.stored import read_parses, read_split
+from dlstm.lab.steps.stored import read_parses, read_predictions, read_split
 from dlstm.siamese.sweep import read_choice
-from dlstm.support.params import Params
 from dlstm.support.records import write_metrics
 from dlstm.text.sentence import PUBLISHED_MASKS
 

@@ -1,9 +1,9 @@
 """Draw each seed's starting weights."""
 
-from dlstm.lab.workflow import paths
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.siamese.checkpoint import Checkpoint
 from dlstm.siamese.dataset import Dataset
-from dlstm.support.params import Params
 
 
 def main(params: Params) -> None:

@@ -1,10 +1,10 @@
 """Parse each distinct sentence once."""
 
-from dlstm.corpora.pairs import ALL_SPLITS, distinct_sentences
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import read_split, write_parses
-from dlstm.support.params import Params
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_split, write_parses
 from dlstm.support.records import write_metrics
+from dlstm.text.pairs import ALL_SPLITS, distinct_sentences
 from dlstm.text.parsers import load_parser
 from dlstm.text.sentence import PUBLISHED_MASKS
 

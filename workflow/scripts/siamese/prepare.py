@@ -1,12 +1,12 @@
 """Read the corpora into four splits, with no development or test pair among those for pre-training."""
 
-from dlstm.corpora.pairs import SICK_RANGE
-from dlstm.corpora.semeval import SICK_FILES, pretraining_pairs, read_sick
 from dlstm.files.own import read_own
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import write_splits
-from dlstm.support.params import Params
+from dlstm.lab import paths
+from dlstm.lab.corpora.semeval import SICK_FILES, pretraining_pairs, read_sick
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import write_splits
 from dlstm.support.records import write_metrics
+from dlstm.text.pairs import SICK_RANGE
 
 
 def main(params: Params) -> None:

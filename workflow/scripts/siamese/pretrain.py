@@ -1,10 +1,10 @@
 """Pre-train one α on STS, for a fixed number of epochs."""
 
-from dlstm.lab.workflow import paths
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.siamese.checkpoint import Checkpoint
 from dlstm.siamese.dataset import Dataset
 from dlstm.siamese.training import pretrain
-from dlstm.support.params import Params
 
 
 def main(params: Params, alpha: str) -> None:

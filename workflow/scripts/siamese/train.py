@@ -1,10 +1,10 @@
 """Train one α from one start, and keep each seed's best epoch on the development set."""
 
-from dlstm.lab.workflow import paths
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.siamese.checkpoint import Checkpoint
 from dlstm.siamese.dataset import Dataset
 from dlstm.siamese.training import train
-from dlstm.support.params import Params
 
 
 def main(params: Params, alpha: str, start: str) -> None:

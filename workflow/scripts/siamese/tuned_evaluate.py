@@ -1,14 +1,20 @@
 """Score the `tuned` D-LSTM and its entailment heads on the test set."""
 
-from dlstm.corpora.pairs import gold_labels, gold_scores
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.predictions import curve, write_csv, write_predictions
-from dlstm.lab.workflow.stored import read_parses, read_score_range, read_split
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import (
+    curve,
+    read_parses,
+    read_score_range,
+    read_split,
+    write_csv,
+    write_predictions,
+)
 from dlstm.metrics.scores import accuracy, relatedness_scores, spread
 from dlstm.siamese.dataset import Dataset
 from dlstm.siamese.tuned import Heads, Tuned
-from dlstm.support.params import Params
 from dlstm.support.records import write_metrics
+from dlstm.text.pairs import gold_labels, gold_scores
 from dlstm.text.vectors import WordVectors
 
 

@@ -1,10 +1,10 @@
 """Train each seed's entailment head, on the training and development pairs."""
 
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import read_parses, read_split
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_parses, read_split
 from dlstm.siamese.checkpoint import Run
 from dlstm.siamese.tuned import Heads
-from dlstm.support.params import Params
 from dlstm.text.vectors import WordVectors
 
 

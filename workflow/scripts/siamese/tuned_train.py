@@ -1,9 +1,9 @@
 """Train the `tuned` D-LSTM."""
 
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import read_encoded
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_encoded
 from dlstm.siamese.recipe import Recipe
-from dlstm.support.params import Params
 
 
 def main(params: Params) -> None:

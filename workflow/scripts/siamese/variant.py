@@ -1,9 +1,9 @@
 """Train one variant, with each of the run's seeds."""
 
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.stored import read_encoded
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.lab.steps.stored import read_encoded
 from dlstm.siamese.recipe import Recipe
-from dlstm.support.params import Params
 from dlstm.support.records import read_json
 
 

@@ -1,11 +1,12 @@
 """Write out each variant's recipe in full, so that a variant trains again only if its own changes."""
 
-from dlstm.lab.workflow import paths
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.siamese.checkpoint import Checkpoint, Run
 from dlstm.siamese.recipe import Recipe, as_in_the_paper
 from dlstm.support.files import atomic, write_text
-from dlstm.support.params import Params, changed
 from dlstm.support.records import write_json
+from dlstm.support.settings import changed
 
 
 def main(params: Params) -> None:

@@ -1,14 +1,13 @@
 """Compare each variant with its base on the development pairs, and score it on the test pairs."""
 
-from dlstm.corpora.pairs import gold_scores, stretched
+from dlstm.lab import paths
+from dlstm.lab.params import Params
 from dlstm.lab.report.experiments import variant_row
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.predictions import read_predictions
-from dlstm.lab.workflow.stored import read_encoded, read_score_range, read_split
+from dlstm.lab.steps.stored import read_encoded, read_predictions, read_score_range, read_split
 from dlstm.siamese.recipe import predict_masked
 from dlstm.siamese.tuned import Tuned
-from dlstm.support.params import Params
 from dlstm.support.records import write_metrics
+from dlstm.text.pairs import gold_scores, stretched
 
 
 def main(params: Params) -> None:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from dlstm.alignment.chunking import base_chunks, merge
+from dlstm.alignment.settings import BestSettings
 from dlstm.alignment.words import Words
-from dlstm.corpora.chunked import Chunk, chunks_from_starts
 from dlstm.learning.lexicon import Lexicon
 from dlstm.learning.trees import Trees
 from dlstm.support.arrays import Array
-from dlstm.support.params import BestSettings
+from dlstm.text.chunked import Chunk, chunks_from_starts
 from dlstm.text.sentence import ROOT
 
 

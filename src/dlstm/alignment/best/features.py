@@ -8,9 +8,9 @@ import numpy as np
 
 from dlstm.alignment.evidence import Evidence
 from dlstm.alignment.words import Words
-from dlstm.corpora.chunked import Chunk
 from dlstm.support import exact
 from dlstm.support.arrays import Array
+from dlstm.text.chunked import Chunk
 from dlstm.text.english import NUMBERS, is_negation
 from dlstm.text.sentence import ROOT
 from dlstm.text.vectors import WordVectors

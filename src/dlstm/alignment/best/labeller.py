@@ -9,12 +9,12 @@ from dlstm.alignment.best.features import leftover_features, segment_features, w
 from dlstm.alignment.best.linker import Example, Hinter, Lessons
 from dlstm.alignment.joint.data import Segments, relabel
 from dlstm.alignment.joint.model import JointModel
-from dlstm.corpora.chunked import ChunkedPair, Link
+from dlstm.alignment.settings import BestSettings, JointSettings
 from dlstm.learning.lexicon import Lexicon
 from dlstm.learning.perceptron import Perceptron, pair_inputs
 from dlstm.learning.trees import Trees
 from dlstm.support.arrays import Array
-from dlstm.support.params import BestSettings, JointSettings
+from dlstm.text.chunked import ChunkedPair, Link
 from dlstm.text.vectors import WordVectors
 
 LABELS = ("EQUI", "SPE1", "SPE2", "SIMI", "REL", "OPPO")

@@ -9,12 +9,12 @@ import numpy as np
 from dlstm.alignment.best.features import head_of, segment_features
 from dlstm.alignment.evidence import Evidence
 from dlstm.alignment.matching import add_satellites, link_groups, main_nodes
-from dlstm.corpora.chunked import Chunk, ChunkedPair
+from dlstm.alignment.settings import BestSettings
 from dlstm.learning.lexicon import Lexicon
 from dlstm.learning.trees import Trees
 from dlstm.support import exact
 from dlstm.support.arrays import Array
-from dlstm.support.params import BestSettings
+from dlstm.text.chunked import Chunk, ChunkedPair
 
 Example = tuple[ChunkedPair, Evidence]
 # Further features that only the trees read: (first segments, second segments, features).

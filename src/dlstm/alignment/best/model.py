@@ -13,12 +13,12 @@ from dlstm.alignment.best.labeller import Labeller
 from dlstm.alignment.best.linker import Hinter, Lessons, Linker, decode
 from dlstm.alignment.evidence import Evidence
 from dlstm.alignment.joint.data import assign_folds
+from dlstm.alignment.settings import BestSettings
 from dlstm.alignment.words import Words
-from dlstm.corpora.chunked import Chunk, ChunkedPair
 from dlstm.learning.trees import Trees
 from dlstm.support.files import atomic
-from dlstm.support.params import BestSettings
 from dlstm.support.records import read_json, write_json
+from dlstm.text.chunked import Chunk, ChunkedPair
 from dlstm.text.sentence import Sentence
 from dlstm.text.vectors import WordVectors
 

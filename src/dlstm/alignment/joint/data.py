@@ -1,20 +1,29 @@
-"""Aligned segments as the arrays that the joint model reads."""
+"""The joint model's inputs and weights, as plain arrays."""
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from dlstm.corpora.chunked import ChunkedPair, bare
 from dlstm.support.arrays import Array
 from dlstm.support.errors import DlstmError
+from dlstm.text.chunked import ChunkedPair, bare
 
 if TYPE_CHECKING:
     from dlstm.text.vectors import WordVectors
 
 LABELS = ("EQUI", "SPE1", "SPE2", "SIMI", "REL")  # OPPO is not learnt
 NOT_LEARNT = -1
+if TYPE_CHECKING:
+    from dlstm.alignment.settings import JointSettings
+
+Cell = Literal["rnn", "lstm"]
+Weights = dict[str, Array]
+HEADS = {"regressor": 1, "classifier": len(LABELS)}  # and their outputs
+SCORE_OFFSET = 4.0  # about the mean score, so that the regressor starts near its targets
 
 
 @dataclass(frozen=True)
@@ -29,7 +38,7 @@ class Segments:
     owners: Array  # (links,) the number of each link's sentence pair
 
     @classmethod
-    def build(cls, pairs: Sequence[ChunkedPair], vectors: "WordVectors") -> "Segments":
+    def build(cls, pairs: Sequence[ChunkedPair], vectors: WordVectors) -> Segments:
         links = [(number, link) for number, pair in enumerate(pairs) for link in pair.aligned]
         segments = [list(map(bare, words)) for number, link in links for words in pairs[number].words(link)]
         rows = {
@@ -103,3 +112,27 @@ def assign_folds(owners: Array, folds: int, seed: int) -> Array:
             f"{folds} folds need at least as many aligned pairs, and there are {len(pairs)}. Lower `folds`."
         )
     return np.asarray(np.random.default_rng(seed).permutation(len(pairs))[inverse] % folds)
+
+
+def layer_sizes(cell: Cell, input_size: int, settings: JointSettings) -> dict[str, tuple[int, int]]:
+    memory, hidden = settings.memory_size, settings.hidden_size
+    width = 4 * memory if cell == "lstm" else memory
+    sizes = {"input": (input_size, width), "recurrent": (memory, width)}
+    for head, outputs in HEADS.items():
+        sizes |= {f"{head}.0": (2 * memory, hidden), f"{head}.2": (hidden, outputs)}
+    return sizes
+
+
+def initial_weights(cell: Cell, input_size: int, settings: JointSettings, seed: int) -> Weights:
+    """The default of Torch, which the paper used."""
+    random = np.random.default_rng([seed, 1])  # not the stream that orders the links
+    weights: Weights = {}
+    for name, (inputs, outputs) in layer_sizes(cell, input_size, settings).items():
+        values = ((2 * random.random((inputs + 1, outputs)) - 1) / np.sqrt(inputs)).astype(np.float32)
+        weights |= {f"{name}.weight": values[:-1], f"{name}.bias": values[-1:]}
+    return weights
+
+
+def stacked(models: list[Weights]) -> Weights:
+    """With the models along a first axis."""
+    return {name: np.stack([model[name] for model in models]) for name in models[0]}

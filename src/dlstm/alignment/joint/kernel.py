@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dlstm.alignment.joint.data import Segments
-from dlstm.alignment.joint.weights import HEADS, SCORE_OFFSET, Cell, Weights, stacked
+from dlstm.alignment.joint.data import HEADS, SCORE_OFFSET, Cell, Segments, Weights, stacked
+from dlstm.alignment.settings import JointSettings
 from dlstm.learning.compiled.jit import compiled
 from dlstm.learning.compiled.matrices import multiply, packed, product, transpose
 from dlstm.learning.compiled.optimizers import Adagrad
@@ -16,7 +16,6 @@ from dlstm.learning.compiled.recurrent import (
     logistic,
 )
 from dlstm.support.arrays import Array
-from dlstm.support.params import JointSettings
 
 
 class KernelBackend:

@@ -9,13 +9,21 @@ from typing import Protocol
 
 import numpy as np
 
-from dlstm.alignment.joint.data import LABELS, NOT_LEARNT, Segments, relabel
-from dlstm.alignment.joint.weights import Cell, Weights, initial_weights, stacked
-from dlstm.corpora.chunked import ChunkedPair
+from dlstm.alignment.joint.data import (
+    LABELS,
+    NOT_LEARNT,
+    Cell,
+    Segments,
+    Weights,
+    initial_weights,
+    relabel,
+    stacked,
+)
+from dlstm.alignment.settings import JointSettings
 from dlstm.support import exact
 from dlstm.support.arrays import Array, load_tensors, save_tensors
 from dlstm.support.errors import DlstmError
-from dlstm.support.params import JointSettings
+from dlstm.text.chunked import ChunkedPair
 from dlstm.text.vectors import WordVectors
 
 CELLS: dict[str, Cell] = {"run1": "rnn", "run2": "lstm", "run3": "lstm"}

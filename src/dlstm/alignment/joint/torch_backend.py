@@ -13,13 +13,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from dlstm.alignment.joint.data import Segments
-from dlstm.alignment.joint.weights import HEADS, SCORE_OFFSET, Cell, Weights
+from dlstm.alignment.joint.data import HEADS, SCORE_OFFSET, Cell, Segments, Weights
 from dlstm.learning.gpu import Graphs, check_against_cpu, padded_length, training_on, uses_graphs
 from dlstm.support.arrays import Array
 
 if TYPE_CHECKING:
-    from dlstm.support.params import JointSettings
+    from dlstm.alignment.settings import JointSettings
 
 
 class StackedLinear(nn.Module):

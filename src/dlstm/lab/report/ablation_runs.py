@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from dlstm.corpora.pairs import gold_scores, stretched
+from dlstm.lab import paths
 from dlstm.lab.report.ablations import Ablation, ablations, leak_ablations
-from dlstm.lab.workflow import paths
-from dlstm.lab.workflow.predictions import read_predictions
-from dlstm.lab.workflow.stored import read_score_range, read_split
+from dlstm.lab.steps.stored import read_predictions, read_score_range, read_split
+from dlstm.metrics.settings import CompareSettings
 from dlstm.siamese.ablations import WITHOUT, planted_indices
 from dlstm.siamese.checkpoint import Run
 from dlstm.siamese.dataset import Dataset
 from dlstm.siamese.recipe import predict_masked
 from dlstm.siamese.scoring import predict
+from dlstm.siamese.settings import AblationSettings, Mask
 from dlstm.siamese.sweep import SweepPoint, read_choice
 from dlstm.siamese.tuned import Tuned
-from dlstm.support.params import AblationSettings, CompareSettings, Mask
+from dlstm.text.pairs import gold_scores, stretched
 
 
 def compare_ablations(settings: AblationSettings, compare: CompareSettings) -> list[Ablation]:

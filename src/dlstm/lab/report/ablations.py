@@ -11,9 +11,9 @@ from dlstm.lab.report.dlstm_tables import overview
 from dlstm.lab.report.plotting import interval_figure
 from dlstm.metrics.intervals import Comparison, correlation_estimates
 from dlstm.metrics.scores import CORRELATIONS, Spread, spread
+from dlstm.metrics.settings import CompareSettings
 from dlstm.metrics.table import Table, comparison_cells, plus_minus, spread_note
 from dlstm.support.arrays import Array
-from dlstm.support.params import CompareSettings
 
 CONTAMINATED = "CONTAMINATED"
 OTHER_TEXT = "Exported D-LSTM against the untuned encoder"

@@ -7,15 +7,15 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from dlstm.corpora.pairs import Splits, gold_scores
+from dlstm.evaluation import BASELINE, describe_seen, evaluation_table
+from dlstm.explain.html import render
+from dlstm.files.settings import OwnSettings
 from dlstm.lab.report import TEMPLATES
 from dlstm.lab.report.plotting import BLUE, GREY, single
 from dlstm.metrics.table import Table
 from dlstm.models.engine import ALIKE
-from dlstm.models.evaluation import BASELINE, describe_seen, evaluation_table
 from dlstm.models.folder import Manifest
-from dlstm.models.html import render
-from dlstm.support.params import OwnSettings
+from dlstm.text.pairs import Splits, gold_scores
 
 Record = Mapping[str, Any]
 MEANINGS = {

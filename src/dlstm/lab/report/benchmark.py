@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from dlstm.corpora.chunked import ChunkedPair
 from dlstm.metrics.intervals import f1_estimates, judged
 from dlstm.metrics.ists import Scorer
+from dlstm.metrics.settings import CompareSettings
 from dlstm.metrics.table import Table, interval_cell
-from dlstm.support.params import CompareSettings
+from dlstm.text.chunked import ChunkedPair
 
 Results = Mapping[str, Mapping[str, Mapping[str, Any]]]  # corpus, model, figure
 

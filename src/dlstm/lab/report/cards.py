@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
+from dlstm.explain.html import render
 from dlstm.lab.report import TEMPLATES
 from dlstm.lab.report.benchmark import Results, benchmark_table
 from dlstm.metrics.scores import Spread
 from dlstm.metrics.table import Table
 from dlstm.models.folder import Manifest
-from dlstm.models.html import render
 
 Scores = Mapping[str, Mapping[str, Mapping[str, Spread]]]  # data set, scenario, metric
 

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from dlstm.corpora.pairs import Pair, gold_labels, gold_scores
 from dlstm.lab.report import dlstm_published as published
 from dlstm.lab.report.verdicts import Claim, above_zero, as_a_whole, claim
 from dlstm.metrics.intervals import Estimate, mean_estimate, pearson_estimates
 from dlstm.metrics.scores import changes_without_worst, ranks
+from dlstm.metrics.settings import CompareSettings
 from dlstm.siamese.sweep import Start, SweepPoint, parabola
 from dlstm.support.arrays import Array
-from dlstm.support.params import CompareSettings
+from dlstm.text.pairs import Pair, gold_labels, gold_scores
 
 START_NAMES = {"pretrained": "Pre-trained", "scratch": "Not pre-trained"}
 PEAK = (0.45, 0.65)  # the α that round to 0.5 and 0.6

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from dlstm.corpora.pairs import Pair, gold_scores, pair_key
 from dlstm.lab.report import dlstm_published as published
 from dlstm.metrics.scores import (
     Spread,
@@ -17,6 +16,7 @@ from dlstm.metrics.table import Table, chance, comparison_cells, plus_minus, spr
 from dlstm.siamese.checkpoint import LSTM
 from dlstm.siamese.sweep import SweepPoint
 from dlstm.support.arrays import Array
+from dlstm.text.pairs import Pair, gold_scores, pair_key
 from dlstm.text.sentence import PUBLISHED_MASKS, ROOT, Sentence
 
 MODEL_NAMES = {"malstm": "MaLSTM", "dlstm": "D-LSTM"}

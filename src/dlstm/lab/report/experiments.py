@@ -5,9 +5,9 @@ from typing import Any
 
 from dlstm.metrics.intervals import correlation_estimates, judged
 from dlstm.metrics.scores import CORRELATIONS, METRICS
+from dlstm.metrics.settings import CompareSettings
 from dlstm.metrics.table import Table, chance, interval_cell
 from dlstm.support.arrays import Array
-from dlstm.support.params import CompareSettings
 
 Rows = Mapping[str, Mapping[str, Any]]
 

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dlstm.corpora.chunked import genre, headline_sets
+from dlstm.lab import paths
 from dlstm.lab.report.verdicts import Claim
-from dlstm.lab.workflow import paths
 from dlstm.metrics.scores import METRICS, Spread
 from dlstm.siamese.sweep import read_choice
 from dlstm.support.records import read_json
+from dlstm.text.chunked import genre, headline_sets
 
 Record = Mapping[str, Any]
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dlstm.corpora.chunked import genre
 from dlstm.lab.report import iubc_published as published
 from dlstm.lab.report.verdicts import Claim, above_zero, claim
-from dlstm.lab.workflow.alignments import CONTROL, SCENARIOS
+from dlstm.lab.steps.alignments import CONTROL, SCENARIOS
 from dlstm.metrics.intervals import Comparison, Estimate
 from dlstm.metrics.ists import METRICS
+from dlstm.text.chunked import genre
 
 ROUNDING = 0.005  # the paper prints two decimals
 

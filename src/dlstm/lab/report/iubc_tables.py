@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from dlstm.corpora.chunked import genre
 from dlstm.lab.report import iubc_published as published
 from dlstm.metrics.ists import TITLES
 from dlstm.metrics.scores import Spread
 from dlstm.metrics.table import Table, plus_minus, spread_note
+from dlstm.text.chunked import genre
 
 Scores = Mapping[str, Mapping[str, Mapping[str, Mapping[str, Spread]]]]  # data set, system, scenario, metric
 

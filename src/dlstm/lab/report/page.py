@@ -8,11 +8,11 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from dlstm.explain.explanation import MEANINGS, Explanation
+from dlstm.explain.html import render
 from dlstm.lab.report import TEMPLATES
 from dlstm.lab.report.verdicts import Claim
 from dlstm.metrics.table import Table, chance, read_tables
-from dlstm.models.explanation import MEANINGS, Explanation
-from dlstm.models.html import render
 
 EXAMPLES = [
     ("A young woman is slicing a tomato in the kitchen", "A person is cutting a vegetable"),

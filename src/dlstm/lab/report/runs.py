@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from dlstm.corpora.pairs import gold_scores
-from dlstm.lab.workflow.alignments import CONTROL, SystemOutputs
-from dlstm.lab.workflow.stored_run import SPLITS, StoredRun, flattened
+from dlstm.lab.steps.alignments import CONTROL, SystemOutputs
+from dlstm.lab.steps.stored_run import SPLITS, StoredRun, flattened
 from dlstm.metrics.intervals import Estimate, correlation_estimates, judged
-from dlstm.support.params import CompareSettings
+from dlstm.metrics.settings import CompareSettings
+from dlstm.text.pairs import gold_scores
 
 ALIGNMENT_MEASURES = {"gold": "type_score", "system": "type_score_system_chunks"}
 

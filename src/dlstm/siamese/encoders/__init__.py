@@ -18,7 +18,7 @@ from dlstm.support.errors import DlstmError
 from dlstm.text.sentence import RELATIONS
 
 if TYPE_CHECKING:
-    from dlstm.support.params import NetworkSettings
+    from dlstm.siamese.settings import NetworkSettings
 
 LABELS = len(RELATIONS)
 

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from dlstm.siamese.encoders import Encoder, initialize_gates, last_states
 
 if TYPE_CHECKING:
-    from dlstm.support.params import NetworkSettings
+    from dlstm.siamese.settings import NetworkSettings
 
 
 class Gru(Encoder):

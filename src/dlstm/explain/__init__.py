@@ -1,0 +1,1 @@
+"""The explanation of a pair: its points, its aligner and its page."""

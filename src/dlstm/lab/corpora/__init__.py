@@ -1,0 +1,1 @@
+"""The public corpora: their downloads, their readers and the sample."""

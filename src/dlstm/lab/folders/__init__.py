@@ -1,0 +1,1 @@
+"""Workflow folders: making one with `dlstm init`, and refreshing it."""

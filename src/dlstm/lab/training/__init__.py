@@ -1,0 +1,1 @@
+"""Training the package's models and the transformers, and generating pairs for that."""

@@ -1,1 +1,0 @@
-"""The bridge to DVC and Snakemake, keys, paths, workflow folders, export and shipping."""

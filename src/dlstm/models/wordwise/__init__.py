@@ -1,0 +1,1 @@
+"""The models whose score is a sum over words: `wordwise`, `multilingual` and `accurate`."""

@@ -1,1 +1,0 @@
-"""The models whose score is a sum over words: `wordwise` and `multilingual`."""

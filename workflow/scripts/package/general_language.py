@@ -1,0 +1,28 @@
+"""Make the sub-word table from the wordllama package, and the dictionary from WordNet."""
+
+from pathlib import Path
+
+import wordllama
+import yaml
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+from dlstm.lab import paths
+from dlstm.lab.params import Params
+from dlstm.models.language.dictionary import Dictionary
+from dlstm.models.language.table import SubwordTable
+from dlstm.models.language.words import DICTIONARY, TABLE
+from dlstm.support.files import atomic
+
+
+def main(params: Params) -> None:
+    package = Path(wordllama.__file__).parent
+    vectors = load_file(package / "weights/l2_supercat_256.safetensors")["embedding.weight"]
+    tokenizer = Tokenizer.from_file(str(package / "tokenizers/l2_supercat_tokenizer_config.json"))
+    files = sorted(paths.RAW_GENERAL.glob("wordnet/entries-*.yaml"))
+    with atomic(paths.LANGUAGE) as folder:
+        SubwordTable.of(vectors, tokenizer.to_str()).save(folder / TABLE)
+        # The base loader makes only text, so `no` and `null` stay words.
+        Dictionary.of(yaml.load(file.read_bytes(), yaml.CBaseLoader) for file in files).save(
+            folder / DICTIONARY
+        )
