@@ -83,8 +83,8 @@ class Dictionary:
         lemmas = {word, *lines.get(word, "|").split("|")[1].split()}
         for ending, replaced, allowed in _BY_LAST_LETTER.get(word[-1:], ()):
             if word.endswith(ending) and len(lemma := word.removesuffix(ending) + replaced) > 1:
-                parts = lines.get(lemma, "").partition("|")[0]
-                if any(part in parts for part in allowed):
+                known = lines.get(lemma, "").partition("|")[0]
+                if any(part in known for part in allowed):
                     lemmas.add(lemma)
         rows = [lines[lemma].split("|") for lemma in lemmas if lemma in lines]
         parts, _, synsets, opposites = (
