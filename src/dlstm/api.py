@@ -244,6 +244,7 @@ def evaluate(
     scores: Iterable[float],
     labels: Iterable[str | None] | None = None,
     metric: str = "pearson",
+    all_pairs: bool = False,
 ) -> "pd.DataFrame":
     """A row for each model and for `tfidf`: correlations with intervals, and paired tests against the best."""
     import pandas as pd
@@ -271,7 +272,12 @@ def evaluate(
         named = [(_name(model), model) for model in (cast(Any, [models] if is_one else models))]
     systems = [(name, _system(name, model, texts)) for name, model in named]
     rows = evaluation.evaluate(
-        evaluation.predictions_of(systems, texts, known), texts, gold, known, metric=metric
+        evaluation.predictions_of(systems, texts, known),
+        texts,
+        gold,
+        known,
+        metric=metric,
+        all_pairs=all_pairs,
     )
     return pd.DataFrame.from_dict(rows, orient="index").loc[list(rows)].rename_axis("model")
 

@@ -89,15 +89,16 @@ def evaluate(
     reference: str | None = None,
     settings: CompareSettings = SETTINGS,
     metric: str = "pearson",
+    all_pairs: bool = False,
 ) -> dict[str, dict[str, Any]]:
     """A row for each model, with paired tests against `reference`, or else the best by `metric`.
 
-    All are measured on the pairs that none has learned from. If too few are left they are measured on all, and
-    a model that has learned from some is in no test.
+    All are measured on the pairs that none has learned from. With `all_pairs`, or if too few are left, they are
+    measured on all, and a model that has learned from some is in no test.
     """
     predictions = {**predictions, BASELINE: Prediction(tfidf_cosines(texts))}
     is_unseen = unseen_by_all(predictions.values(), len(texts))
-    is_fair = are_enough(is_unseen, scores)
+    is_fair = not all_pairs and are_enough(is_unseen, scores)
     kept = is_unseen | (not is_fair)
     rows: dict[str, dict[str, Any]] = {name: {"pairs": int(kept.sum())} for name in predictions}
     for name, found in predictions.items():
@@ -132,7 +133,9 @@ def evaluate(
     return rows
 
 
-def describe_seen(rows: Mapping[str, Mapping[str, Any]], pairs: int, kind: str = "pairs") -> str:
+def describe_seen(
+    rows: Mapping[str, Mapping[str, Any]], pairs: int, kind: str = "pairs", all_pairs: bool = False
+) -> str:
     """Nothing, unless a model has learned from some of the pairs."""
     if not (
         counts := [
@@ -143,8 +146,9 @@ def describe_seen(rows: Mapping[str, Mapping[str, Any]], pairs: int, kind: str =
     opening, left = f"Of the {pairs:,} {kind}, {', and '.join(counts)}.", rows[BASELINE]["pairs"]
     if left < pairs:
         return f"{opening} So all models are measured on the other {left:,}."
+    reason = "" if all_pairs else " Too few are left to compare on."
     return (
-        f"{opening} Too few are left to compare on. The figures are for all pairs, so they flatter such a model, "
+        f"{opening}{reason} The figures are for all pairs, so they flatter such a model, "
         "and it is not tested against the others."
     )
 

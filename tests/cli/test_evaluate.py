@@ -152,3 +152,26 @@ def test_the_shipped_models_know_their_training_pairs_and_no_test_pair(mirror):
         texts = texts_of(read_sick(mirror / "sick" / file))
         for name in ("general", "sick"):
             assert Engine(name).has_seen(texts).mean() == pytest.approx(share, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("in_gold", "in_predictions"), [("id", "id"), ("pair_ID", "id"), (None, "id"), (None, None)]
+)
+def test_predictions_are_joined_by_their_ids(command, in_gold, in_predictions):
+    frame = pd.DataFrame({"first": FIRST, "second": SECOND, "score": GOLD, "prediction": MINE})
+    frame.index = [f"p{7 * row}" for row in frame.index] if in_gold else frame.index
+    frame.drop(columns="prediction").to_csv("gold.csv", index=bool(in_gold), index_label=in_gold)
+    frame.prediction.sample(frac=1, random_state=0).to_csv("p.csv", index_label=in_predictions)
+    arguments = "evaluate", "-i", "gold.csv", "--predictions", "p.csv", "--json"
+    found = json.loads(command(*arguments).out)["models"]["p.csv"]["pearson"]
+    assert found == pytest.approx(pearsonr(MINE, GOLD).statistic)
+    frame.prediction.rename({frame.index[3]: "other"}).to_csv("p.csv", index_label=in_predictions)
+    assert "line 5: no prediction has the id" in command(*arguments, status=2).err
+
+
+def test_all_pairs_include_those_that_a_model_learned_from(evaluate, command, tmp_path, model):
+    having_learned(tmp_path / "m", PAIRS[:20])
+    row = evaluate("--model", "m", "--all-pairs")["m"]
+    assert (row["pairs"], row["seen"]) == (len(PAIRS), 20) and "compared_with" not in row
+    assert row["pearson"] == pytest.approx(pearsonr(model.similarity(FIRST, SECOND), GOLD).statistic)
+    assert "m has learned from 20" in command("evaluate", "-i", "gold.csv", "--model", "m", "--all-pairs").out

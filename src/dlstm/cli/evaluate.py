@@ -43,6 +43,9 @@ def evaluate(
     metric: Annotated[
         Literal["pearson", "spearman"], Option(help="What decides which model is the best.")
     ] = "pearson",
+    all_pairs: Annotated[
+        bool, Option("--all-pairs", help="Also measure on the pairs that a model has learned from.")
+    ] = False,
     output: Annotated[
         Path | None, Option("--output", "-o", help="Also write the table, as .md, .tex, .csv or .json.")
     ] = None,
@@ -88,12 +91,17 @@ def evaluate(
     engines = [(name, load_engine(name, device)) for name in models or ()]
     systems: list[tuple[str, Any]] = [*engines, *given] or [(GENERAL, load_engine(None, device))]
     rows = evaluation.evaluate(
-        evaluation.predictions_of(systems, texts, labels), texts, gold, labels, metric=metric
+        evaluation.predictions_of(systems, texts, labels),
+        texts,
+        gold,
+        labels,
+        metric=metric,
+        all_pairs=all_pairs,
     )
 
     record = json.dumps({"pairs": len(pairs), "models": rows})
     note = f"{len(pairs):,} pairs. In brackets, the 95% interval over the draw of the pairs."
-    note = f"{note} {evaluation.describe_seen(rows, len(pairs))}".strip()
+    note = f"{note} {evaluation.describe_seen(rows, len(pairs), all_pairs=all_pairs)}".strip()
     if output:
         table = evaluation.evaluation_table(f"Agreement with the scores of {path.name}", rows, note)
         with opened(output) as stream:

@@ -1,10 +1,13 @@
 """A user's predictions for the pairs of a file: a column of that file, or a file of their own."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from dlstm.files.columns import ID_NAME
 from dlstm.files.delimited import read_delimited
 from dlstm.files.gold import number
 from dlstm.files.json_rows import read_json
@@ -19,6 +22,11 @@ from dlstm.text.pairs import Pair
 
 # By rank. dlstm's own output has the first where the input had a column `relatedness`.
 NAMES = (("predictedrelatedness",), ("prediction", "predictions", "predicted", "pred"), ("relatedness",))
+
+
+class Ids(NamedTuple):
+    name: str  # of their column; empty for the index that pandas writes
+    values: list[str]
 
 
 def reserve_columns(file: PairFile, sources: Sequence[str]) -> dict[str, int]:
@@ -38,7 +46,9 @@ def read_predictions(
     """Each under its place. A file may have one for each row of `file`, or for each of the pairs that count."""
     rows, lines = list(file.rows()), {int(pair.id.rpartition(":")[2]) for pair in pairs}
     if column is None:
-        values = _read_file(Path(source))
+        values, ids = _read_file(Path(source))
+        if ids:
+            return _joined(values, ids, file, [row for row in rows if row.line in lines])
     else:
         values = {f"{file.sheet.where(row.line)}, column {source}": _value(row.cells[column]) for row in rows}
     if len(values) != len(rows):
@@ -48,13 +58,12 @@ def read_predictions(
     }
 
 
-def _read_file(path: Path) -> dict[str, object]:
+def _read_file(path: Path) -> tuple[dict[str, object], Ids | None]:
+    """The predictions by place, and their ids if it has any."""
     if path.suffix == ".npy":
         try:
-            return {
-                f"{path}, row {row}": value.tolist()
-                for row, value in enumerate(np.load(path, allow_pickle=False), 1)
-            }
+            array = np.load(path, allow_pickle=False)
+            return {f"{path}, row {row}": value.tolist() for row, value in enumerate(array, 1)}, None
         except (ValueError, TypeError, EOFError) as error:
             raise DlstmError(f"{path} is not a plain array of numbers. Save one with numpy.save.") from error
     with rereadable(path) as (plain, name):
@@ -64,9 +73,45 @@ def _read_file(path: Path) -> dict[str, object]:
     if not header and rows and _is_header(rows[0]):
         header = list(map(as_text, rows.pop(0).cells))
     column = _column(name, header, rows)
-    return {
-        sheet.where(row.line): _value(row.cells[column] if column < len(row.cells) else "") for row in rows
-    }
+    cells = {sheet.where(row.line): [*row.cells, *[""] * (len(header) + column + 1)] for row in rows}
+    keys = [at for at, word in enumerate(header) if at != column and (_is_id(word) or (at, word) == (0, ""))]
+    ids = Ids(header[keys[-1]], [_id(own[keys[-1]]) for own in cells.values()]) if keys else None
+    return {place: _value(own[column]) for place, own in cells.items()}, ids
+
+
+def _is_id(name: str) -> bool:
+    return bool(ID_NAME.search(name)) or normal(name) in ("idx", "index", "pairid")
+
+
+def _id(cell: object) -> str:
+    return re.sub(r"(?<=\d)\.0$", "", as_text(cell))
+
+
+def _joined(values: dict[str, object], ids: Ids, file: PairFile, wanted: Sequence[Row]) -> dict[str, object]:
+    """By the ids of the gold file. If it has none, the predictions' ids must count its rows."""
+    rows, places = list(file.rows()), dict[str, str]()
+    for key, place in zip(ids.values, values, strict=True):
+        if places.setdefault(key, place) != place:
+            raise DlstmError(f"{place}: the id {key!r} comes twice. Give each pair one prediction.")
+    named = [at for at, name in enumerate(file.columns) if normal(name) == normal(ids.name)]
+    readings = [
+        {row.line: _id(row.cells[at]) for row in rows}
+        for at in named or [at for at, name in enumerate(file.columns) if ids.name and _is_id(name)]
+    ]
+    if not readings:
+        start = 0 if "0" in places else 1
+        readings = [{row.line: str(count) for count, row in enumerate(own, start)} for own in (wanted, rows)]
+    fitting = [
+        own for own in readings if len({own[row.line] for row in wanted} & places.keys()) == len(wanted)
+    ]
+    if not fitting:
+        row = next((row for row in wanted if readings[0][row.line] not in places), wanted[0])
+        raise DlstmError(
+            f"{file.sheet.where(row.line)}: no prediction has the id {readings[0][row.line]!r} alone. Give both "
+            f"files a column {ids.name or 'id'} with the same distinct ids, or give the predictions none."
+        )
+    chosen = max(fitting, key=lambda own: len(places.keys() & own.values()))
+    return {places[chosen[row.line]]: values[places[chosen[row.line]]] for row in wanted}
 
 
 def _is_header(row: Row) -> bool:
@@ -100,7 +145,7 @@ def _column(name: str, header: Sequence[str], rows: Sequence[Row]) -> int:
         for index, values in enumerate(columns)
         if 2 * values.count(None) < len(values)
         and values not in counting
-        and "".join(names[index : index + 1]) != "id"
+        and not any(map(_is_id, header[index : index + 1]))
     ]
     is_list = width == 1 and names != ["id"]
     if not is_list and len(numeric) != 1:
