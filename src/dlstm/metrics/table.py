@@ -4,40 +4,28 @@ import csv
 import io
 import json
 import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from tabulate import tabulate
 
+from dlstm.metrics.latex import ONE_OF_TWO_COLUMNS, Cell, floats
 from dlstm.metrics.scores import Spread
 from dlstm.support.files import atomic, write_text
 from dlstm.support.records import read_json
 from dlstm.text.cells import defuse
 
 SAMPLE_NOTICE = "SAMPLE DATA, not the papers' corpora"
-LATEX = {
-    **{character: f"\\{character}" for character in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",  # after a row's \\ it would open an optional argument
-    "±": r"$\pm$",
-    "α": r"$\alpha$",
-    "*": "{*}",  # and this would be its star
-    "−": "$-$",
-    "→": r"$\to$",
-}
-# What pdfLaTeX sets with no package: most of Latin-1 and Latin Extended-A, dashes and quotes.
-LATEX_KNOWS = re.compile(r"(?![«»ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų])[ -~¡-ž‐-―‘’“”†‡•…€™]")
-LATEX_CELL = 400  # characters; a row of a few thousand is wider than TeX can measure
-FIGURE = re.compile(r"(?=.*\d)[-+−<\d\s.,±%\[\]e]+")  # a number, perhaps with its spread or its interval
+NUMBER = r"[-+]?\d[\d,]*(?:\.\d+)?(?:e[-+]?\d+)?"
+# A number, perhaps with its spread and its interval, or an interval alone.
+FIGURE = re.compile(
+    rf"(?=.)(?:(?:< )?(?P<value>{NUMBER})%?)?(?: ?± (?P<spread>{NUMBER})%?)?"
+    rf"(?: ?\[(?P<low>{NUMBER})%?, (?P<high>{NUMBER})%?\])?"
+)
+FIGURE_PARTS = {"value": "", "spread": " SD", "low": " low", "high": " high"}
 
 
 @dataclass(frozen=True)
@@ -107,38 +95,37 @@ class Table:
         return f"**{escaped(self.title)}**\n\n{body}\n\n{escaped(_with_minus(self.note))}".rstrip() + "\n"
 
     def csv(self) -> str:
+        """A figure's spread and the ends of its interval get columns of their own."""
+        columns: list[list[str]] = []
+        for at, (name, is_numeric) in enumerate(zip(self.columns, self.is_numeric, strict=True)):
+            cells = [row[at] for row in self.rows]
+            figures = [FIGURE.fullmatch(cell) for cell in cells]
+            if not is_numeric or not any(figures):
+                columns.append([name, *cells])
+                continue
+            for part, suffix in FIGURE_PARTS.items():
+                if any(
+                    numbers := [re.sub("[+,]", "", found[part] or "") if found else "" for found in figures]
+                ):
+                    columns.append([name + suffix, *numbers])
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows(
-            map(defuse, row) for row in [self.columns, *self.rows]
+            map(defuse, row) for row in zip(*columns, strict=True)
         )
         return text.getvalue()
 
-    def latex(self, label: str) -> str:
-        def line(cells: Iterable[str]) -> str:
-            return " & ".join(cells) + r" \\"
-
-        lines = [
-            r"% Needs \usepackage{booktabs,adjustbox}",
-            r"\begin{table}",
-            r"\centering",
-            rf"\caption{{{''.join(_latex(f'{self.title}. {_with_minus(self.note)}'))}}}",
-            rf"\label{{tab:{re.sub('[^A-Za-z0-9]+', '-', label)}}}",
-            r"\begin{adjustbox}{max width=\linewidth}",
-            rf"\begin{{tabular}}{{{''.join('r' if is_numeric else 'l' for is_numeric in self.is_numeric)}}}",
-            r"\toprule",
-            line(map(_latex_cell, self.columns)),
-            r"\midrule",
-            *map(line, self.cells(_latex_cell, r"\textbf{{{}}}".format)),
-            r"\bottomrule",
-            r"\end{tabular}",
-            r"\end{adjustbox}",
-            r"\end{table}",
+    def latex(self, label: str, room: float = ONE_OF_TWO_COLUMNS) -> str:
+        is_numeric, best = self.is_numeric, set(map(tuple, self.best))
+        rows = [
+            [Cell(text, is_numeric[column], (row, column) in best) for column, text in enumerate(cells)]
+            for row, cells in enumerate(self.cells())
         ]
-        return "\n".join(lines) + "\n"
+        header = list(map(Cell, self.columns))
+        return floats([header, *rows], is_numeric, self.title, _with_minus(self.note), label, room)
 
-    def texts(self, name: str) -> dict[str, str]:
+    def texts(self, name: str, room: float = ONE_OF_TWO_COLUMNS) -> dict[str, str]:
         """By each format's extension."""
-        return {".md": self.markdown(), ".csv": self.csv(), ".tex": self.latex(name)}
+        return {".md": self.markdown(), ".csv": self.csv(), ".tex": self.latex(name, room)}
 
 
 def _best_rows(
@@ -159,36 +146,17 @@ def _with_minus(text: str) -> str:
     return re.sub(r"(?<![\w.-])-(?=\d)", "−", text)
 
 
-def _latex(text: str) -> Iterator[str]:
-    """Each character as LaTeX. One that it lacks loses its accent, or else is shown by its code point."""
-    for character in " ".join(unicodedata.normalize("NFC", text).split()):
-        plain = re.sub("[\u0300-\u0336]", "", unicodedata.normalize("NFKD", character))  # not the stroke of ≠
-        if character in LATEX or LATEX_KNOWS.match(character):
-            yield LATEX.get(character, character)
-        elif plain.isascii() and plain.isprintable():
-            yield plain.translate(str.maketrans(LATEX))
-        else:
-            yield f"{{[}}U+{ord(character):04X}]"
-
-
-def _latex_cell(text: str) -> str:
-    cell = ""
-    for character in _latex(text):
-        if len(cell) > LATEX_CELL:
-            return cell + r"\ldots{}"
-        cell += character
-    return cell
-
-
-def write_tables(folder: Path, tables: Mapping[str, Table], is_sample: bool) -> None:
-    """Each table in three formats, and all of them in tables.json for the report."""
+def write_tables(
+    folder: Path, tables: Mapping[str, Table], is_sample: bool, room: float = ONE_OF_TWO_COLUMNS
+) -> None:
+    """Each table in three formats, and all of them in tables.json for the report. `room` is LaTeX's."""
     if is_sample:
         tables = {
             name: replace(table, title=f"{table.title} ({SAMPLE_NOTICE})") for name, table in tables.items()
         }
     with atomic(folder) as partial:
         for name, table in tables.items():
-            for suffix, text in table.texts(name).items():
+            for suffix, text in table.texts(name, room).items():
                 write_text(partial / f"{name}{suffix}", text)
         write_text(
             partial / "tables.json",
