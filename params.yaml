@@ -61,13 +61,15 @@ initialize:
   hidden_size: 50
   init_std: 0.02
   forget_bias: 2.5
+  vector_scale: 3.0  # on top of embeddings.length. The authors' word2vec vectors have about this length
 
+# The authors' schedule, shortened: learning_rate times epochs is theirs. docs/dlstm.md has it in full.
 pretrain:  # the keys are those of `train`; the last epoch is kept
-  epochs: 20
+  epochs: 5
   batch_size: 32
   optimizer: adadelta
-  learning_rate: 1.0
-  rho: 0.9
+  learning_rate: 0.03
+  rho: 0.95
   epsilon: 1e-6
   clip_norm: 1.0
   weight_decay: 0.0
@@ -75,11 +77,11 @@ pretrain:  # the keys are those of `train`; the last epoch is kept
   averaging: 0.0
 
 train:
-  epochs: 70  # the best of them on the development set is kept
+  epochs: 64  # the best of them on the development set is kept
   batch_size: 32
   optimizer: adadelta  # adadelta or adam
-  learning_rate: 1.0
-  rho: 0.9  # Adadelta's decay
+  learning_rate: 0.0275
+  rho: 0.95  # Adadelta's decay
   epsilon: 1e-6
   clip_norm: 1.0  # a longer gradient is scaled down to this length
   # The paper uses none of the following.

@@ -38,7 +38,7 @@ from dlstm.siamese.settings import (
     AblationSettings,
     Alphas,
     EntailmentSettings,
-    NetworkSettings,
+    InitializeSettings,
     TrainingSettings,
     TunedSettings,
     VariantSettings,
@@ -78,7 +78,7 @@ class Params(Section):
     own: OwnSettings
     parse: ParserSettings
     embeddings: VectorSettings
-    initialize: NetworkSettings
+    initialize: InitializeSettings
     pretrain: TrainingSettings
     train: TrainingSettings
     entailment: EntailmentSettings

@@ -48,6 +48,7 @@ class Checkpoint:
         alpha: float,
         seeds: Sequence[int],
         options: Mapping[str, Any] | None = None,
+        input_scale: float = 1.0,
     ) -> Checkpoint:
         """A seed's weights are the same for every α, so that runs compare in pairs."""
         if encoder == LSTM:
@@ -64,6 +65,7 @@ class Checkpoint:
             encoder,
             input_size,
             network.hidden_size,
+            input_scale,
             options=options or {},
         )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -70,6 +70,10 @@ class Dataset:
     sentences: Sentences
     pairs: Array  # (pairs, 2) int32, indices of sentences
     targets: Array  # (pairs,) float32, the gold scores scaled to [0, 1]
+
+    def scaled(self, scale: float) -> Dataset:
+        vectors = self.sentences.vectors * np.float32(scale)
+        return replace(self, sentences=self.sentences._replace(vectors=vectors))
 
     def save(self, path: Path) -> None:
         present = {name: part for name, part in self.sentences._asdict().items() if part is not None}

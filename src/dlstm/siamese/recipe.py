@@ -10,7 +10,7 @@ from dlstm.metrics.settings import Metric
 from dlstm.siamese.checkpoint import Checkpoint, Run
 from dlstm.siamese.dataset import Dataset
 from dlstm.siamese.scoring import predict
-from dlstm.siamese.settings import Mask, NetworkSettings, TrainingSettings, TunedSettings
+from dlstm.siamese.settings import InitializeSettings, Mask, TrainingSettings, TunedSettings
 from dlstm.siamese.training import pretrain, train
 from dlstm.siamese.tuned import Tuned, calibration
 from dlstm.support.arrays import Array
@@ -35,23 +35,25 @@ class Recipe(Section):
 
     def _fit_one(self, splits: Mapping[str, Dataset], seed: int, device: Device) -> Run:
         settings = self.settings
-        data = {
-            name: _scaled(with_mask(split, self.mask, seed), settings.vector_scale)
-            for name, split in splits.items()
-        }
+        data = {name: with_mask(split, self.mask, seed) for name, split in splits.items()}
         inputs = data["train"].sentences.vectors.shape[1]
         start = Checkpoint.initial(
-            self.encoder, inputs, settings.network, settings.alpha, [seed], self.options
+            self.encoder,
+            inputs,
+            settings.network,
+            settings.alpha,
+            [seed],
+            self.options,
+            settings.vector_scale,
         )
         if self.pretraining:
             start = pretrain(start, data["pretrain"], data["dev"], self.pretraining, device)
-        run = train(start, data["train"], data["dev"], settings.training, device, self.metric)
-        return replace(run, checkpoint=run.checkpoint.for_plain_vectors(settings.vector_scale))
+        return train(start, data["train"], data["dev"], settings.training, device, self.metric)
 
 
-def as_in_the_paper(alpha: float, network: NetworkSettings, training: TrainingSettings) -> TunedSettings:
+def as_in_the_paper(alpha: float, network: InitializeSettings, training: TrainingSettings) -> TunedSettings:
     return TunedSettings(
-        alpha=alpha, vector_scale=1.0, calibration_bins=0, network=network, training=training
+        alpha=alpha, vector_scale=network.vector_scale, calibration_bins=0, network=network, training=training
     )
 
 
@@ -76,9 +78,3 @@ def with_mask(data: Dataset, kind: Mask, seed: int) -> Dataset:
             [random.permutation(marks) for marks in np.split(sentences.mask, sentences.starts[1:-1])]
         )
     return replace(data, sentences=sentences._replace(mask=mask))
-
-
-def _scaled(data: Dataset, scale: float) -> Dataset:
-    return replace(
-        data, sentences=data.sentences._replace(vectors=data.sentences.vectors * np.float32(scale))
-    )

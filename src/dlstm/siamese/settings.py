@@ -30,6 +30,10 @@ class NetworkSettings(Section):
     forget_bias: float = 2.5
 
 
+class InitializeSettings(NetworkSettings):
+    vector_scale: Positive = 1.0
+
+
 class TrainingSettings(Section):
     epochs: Count
     batch_size: Count = 32

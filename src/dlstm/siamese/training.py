@@ -40,17 +40,35 @@ def train(
     metric: Metric | None = "pearson",
 ) -> Run:
     """Train each seed's model further. Keep its best epoch on `dev` by this metric, or without one the last."""
-    start = replace(start, device=small_network_device(device))
-    return Run.joined(
-        [_train_one(start.only(index), data, dev, settings, metric) for index in range(len(start.seeds))]
-    )
+    run = _train_all(start, data, dev, settings, device, metric)
+    return replace(run, checkpoint=run.checkpoint.for_plain_vectors(start.input_scale))
 
 
 def pretrain(
     start: Checkpoint, data: Dataset, dev: Dataset, settings: TrainingSettings, device: Device
 ) -> Checkpoint:
     """The last epoch is kept. There are no pairs only where `starts` does not list pretrained."""
-    return train(start, data, dev, settings, device, metric=None).checkpoint if len(data.pairs) else start
+    if not len(data.pairs):
+        return start
+    return replace(
+        _train_all(start, data, dev, settings, device, None).checkpoint, input_scale=start.input_scale
+    )
+
+
+def _train_all(
+    start: Checkpoint,
+    data: Dataset,
+    dev: Dataset,
+    settings: TrainingSettings,
+    device: Device,
+    metric: Metric | None,
+) -> Run:
+    """The trainers read the vectors as they are given, so they are scaled here."""
+    data, dev = data.scaled(start.input_scale), dev.scaled(start.input_scale)
+    start = replace(start, device=small_network_device(device), input_scale=1.0)
+    return Run.joined(
+        [_train_one(start.only(index), data, dev, settings, metric) for index in range(len(start.seeds))]
+    )
 
 
 def make_trainer(start: Checkpoint, data: Dataset, settings: TrainingSettings) -> Trainer:

@@ -1,5 +1,8 @@
 """The kernel and the torch trainer against plain torch: nn.LSTM, autograd and torch.optim."""
 
+from contextlib import nullcontext
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -9,7 +12,7 @@ from scipy.stats import pearsonr, spearmanr
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 from training_data import INPUT, NEEDS_CUDA, RECIPES, random_data, random_tree, start
 
-from dlstm.siamese import kernel
+from dlstm.siamese import encoders, kernel
 from dlstm.siamese.checkpoint import Checkpoint, Run
 from dlstm.siamese.dataset import draw_schedule
 from dlstm.siamese.encoders import LABELS, encoder_class, encoder_names
@@ -18,7 +21,7 @@ from dlstm.siamese.network import Network, similarity
 from dlstm.siamese.scoring import predict
 from dlstm.siamese.settings import NetworkSettings, TrainingSettings
 from dlstm.siamese.torch_trainer import TorchTrainer
-from dlstm.siamese.training import train
+from dlstm.siamese.training import pretrain, train
 from dlstm.support.errors import DlstmError
 
 
@@ -139,6 +142,50 @@ def test_an_encoder_does_not_read_the_padding_and_its_weights_survive_storage(en
     alone = [torch_encode(network, data, np.array([index]))[0].detach() for index in range(23)]
     np.testing.assert_allclose(network.encode(data.sentences), np.stack(alone), atol=1e-6)
     np.testing.assert_array_equal(network.encoder.to_array(), checkpoint.weights[0])
+
+
+@pytest.mark.parametrize("masks", [True, False])
+def test_an_encoder_that_reads_the_padding_is_refused_before_it_trains(monkeypatch, masks):
+    class Attention(encoders.Encoder):
+        def __init__(self, input_size, hidden_size):
+            super().__init__()
+            self.layer = torch.nn.Linear(input_size, hidden_size)
+
+        def forward(self, vectors, lengths):
+            states = self.layer(vectors)
+            is_padding = (torch.arange(vectors.shape[1]) >= lengths[:, None]) & masks
+            attention = states[..., 0].masked_fill(is_padding, -torch.inf).softmax(1)
+            return states, (attention[..., None] * states).sum(1)
+
+    monkeypatch.setattr(encoders, "encoder_class", lambda _: Attention)
+    with nullcontext() if masks else pytest.raises(DlstmError, match="attention reads the padding"):
+        start([1], encoder="attention")
+
+
+def test_at_small_rates_only_the_product_of_rate_and_epochs_matters():
+    data, first = random_data(0, pairs=64), start([1])
+
+    def travelled(rate, epochs):
+        settings = TrainingSettings(epochs=epochs, learning_rate=rate, batch_size=4)
+        return train(first, data, data, settings, "cpu", metric=None).checkpoint.weights - first.weights
+
+    full = travelled(0.00275, 640)
+    assert np.linalg.norm(travelled(0.0275, 64) - full) < 0.1 * np.linalg.norm(full)
+    assert np.linalg.norm(travelled(0.00275, 64) - full) > 0.5 * np.linalg.norm(full)
+
+
+@pytest.mark.parametrize("encoder", ["lstm", "gru"])
+def test_a_scale_trains_as_longer_vectors_do_and_the_result_reads_plain_ones(encoder):
+    data, first, settings = random_data(0), start([1], encoder=encoder), RECIPES["paper"]
+
+    def trained(checkpoint, pairs):
+        pretrained = pretrain(checkpoint, pairs, pairs, settings, "cpu")
+        return predict(train(pretrained, pairs, pairs, settings, "cpu").checkpoint, pairs)
+
+    longer = replace(data, sentences=data.sentences._replace(vectors=3 * data.sentences.vectors))
+    np.testing.assert_allclose(
+        trained(replace(first, input_scale=3.0), data), trained(first, longer), atol=1e-5
+    )
 
 
 def test_the_bilstm_is_torchs_bidirectional_layer_with_its_weights_in_the_same_order():

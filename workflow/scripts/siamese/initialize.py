@@ -16,5 +16,6 @@ def main(params: Params) -> None:
             alpha,
             params.seeds,
             params.encoders.get(params.encoder),
+            params.initialize.vector_scale,
         )
         start.save(paths.start("scratch", alpha))

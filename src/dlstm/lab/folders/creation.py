@@ -37,12 +37,14 @@ OWN_PARAMS = {
     "seeds": [1],
     "download.sts_years": [],
 }
-USUAL_PAIRS, FEWEST_EPOCHS = 10_000, 10
+SICK_PAIRS, USUAL_PAIRS, FEWEST_EPOCHS = 4500, 10_000, 10
 SAMPLE_PARAMS = {
     "corpus": "sample",
     "alphas": [0.0, 0.5],
     "seeds": [1, 2],
     "pretrain.epochs": 5,
+    "pretrain.learning_rate": 0.7,
+    "train.learning_rate": 0.7,
     "train.epochs": 30,
     "train.batch_size": 8,
     "compare.resamples": 500,
@@ -61,11 +63,14 @@ SAMPLE_PARAMS = {
 
 
 def own_params(training_pairs: int, has_transformer: bool) -> dict[str, object]:
-    """Many pairs need fewer epochs than SICK's."""
+    """Many pairs need fewer epochs than SICK's. Few need a higher rate, to get as far in their fewer steps."""
     usual, share = read_yaml(TEMPLATE / "params.yaml"), min(USUAL_PAIRS / training_pairs, 1)
     epochs = {"train.epochs": usual["train"], "tuned.training.epochs": usual["tuned"]["training"]}
     return {
         **OWN_PARAMS,
+        "train.learning_rate": round(
+            min(usual["train"]["learning_rate"] * max(SICK_PAIRS / training_pairs, 1), 1), 4
+        ),
         **{key: max(round(section["epochs"] * share), FEWEST_EPOCHS) for key, section in epochs.items()},
         **(
             {"select.models": [*usual["select"]["models"], *PRETRAINED_MODELS], "transformer.seeds": [1]}

@@ -83,7 +83,27 @@ def initial_weights(
         torch.manual_seed(seed)
         encoder = encoder_class(name)(input_size, settings.hidden_size, **options)
         encoder.initialize(settings)
-    return np.asarray(encoder.to_array())
+        weights = np.asarray(encoder.to_array())
+        _refuse_if_it_reads_padding(encoder, name, input_size)
+    return weights
+
+
+def _refuse_if_it_reads_padding(encoder: Encoder, name: str, input_size: int) -> None:
+    """Its scores would depend on the batch. The weights are disturbed, since those that start at 0 could hide that."""
+    for parameter in encoder.eval().parameters():
+        parameter += 0.1 * torch.randn_like(parameter)
+    lengths = torch.tensor([3, 9])
+    inside = torch.arange(9) < lengths[:, None]
+    vectors = torch.randn(2, 9, input_size) * inside[..., None] / input_size**0.5
+    syntax = [(torch.arange(9) - 1) * inside, inside.long()] if encoder.reads_syntax else []
+    states, whole = encoder(vectors, lengths, *syntax)
+    own_states, own_whole = encoder(vectors[:1, :3], lengths[:1], *(part[:1, :3] for part in syntax))
+    for padded, alone in ((whole[:1], own_whole), (states[:1, :3], own_states)):
+        if (change := float((padded - alone).norm() / alone.norm())) > 1e-3:
+            raise DlstmError(
+                f"The encoder {name} reads the padding: beside a longer sentence, its output moves by {change:.1%}. "
+                "In `forward`, use `lengths` to leave out the positions after each sentence's end."
+            )
 
 
 def encoder_names() -> list[str]:
