@@ -23,11 +23,12 @@ stages:
   keys:
     cmd: sh workflow/launch keys
     deps:
-      - src/dlstm
+      - src
       - workflow/scripts
       - workflow/launch
       - constraints.txt
-    params: [encoder, encoders, variants, peers, device, own.train, own.dev, own.test, parse, embeddings, ists.align_vectors, ists.joint_vectors]
+    params:
+      - params.yaml:  # all of it: any param may name a file, or bring code into use
     outs:
       - workflow/keys: {cache: false, persist: true}  # the last ones stay, so that it can say what changed
       - data/environment/link/intact: {cache: false, persist: true}  # an upgrade of a library breaks the link
@@ -37,10 +38,26 @@ stages:
       - data/sources/own.test: {cache: false}
       - data/sources/peers: {cache: false}
       - data/sources/transformer.encoder: {cache: false}
+      - data/sources/wordwise.encoder: {cache: false}
+      - data/sources/multilingual.encoder: {cache: false}
+      - data/sources/pretrained: {cache: false}
       - data/sources/parse: {cache: false}
       - data/sources/embeddings: {cache: false}
       - data/sources/ists.align_vectors: {cache: false}
       - data/sources/ists.joint_vectors: {cache: false}
+      # Links to the model folders and the code that lie elsewhere. `persist` keeps DVC from deleting through them.
+      - data/watched/1: {cache: false, persist: true}
+      - data/watched/2: {cache: false, persist: true}
+      - data/watched/3: {cache: false, persist: true}
+      - data/watched/4: {cache: false, persist: true}
+      - data/watched/5: {cache: false, persist: true}
+      - data/watched/6: {cache: false, persist: true}
+      - data/watched/7: {cache: false, persist: true}
+      - data/watched/8: {cache: false, persist: true}
+      - data/watched/9: {cache: false, persist: true}
+      - data/watched/10: {cache: false, persist: true}
+      - data/watched/11: {cache: false, persist: true}
+      - data/watched/12: {cache: false, persist: true}
     meta: {before_planning: true}
 
   # ---- Zhu et al. 2018: D-LSTM. Its code and scripts are named `siamese`

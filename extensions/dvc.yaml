@@ -279,6 +279,7 @@ stages:
     cmd: sh workflow/launch package/pretrained_download
     deps:
       - workflow/keys/package/pretrained_download.txt
+      - data/sources/pretrained
     params: [pretrained]
     outs:
       - extensions/models/pretrained/encoder
@@ -291,6 +292,7 @@ stages:
       cmd: sh workflow/launch package/wordwise_download ${item}
       deps:
         - workflow/keys/package/wordwise_download.txt
+        - data/sources/${item}.encoder
       params:
         - ${item}.encoder
         - ${item}.layers

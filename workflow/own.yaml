@@ -18,9 +18,6 @@ stages:
       - results/metrics/selection.json
       - results/metrics/models.json
 
-  keys:
-    params: [encoder, encoders, variants, peers, device, own.train, own.dev, own.test, parse, embeddings]
-
   pretrain:
     do:
       meta: {on_demand: false}  # or `dvc status` would name them for ever. With no pairs, they copy their start

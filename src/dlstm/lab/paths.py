@@ -7,6 +7,7 @@ from pathlib import Path
 
 PARAMS = Path("params.yaml")
 SOURCE = Path("src")
+SHIPPED = SOURCE / "dlstm/shipped"
 SHIPPED_GENERAL = SOURCE / "dlstm/shipped/general"
 SHIPPED_WORDWISE = SOURCE / "dlstm/shipped/wordwise"
 PINS = Path("constraints.txt")
@@ -23,6 +24,7 @@ PYTHON = Path(".dlstm-python")
 DATA = Path("data")
 ENVIRONMENT = DATA / "environment"
 SOURCES = DATA / "sources"
+WATCHED = DATA / "watched"
 RAW_RELATEDNESS = DATA / "raw/relatedness"
 PAIRS = DATA / "pairs"
 SCORE_RANGE = PAIRS / "score_range.json"
