@@ -13,7 +13,7 @@ import dlstm
 from dlstm.lab import paths
 from dlstm.lab.folders import creation
 from dlstm.lab.folders.template import as_yaml, read_yaml
-from dlstm.lab.keys.writing import write_keys
+from dlstm.lab.keys.writing import Keys
 from dlstm.lab.params import Params, load_params
 
 
@@ -68,6 +68,6 @@ def with_every_script(folder):
 def keys_of(folder):
     """Written anew, by the name of their script."""
     with contextlib.chdir(folder):
-        write_keys(load_params())
+        Keys(load_params()).write()
         files = paths.KEYS.rglob("*.txt")
         return {str(file.relative_to(paths.KEYS).with_suffix("")): file.read_text() for file in files}

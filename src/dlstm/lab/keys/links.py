@@ -9,55 +9,61 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from dlstm.lab import paths
-from dlstm.lab.keys.writing import installed_version
+from dlstm.lab.keys.places import link_to, listing
+from dlstm.lab.keys.writing import Keys, installed_version
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import remove, write_text
+from dlstm.support.records import key_versions
 from dlstm.text.settings import ParserSettings, VectorSettings
 
-Origin = Path | list[Path] | str  # a file, several files, or words that pin a download or a package
+# Words that pin a download or a package, and files or folders that count by their checksums.
+Parts = tuple[str | Path, ...]
+Origin = Path | list[Path] | Parts  # the first two are files that a stage reads through their links
 
 
-def parser_origin(settings: ParserSettings) -> Origin:
+def parser_origin(settings: ParserSettings) -> Parts:
     if settings.backend == "spacy":
         return _spacy_origin(settings.spacy_model)
     from stanza.resources.common import DEFAULT_MODEL_DIR
 
     index = Path(settings.stanza_dir or DEFAULT_MODEL_DIR).expanduser() / "resources.json"
-    return index if index.is_file() else "absent"  # it has each model's checksum
+    return (index if index.is_file() else "absent",)  # it has each model's checksum
 
 
 def vector_origin(settings: VectorSettings) -> Origin:
     if settings.source == "spacy":
         return _spacy_origin(settings.name)
     if settings.source == "gensim":
-        return settings.name  # gensim ties a name to a checksum
+        return (settings.name,)  # gensim ties a name to a checksum
     file = Path(settings.name).expanduser()
     return file.parent if file.parent.is_file() else file  # archive.zip/member
 
 
-def _spacy_origin(model: str) -> Origin:
+def _spacy_origin(model: str) -> Parts:
     """A missing model is left for the stage that loads it to report."""
     if version := installed_version(model):
-        return f"{model}=={version}"
-    return meta if (meta := Path(model, "meta.json")).is_file() else "absent"
+        return (f"{model}=={version}",)
+    return (Path(model) if Path(model, "meta.json").is_file() else "absent",)
 
 
-def link_sources(origins: Mapping[str, Origin]) -> set[str]:
-    """Under each param's key, a link to its file or the words that pin it. Returns the packages among them."""
+def link_sources(origins: Mapping[str, Origin], keys: Keys) -> None:
+    """Under each param's key, a link to its file or the text that pins it."""
     paths.SOURCES.mkdir(parents=True, exist_ok=True)
     for key, origin in origins.items():
         remove(place := paths.SOURCES / key)
-        if isinstance(origin, str):
-            write_text(place, origin + "\n")
-        elif isinstance(origin, Path):
+        if isinstance(origin, Path):
             _link(key, place, origin)
-        else:
+        elif isinstance(origin, list):
             place.mkdir()
             for number, file in enumerate(origin):
                 _link(key, place / str(number), file)
-    return {
-        words.partition("==")[0] for words in origins.values() if isinstance(words, str) and "==" in words
-    }
+        else:
+            lines = (
+                line for part in origin for line in (listing(part) if isinstance(part, Path) else [part])
+            )
+            write_text(place, ("\n".join(lines) or "none") + "\n")
+            keys.places.update(part for part in origin if isinstance(part, Path))
+            keys.packages.update(key_versions(place))
 
 
 def link_environment(packages: Iterable[str]) -> None:
@@ -86,15 +92,7 @@ def _record_folder(package: str) -> Path | None:
 
 
 def files_origin(files: Sequence[str]) -> Origin:
-    return list(map(Path, files)) if len(files) > 1 else Path(files[0]) if files else "none"
-
-
-def peers_origin(peers: Iterable[str]) -> Origin:
-    """The files of those that are folders. A name on Hugging Face is pinned by its revision, if at all."""
-    folders = (Path(peer).expanduser() for peer in peers)
-    return [
-        file for folder in folders if folder.is_dir() for file in sorted(folder.rglob("*")) if file.is_file()
-    ] or "none"
+    return list(map(Path, files)) if len(files) > 1 else Path(files[0]) if files else ()
 
 
 def _link(key: str, place: Path, file: Path) -> None:
@@ -103,5 +101,4 @@ def _link(key: str, place: Path, file: Path) -> None:
             f"{key} in params.yaml names {file}, which is not a file on disk, so a change to it could not be "
             "noticed. Save it as a file, and name that."
         )
-    # A relative name gives a relative link, which survives moving the workflow's folder.
-    place.symlink_to(Path(os.path.relpath(Path.cwd(), place.parent.resolve()), file))
+    link_to(place, file)

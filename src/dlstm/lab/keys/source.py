@@ -3,22 +3,32 @@
 import ast
 import functools
 import hashlib
+import importlib.util
+import os
 import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from dlstm.lab.keys.places import contents, named_by
 from dlstm.support.errors import DlstmError
 
+ENCODERS = "dlstm.siamese.encoders"
 PARAMS_MODULE, PARAMS_CLASS = "dlstm.lab.params", "Params"
 # Of these lists of names, only those that a stage uses count. In any other module, all constants do.
 CATALOGUES = ("dlstm", PARAMS_MODULE, "dlstm.lab.paths", "dlstm.text.english")
 SETTINGS_MODULE = ".settings"  # the sections of the params that a folder reads; a catalogue too
 LOG_METHODS = ("debug", "info", "warning", "error", "exception", "critical")
+IMPORTERS = ("import_module", "__import__")
+REFLECTION = ("globals", "eval", "exec")  # they reach any name of their module
+WRITING = re.compile(
+    rb"""\b(write\w*|save\w*|dump|touch|to_csv|FileHandler)\(|[,(=] ?["'][wax]b?["']\s*[,)]"""
+)
+INPUT_FOLDERS = ("src", "inputs", "vectors", "workflow")
 SCRIPT = ""  # the name of the module that a closure starts from
 WHOLE, NOTHING = "*", ""
 
@@ -32,56 +42,90 @@ class Reference(NamedTuple):
 class Closure:
     hashes: dict[str, str]  # for each module, of the part that can run
     libraries: set[str]  # by the names that they are imported under
+    references: set[Reference] = field(compare=False)
+    code: set[Path]  # the user's own packages and modules
+    data: set[Path]  # the files and folders that the code names
 
 
 class Source:
-    """The modules under one folder.
+    """The modules under one folder, and any others that are not installed as copies.
 
     `ignored` modules and libraries never count. `idle` says what a module imports only in code that the
     present settings do not reach.
     """
 
     def __init__(self, folder: Path, ignored: Collection[str], idle: Mapping[str, Collection[str]]) -> None:
-        self._files = {
-            ".".join(file.relative_to(folder).with_suffix("").parts).removesuffix(".__init__"): file
-            for file in folder.rglob("*.py")
-        }
-        self._packages = {name.partition(".")[0] for name in self._files}
         self._ignored, self._idle = ignored, idle
-        self._read = functools.cache(_Module)
+        self._folder, self._locate = folder, functools.cache(_locate)
+        self._read, self._file = functools.cache(_Module), functools.cache(self._find_file)
 
-    def closure(self, script: Path, also: Iterable[str] = ()) -> Closure:
-        """Of all of the script, and of the modules in `also`."""
-        main = self._read(script, SCRIPT)
+    def closure(self, script: Path, also: Iterable[str] = (), package: str = "") -> Closure:
+        """Of all of the script, and of the modules in `also`. Its relative imports start from `package`."""
+        main = self._read(script, SCRIPT, package)
         sections = {chain.partition(".")[0] for chain in params_read(main.tree)}
-        reached: dict[str, set[_Statement]] = defaultdict(set)
-        libraries, seen = set(), set()
+        reached: dict[_Module, set[_Statement]] = {}
+        libraries, seen, roots = set(), set(), (self._folder, *main.roots)
         waiting = [Reference(name, WHOLE) for name in (SCRIPT, *also)]
         while waiting:
             if (reference := waiting.pop()) in seen:
                 continue
             seen.add(reference)
             name, member = reference
-            if name in self._ignored:
+            if name in self._ignored or (top := name.partition(".")[0]) in sys.stdlib_module_names:
                 continue
-            if name != SCRIPT and (top := name.partition(".")[0]) not in self._packages:
+            if name != SCRIPT and not self._locate(top, roots):
                 if member != NOTHING:
                     libraries.add(top)
-            elif name == SCRIPT or name in self._files:  # not `package.attribute`
-                module = main if name == SCRIPT else self._read(self._files[name], name)
+            elif file := script if name == SCRIPT else self._file(name, roots):
+                module = main if name == SCRIPT else self._read(file, name)
+                roots += tuple(root for root in module.roots if root not in roots)
                 waiting += module.imported_for(member)
-                for statement in module.statements_for(member, sections) - reached[name]:
-                    reached[name].add(statement)
+                for statement in module.statements_for(member, sections) - reached.setdefault(module, set()):
+                    reached[module].add(statement)
                     waiting += (used for used in statement.references if not self._is_idle(name, used))
         hashes = {
-            name or script.as_posix(): digest([part.digest for part in sorted(parts, key=attrgetter("line"))])
-            for name, parts in reached.items()
-            if parts
+            module.name or script.as_posix(): digest(
+                [part.digest for part in sorted(parts, key=attrgetter("line"))]
+            )
+            for module, parts in reached.items()
+            if parts or module.is_the_users
         }
-        return Closure(dict(sorted(hashes.items())), libraries - sys.stdlib_module_names - {*self._ignored})
+        own = [module for module in reached if module.is_the_users]
+        data = {place for parts in reached.values() for part in parts for place in part.places}
+        return Closure(
+            dict(sorted(hashes.items())),
+            libraries - {*self._ignored},
+            seen,
+            {place for module in own if module.name for place in self._locate(module.top, roots)},
+            data,
+        )
+
+    def _find_file(self, name: str, roots: tuple[Path, ...]) -> Path | None:
+        """None for `package.attribute`, and for a package with no __init__.py."""
+        top, *inner = name.split(".")
+        stems = (place.with_suffix("").joinpath(*inner) for place in self._locate(top, roots))
+        files = (file for stem in stems for file in (f"{stem}/__init__.py", f"{stem}.py"))
+        return next(map(Path, filter(os.path.isfile, files)), None)
 
     def _is_idle(self, importer: str, used: Reference) -> bool:
         return any(f"{used.module}.".startswith(f"{name}.") for name in self._idle.get(importer, ()))
+
+
+def _locate(top: str, roots: tuple[Path, ...]) -> list[Path]:
+    """The file or the folders of a top-level name. There are none for a library, which counts by its version."""
+    source, *added = (
+        [place for place in (root / top, root / f"{top}.py") if place.exists()] for root in roots
+    )
+    if source and any(file.suffix == ".py" for place in source for file in contents(place)):
+        return source
+    if not (found := importlib.util.find_spec(top)):
+        return [place for places in added for place in places]
+    places = map(Path, found.submodule_search_locations or filter(None, [found.origin]))
+    return [
+        place
+        for place in places
+        if not place.parent.name.endswith("-packages") and not any(place.parent.glob("*.dist-info"))
+    ]
 
 
 def digest(content: object) -> str:
@@ -97,13 +141,21 @@ def params_read(tree: ast.AST) -> set[str]:
 
 
 class _Module:
-    def __init__(self, file: Path, name: str) -> None:
+    def __init__(self, file: Path, name: str, package: str = "") -> None:
         text = file.read_bytes()
         try:
             self.tree = ast.parse(text, file)
         except SyntaxError as error:
             raise DlstmError(f"{file}, line {error.lineno}: {error.msg}. Mend it and run again.") from error
-        self.name, self.package = name, name if file.stem == "__init__" else name.rpartition(".")[0]
+        self.name, self.package = (
+            name,
+            package or (name if file.stem == "__init__" else name.rpartition(".")[0]),
+        )
+        self.top = name.partition(".")[0]
+        self.is_the_users = self.top != "dlstm" or name.startswith(f"{ENCODERS}.")
+        self.may_write = bool(WRITING.search(text))
+        self.folders = [file.parent] if b"__file__" in text else []
+        self.roots = _roots(file, self.tree) if b"sys.path" in text else []
         self.imports: dict[str, Reference] = {}  # by the name that each binds
         self.definitions: dict[str, list[_Statement]] = defaultdict(list)
         self._effects: set[_Statement] = set()  # what an import alone runs, beyond giving names
@@ -138,15 +190,15 @@ class _Module:
         names = list(self.definitions) if member == WHOLE else [member]
         found = {statement for name in names for statement in self.definitions.get(name, ())}
         if member == PARAMS_CLASS:
-            found |= {field for name, field in self._sections.items() if name in sections}
+            found |= {part for name, part in self._sections.items() if name in sections}
         is_catalogue = self.name in CATALOGUES or self.name.endswith(SETTINGS_MODULE)
         return found | self._constants if found and not is_catalogue else found
 
     def _add(self, node: ast.stmt) -> None:
         statement, names = _Statement(node, self), _defined_names(node)
         if isinstance(node, ast.ClassDef) and (self.name, node.name) == (PARAMS_MODULE, PARAMS_CLASS):
-            fields = [field for field in node.body if isinstance(field, ast.AnnAssign)]
-            self._sections = {_defined_names(field)[0]: _Statement(field, self) for field in fields}
+            fields = [part for part in node.body if isinstance(part, ast.AnnAssign)]
+            self._sections = {_defined_names(part)[0]: _Statement(part, self) for part in fields}
             node.body = [part for part in node.body if part not in fields]  # its validators may supply values
         for name in names:
             self.definitions[name].append(statement)
@@ -178,12 +230,29 @@ class _Statement:
     def references(self) -> set[Reference]:
         module, inner = self._module, list(_imports(self._nodes, self._module.package))
         found = {reference for _, target in inner for reference in _through(target, WHOLE)}
+        found.update(_imported_by_calls(self._nodes, module.package))
         for word, attribute in self._uses:
-            if word in module.definitions:
+            if word in REFLECTION:
+                found.add(Reference(module.name, WHOLE))
+            if module.definitions.get(word, [self]) != [self]:
                 found.add(Reference(module.name, word))
             if word in module.imports:
                 found.update(_through(module.imports[word], attribute))
         return found
+
+    @functools.cached_property
+    def places(self) -> set[Path]:
+        """The files and folders that it names, and so may read."""
+        module = self._module
+        named = (
+            named_by(_texts(self._nodes), module.folders) if module.is_the_users or module.folders else set()
+        )
+        if (
+            not module.is_the_users
+        ):  # the stages declare the folders and the workflow's files that dlstm reads
+            return {place for place in named if place.is_file() and place.parent in module.folders}
+        # A module that writes files may name its outputs too.
+        return {place for place in named if not module.may_write or place.parts[0] in INPUT_FOLDERS}
 
     @functools.cached_property
     def _nodes(self) -> list[ast.AST]:
@@ -228,6 +297,31 @@ def _imports(nodes: Iterable[ast.AST], package: str) -> Iterator[tuple[str, Refe
             parents = [package.rsplit(".", node.level - 1)[0]] if node.level else []
             module = ".".join(filter(None, [*parents, node.module]))
             yield from ((alias.asname or alias.name, Reference(module, alias.name)) for alias in node.names)
+
+
+def _imported_by_calls(nodes: Iterable[ast.AST], package: str) -> Iterator[Reference]:
+    for node in nodes:
+        match node:
+            case ast.Call(
+                func=ast.Name(id=function) | ast.Attribute(attr=function),
+                args=[ast.Constant(value=str(name)), *_],
+            ) if function in IMPORTERS and (package or name[0] != "."):
+                yield Reference(importlib.util.resolve_name(name, package), WHOLE)
+
+
+def _texts(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    """Each text that may be a path, also one that is put together as `"a" / "b"` or `join("a", "b")`."""
+    for node in nodes:
+        if isinstance(node, ast.Constant | ast.BinOp | ast.Call):
+            parts = [part for part in ast.walk(node) if isinstance(part, ast.Constant)]
+            parts.sort(key=attrgetter("lineno", "col_offset"))
+            yield "/".join(part.value for part in parts if isinstance(part.value, str))
+
+
+def _roots(file: Path, tree: ast.AST) -> list[Path]:
+    """The folders that a module may put on sys.path: those above it, and those that it names from there."""
+    above, texts = Path(os.path.relpath(file)).parents, sorted({"", *_texts(ast.walk(tree))})
+    return [folder / text for text in texts for folder in above if os.path.isdir(folder / text)]  # noqa: PTH112
 
 
 def _without_wording(top: ast.AST, keeps_annotations: bool) -> Iterator[ast.AST]:

@@ -7,12 +7,13 @@ import functools
 import importlib.metadata
 import logging
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from dlstm.lab import paths
-from dlstm.lab.keys.source import Source, digest
+from dlstm.lab.keys.places import listing, named_by
+from dlstm.lab.keys.source import ENCODERS, Reference, Source, digest
 from dlstm.lab.params import Params
-from dlstm.support.errors import DlstmError
 from dlstm.support.files import atomic
 from dlstm.support.records import key_versions
 
@@ -28,7 +29,7 @@ COMPANIONS = {
     "stanza": ["torch"],
     "transformers": ["tokenizers"],
 }
-OPT_IN = {"transformers"}  # a plain run must give the same keys with and without it
+OPT_IN = {"transformers"}  # where it is not installed, its pin stands in for its version
 # These spare the slow search for the package of an import.
 PACKAGE_NAMES = {
     "ruamel": "ruamel.yaml",
@@ -43,62 +44,93 @@ IN_TORCH = {
     "dlstm.siamese.training": ["dlstm.siamese.torch_trainer"],
 }
 IN_THE_KERNEL = "The kernel computes this encoder, and is in the scripts' keys."
+SHIPPED = Reference("dlstm.models.folder", "SHIPPED")
+# The workflow's own files. A stage that reads one says so in dvc.yaml.
+IN_THE_DAG = (paths.DATA, paths.MODELS, paths.RESULTS, paths.EXTENSIONS, paths.KEYS, paths.PARAMS)
 PYTHON = "python"
-RENEW = "dvc repro --force --single-item keys"
 CHANGED = "Changed since the last keys: "
 
 log = logging.getLogger(__name__)
 
 
-def write_keys(params: Params) -> set[str]:
-    """Returns the packages that the keys name."""
-    files = [script for script in paths.SCRIPTS.rglob("*.py") if script != paths.SCRIPTS / "keys.py"]
-    files += encoder_files().values()
-    source, packages, changed = _source(params), set[str](), set[str]()
-    with atomic(paths.KEYS) as folder:
-        for file in files:
-            key = folder / _key_path(file).relative_to(paths.KEYS)
-            key.parent.mkdir(parents=True, exist_ok=True)
-            key.write_text(_key(file, source, params))
-            packages.update(key_versions(key))
-            if (last := _key_path(file)).is_file():
-                changed |= _differences(last.read_text(), key.read_text())
-    if changed:
-        log.info("%s%s", CHANGED, ", ".join(sorted(changed)))
-    return packages - {PYTHON}
+class Keys:
+    def __init__(self, params: Params) -> None:
+        self._params, self._source = params, _source(params)
+        self._digest = functools.cache(lambda place: digest(listing(place)))
+        self.places: set[Path] = set()  # the user's code and files in the keys so far
+        self.packages: set[str] = set()
+
+    def write(self) -> None:
+        files = [script for script in paths.SCRIPTS.rglob("*.py") if script != paths.SCRIPTS / "keys.py"]
+        files += encoder_files().values()
+        changed = set[str]()
+        with atomic(paths.KEYS) as folder:
+            for file in files:
+                key = folder / key_path(file).relative_to(paths.KEYS)
+                key.parent.mkdir(parents=True, exist_ok=True)
+                key.write_text(text := self.text(file))
+                self.packages.update(key_versions(key))
+                if (last := key_path(file)).is_file():
+                    changed |= names_in("\n".join({*last.read_text().split("\n")} ^ {*text.split("\n")}))
+        if changed:
+            log.info("%s%s", CHANGED, ", ".join(sorted(changed)))
+
+    def text(self, file: Path, is_encoder: bool = False) -> str:
+        """A line is `HASH NAME` or `NAME==VERSION`."""
+        params, is_encoder = self._params, is_encoder or file.parent == paths.ENCODERS
+        if is_encoder and file.stem == "lstm" and params.device == "cpu":
+            return IN_THE_KERNEL + "\n"
+        in_torch = [name for names in IN_TORCH.values() for name in names if is_encoder]
+        closure = self._source.closure(file, in_torch, ENCODERS * is_encoder)
+        if is_encoder:
+            data = closure.data | self._named_in_settings(file.stem)
+        else:
+            data = {place for place in closure.data if not any(map(place.is_relative_to, IN_THE_DAG))}
+        data |= {paths.SHIPPED} if SHIPPED in closure.references else set()
+        self.places |= data | closure.code
+        commands = [
+            line for line in paths.LAUNCHER.read_text().splitlines() if line.strip()[:1] not in ("", "#")
+        ]
+        packages = {PYTHON, *(package for library in closure.libraries for package in _packages(library))}
+        is_opted_in = file.parent.name in paths.OPT_IN_SCRIPTS or "sentence-transformers" in packages
+        if not (is_opted_in or is_encoder or params.peers or "transformer" in params.select.models):
+            packages -= OPT_IN  # the code that loads any model imports it, but not for these models
+        lines = [
+            f"{digest(commands)} {paths.LAUNCHER}",
+            *(f"{hashed} {name}" for name, hashed in closure.hashes.items()),
+            *(f"{self._digest(place)} {place}" for place in sorted(data)),
+            *(f"{name}=={installed_version(name) or _pinned(name)}" for name in sorted(packages)),
+        ]
+        if is_encoder and (options := params.encoders.get(file.stem)):
+            lines.append(f"{digest(options)} settings")
+        return "\n".join(lines) + "\n"
+
+    def _named_in_settings(self, encoder: str) -> set[Path]:
+        sections = [self._params.encoders, *(variant.encoders for variant in self._params.variants.values())]
+        texts = [text for section in sections for _, text in texts_in(section.get(encoder))]
+        return named_by(texts, [Path()])
 
 
-def _differences(old: str, new: str) -> set[str]:
-    """The modules, scripts and packages that two keys disagree on. A line is `HASH NAME` or `NAME==VERSION`."""
-    lines = {*old.splitlines()} ^ {*new.splitlines()}
-    return {line.split()[-1].partition("==")[0] for line in lines - {IN_THE_KERNEL, ""}}
+def names_in(key: str) -> set[str]:
+    """Its modules, files and packages."""
+    lines = {*key.splitlines()} - {IN_THE_KERNEL, ""}
+    return {line.split(maxsplit=1)[-1].partition("==")[0] for line in lines}
+
+
+def texts_in(value: object, key: str = "") -> Iterator[tuple[str, str]]:
+    """At any depth of the params, each with its dotted key."""
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from texts_in(inner, f"{key}.{name}".lstrip("."))
+    elif isinstance(value, list):
+        for item in value:
+            yield from texts_in(item, key)
+    elif isinstance(value, str):
+        yield key, value
 
 
 def encoder_files() -> dict[str, Path]:
     return {file.stem: file for file in sorted(paths.ENCODERS.glob("[!_.]*.py"))}
-
-
-def refuse_if_key_is_stale(script: Path, params: Params) -> None:
-    """After an edit in mid-run, or on a node with other packages, outputs would be recorded under a false key."""
-    encoders = (
-        file for name, file in encoder_files().items() if f"dlstm.siamese.encoders.{name}" in sys.modules
-    )
-    for file in (script, *encoders):
-        if not (key := _key_path(file)).is_file():
-            continue
-        for package, version in key_versions(key).items():
-            if (installed := installed_version(package)) not in (version, None):
-                raise DlstmError(
-                    f"{package} {installed} is installed, and {key} says {version}. Install that version, or "
-                    f"renew the keys with: {RENEW}"
-                )
-        # Reading the source takes longer than many a stage, so first look at its times.
-        sources = [script, paths.LAUNCHER, *paths.SOURCE.rglob("*.py"), *[paths.PARAMS] * (file != script)]
-        is_touched = max(source.stat().st_ctime for source in sources) >= key.stat().st_mtime - 5
-        if is_touched and key.read_text() != _key(file, _source(params), params):
-            raise DlstmError(
-                f"The code of this stage changed after {key} was written. Run the workflow again."
-            )
 
 
 @functools.cache
@@ -119,37 +151,15 @@ def _source(params: Params) -> Source:
         idle["dlstm.text.parsers"] = ["stanza"]
     if all(settings.source != "gensim" for settings in vectors):
         idle["dlstm.text.vectors"] = ["gensim", "filelock"]
-    if params.device != "cuda":
+    if params.device == "cpu":  # with `auto`, a cluster job takes its GPU
         idle["dlstm.alignment.joint.model"] = ["dlstm.alignment.joint.torch_backend"]
     if not params.peers:
         idle["dlstm.models.engine"] = ["dlstm.models.foreign"]
     return Source(paths.SOURCE, IGNORED, idle)
 
 
-def _key_path(file: Path) -> Path:
+def key_path(file: Path) -> Path:
     return paths.ENCODER_KEYS / f"{file.stem}.txt" if file.parent == paths.ENCODERS else paths.key(file)
-
-
-def _key(file: Path, source: Source, params: Params) -> str:
-    is_encoder = file.parent == paths.ENCODERS
-    if is_encoder and file.stem == "lstm" and params.device != "cuda":
-        return IN_THE_KERNEL + "\n"
-    closure = source.closure(file, [name for names in IN_TORCH.values() for name in names if is_encoder])
-    commands = [line for line in paths.LAUNCHER.read_text().splitlines() if line.strip()[:1] not in ("", "#")]
-    packages = {PYTHON, *(package for library in closure.libraries for package in _packages(library))}
-    if file.parent.name not in paths.OPT_IN_SCRIPTS and "sentence-transformers" not in packages:
-        packages -= OPT_IN
-    lines = [
-        f"{digest(commands)} {paths.LAUNCHER}",
-        *(f"{hashed} {name}" for name, hashed in closure.hashes.items()),
-        *(f"{name}=={installed_version(name) or _pinned(name)}" for name in sorted(packages)),
-        *(
-            [f"{digest(options)} settings"]
-            if is_encoder and (options := params.encoders.get(file.stem))
-            else []
-        ),
-    ]
-    return "\n".join(lines) + "\n"
 
 
 def _pinned(package: str) -> str:

@@ -130,6 +130,10 @@ def test_only_the_libraries_in_use_count(closure):
         "from . import stock\nvars(stock)",
         "from .stock import *",
         "import pandas",
+        "import importlib\nimportlib.import_module('shop.stock')",
+        "from importlib import import_module\nimport_module('.stock', __package__)",
+        "__import__('pandas')",
+        "def hidden():\n    import pandas\nglobals()['hidden']()",
         "def gross():\n    from .stock import count",
     ],
 )
