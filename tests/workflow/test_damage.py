@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+import shutil
 
 import pytest
-from toy import Toy
+from toy import ROOT, Toy
 
+import dlstm
 from dlstm.lab.scheduler.dvc_project import DvcProject
 from dlstm.support.errors import DlstmError
 
@@ -113,3 +115,12 @@ def test_half_a_lock_file_is_refused_with_the_way_out(tmp_path, monkeypatch, rem
     monkeypatch.chdir(tmp_path)
     with pytest.raises(DlstmError, match="Take it back from Git, or delete it"):
         DvcProject(warn=print)
+
+
+def test_a_model_that_dvc_links_into_its_cache_needs_no_trust(tmp_path):
+    toy = Toy(tmp_path).create()
+    shutil.copytree(ROOT / "tests/stored/format-3/general", tmp_path / "model")
+    (tmp_path / ".dvc/config.local").write_text("[cache]\n    type = symlink\n")
+    toy.run("dvc add model")
+    assert (tmp_path / "model/model.json").is_symlink()
+    assert dlstm.load(tmp_path / "model").similarity("A man sings", "A man sings") > 4

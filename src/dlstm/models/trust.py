@@ -16,6 +16,7 @@ from dlstm.support.errors import DlstmError
 
 VARIABLE = "DLSTM_TRUST"
 CODE_ENDINGS = (*importlib.machinery.all_suffixes(), "entry_points.txt")  # spaCy imports every plug-in
+CACHED = re.compile("/files/md5/[0-9a-f]{2}/[0-9a-f]{30}$")
 PLAIN_NAME = re.compile(r"[\w.+-]+")
 
 # Stored folders name these, whatever params.yaml names today. Add to the list, and never take one away.
@@ -45,7 +46,7 @@ class Trust:
             place, script = folder.resolve(), Path(*sys.argv[:1]).resolve()
             is_importable = not {place, place.parent}.isdisjoint(Path(entry).resolve() for entry in sys.path)
             for path in place.rglob("*"):
-                if path.is_symlink():
+                if path.is_symlink() and not _is_in_dvcs_cache(path):
                     self.refuse(
                         f"{path} is a symbolic link. Copy the folder with its links followed (cp -rL)"
                     )
@@ -100,6 +101,11 @@ class Trust:
                 f"The model in {self._folder} names {name!r}, {what}. To use a folder or a download that you "
                 f"trust, add it to the environment variable {VARIABLE}."
             )
+
+
+def _is_in_dvcs_cache(link: Path) -> bool:
+    """As under `cache.type = symlink`. There a file's name is its checksum, so a link reveals nothing new."""
+    return link.is_file() and bool(CACHED.search(link.resolve().as_posix()))
 
 
 def _place(name: str) -> str:
