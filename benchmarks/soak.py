@@ -1,6 +1,6 @@
 """Kill, cancel, edit and damage runs at random, and check that each then ends in an undisturbed run's bytes.
 
-Slurm takes part under `workflow/one-node-slurm python benchmarks/soak.py --slurm`. The seed fixes what is done in
+Slurm takes part under `workflow/three-node-slurm /tmp python benchmarks/soak.py --slurm`. The seed fixes what is done in
 each round and after what delay, but not how far the run has come by then.
 """
 
@@ -153,7 +153,7 @@ if __name__ == "__main__":
     parser.add_argument("--slurm", action="store_true", help="also submit to the Slurm that SLURM_CONF names")
     options = parser.parse_args()
     if options.slurm and "SLURM_CONF" not in os.environ:
-        parser.error("--slurm needs SLURM_CONF. Run this under workflow/one-node-slurm.")
+        parser.error("--slurm needs SLURM_CONF. Run this under workflow/three-node-slurm.")
     scratch = Path(tempfile.mkdtemp(prefix="dlstm-soak-"))  # kept if a round fails
     print(f"Working in {scratch}", flush=True)
     soak = Soak(scratch, options.sample, options.slurm)

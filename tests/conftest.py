@@ -17,7 +17,15 @@ from programs import has_slurm, lacking
 from toy import ENVIRONMENT, ROOT, SAMPLE, Project
 
 # These go first, so that no worker ends alone with a long test.
-LONGEST = {"test_dag", "test_experiments", "test_keys", "test_releases", "test_scheduling", "test_workflow"}
+LONGEST = {
+    "test_dag",
+    "test_experiments",
+    "test_keys",
+    "test_releases",
+    "test_scheduling",
+    "test_slurm",
+    "test_workflow",
+}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
@@ -110,14 +118,21 @@ def in_browser(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def cluster():
-    """The environment of a process inside workflow/one-node-slurm."""
+def cluster(tmp_path_factory):
+    """The words that run a command on the login host of workflow/three-node-slurm."""
     if not has_slurm():
-        lacking("needs root and Slurm: apt-get install slurmctld slurmd slurm-client munge")
+        lacking("needs root and Slurm: apt-get install slurmctld slurmd slurm-client munge iproute2")
     stay = "import json, os, sys; print(json.dumps(dict(os.environ)), flush=True); sys.stdin.read()"
-    command = [ROOT / "workflow/one-node-slurm", sys.executable, "-c", stay]
+    command = [ROOT / "workflow/three-node-slurm", tmp_path_factory.getbasetemp(), sys.executable, "-c", stay]
     with subprocess.Popen(command, env=ENVIRONMENT, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        yield json.loads(process.stdout.readline())
+        inside = json.loads(process.stdout.readline())
+        enter = f"nsenter --target {process.pid} --net --uts --mount --pid=/proc/{process.pid}/ns/pid_for_children"
+        yield [
+            *enter.split(),
+            "env",
+            "--chdir={folder}",
+            *(f"{name}={inside[name]}" for name in ("PATH", "SLURM_CONF")),
+        ]
 
 
 @pytest.fixture(scope="session")

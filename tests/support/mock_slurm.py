@@ -1,4 +1,4 @@
-"""Slurm's commands, for the ends of a job that a one-node Slurm takes minutes to show.
+"""Slurm's commands, for the ends of a job that a real Slurm takes minutes to show.
 
 A job runs inside `sbatch`. The file fate-STAGE says what becomes of it; by default it completes.
 `squeue` fails its first UNANSWERED calls.

@@ -13,7 +13,8 @@ def lacking(reason):
 
 
 def has_slurm():
-    return bool(shutil.which("slurmctld", path=f"{os.environ['PATH']}:/usr/sbin")) and os.geteuid() == 0
+    path = f"{os.environ['PATH']}:/usr/sbin"
+    return all(shutil.which(name, path=path) for name in ("slurmctld", "ip")) and os.geteuid() == 0
 
 
 def compile_latex(body, folder):

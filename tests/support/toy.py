@@ -46,7 +46,7 @@ stages:
       deps: [stage.sh, data/prepared]
       params: ["rate_${item}"]
       outs: ["models/${item}"]
-      meta: {job: {mem_mb: 100, runtime: 5}}
+      meta: {gpu: small, job: {mem_mb: 100, runtime: 5}}
   gather:
     cmd: sh stage.sh gather results/all.txt scale models/a models/b
     deps: [stage.sh, models]
@@ -68,12 +68,16 @@ def wait_until(condition):
 
 
 class Project:
-    def __init__(self, folder, environment=ENVIRONMENT):
-        self.folder, self.environment = folder, environment
+    def __init__(self, folder, environment=ENVIRONMENT, host=()):
+        """`host` is the words that run a command on another host."""
+        self.folder, self.environment, self.host = folder, environment, host
+
+    def words(self, command):
+        return [*(word.replace("{folder}", str(self.folder)) for word in self.host), *command.split()]
 
     def run(self, command, succeeds=True):
         result = subprocess.run(
-            command.split(),
+            self.words(command),
             cwd=self.folder,
             env=self.environment,
             text=True,
@@ -155,7 +159,7 @@ class Toy(Project):
             (self.folder / f"hold-{stage}").touch()
         with (self.folder / "output").open("w") as output:
             process = subprocess.Popen(
-                command.split(),
+                self.words(command),
                 cwd=self.folder,
                 env=self.environment,
                 stdout=output,

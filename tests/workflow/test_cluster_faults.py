@@ -2,10 +2,12 @@
 
 import importlib
 import os
+import re
 
 import mock_slurm
 import pytest
 from toy import ENVIRONMENT, SUBMIT, Toy, wait_until
+from workflows import edited_yaml
 
 from dlstm.lab.scheduler import resources
 from dlstm.lab.scheduler.ticket import Task
@@ -71,6 +73,30 @@ def test_every_end_of_a_job_ends_the_wait_and_says_what_to_do(toy):
     assert "fit@d ran out of time, with runtime=10." in output
     assert "fit@e ran out of memory, with mem_mb=150. Raise `meta.job.mem_mb`" in output
     assert "-t 10 --mem 150 " in submitted(toy, "fit@d")
+
+
+@pytest.mark.parametrize(
+    ("request_", "device", "expected"),
+    [
+        ("gpu: 1\n  gpu_model: a100-80gb", "auto", ["--gpus=a100-80gb:1"]),
+        ("gpu: 0\n  gpu_model: a100\n  gres: gpu:2", "auto", ["--gres=gpu:2"]),
+        ("gpu: 1", "cpu", []),
+    ],
+)
+def test_only_a_job_that_can_use_a_gpu_asks_for_one(toy, request_, device, expected):
+    with edited_yaml(toy.folder / "dvc.yaml") as dag:
+        job = {"mem_mb": 100, "runtime": 5}
+        dag["stages"] = {
+            name: {"cmd": f"touch {name}.txt", "outs": [f"{name}.txt"], "meta": meta}
+            for name, meta in {"can": {"gpu": "small", "job": job}, "cannot": {"job": job}}.items()
+        }
+    toy.edit("gpu: 1", request_, "slurm/config.yaml")
+    toy.edit(r"\Z", f"device: {device}\n")
+    toy.run(QUICK)
+    assert [re.findall(r"--g(?:pus|res)\S+", submitted(toy, name)) for name in ("can", "cannot")] == [
+        expected,
+        [],
+    ]
 
 
 @pytest.mark.parametrize(

@@ -72,12 +72,23 @@ def test_every_kind_of_input_that_is_edited_in_mid_run_is_named_and_nothing_is_r
     assert not (folder / "extensions/dvc.lock").exists()
 
 
+@pytest.mark.parametrize(("file", "text"), [("input.txt", "y"), ("params.yaml", "scale: 2")])
+def test_an_edit_just_as_a_stage_ends_leaves_no_false_record(tmp_path, file, text):
+    late = f"import atexit\natexit.register(Path({file!r}).write_text, {text!r})"
+    toy = launched(tmp_path, READS.format(files=[file]) + late)
+    (tmp_path / "dvc.yaml").write_text(DAG.format(wdir=".", deps="input.txt"))
+    toy.run("dvc repro")
+    wait_until(lambda: "probe" not in (tmp_path / "dvc.lock").read_text())
+    toy.run("dvc --wait-for-lock repro")
+    assert (tmp_path / "results/all.txt").read_text().endswith(text)
+
+
 def test_dvc_waits_for_a_stage_that_outlived_its_killed_run(tmp_path):
     toy = Toy(tmp_path).create(guarded=True)
     with toy.held_at(["prepare"], "dvc repro prepare") as killed:
         killed.kill()
         killed.wait()
-        with toy.held_at([], "dvc repro prepare") as second:
+        with toy.held_at([], "dvc --wait-for-lock repro prepare") as second:
             wait_until(lambda: "Waiting for prepare" in toy.output() or toy.started())
             assert not toy.started()
     assert second.returncode == 0

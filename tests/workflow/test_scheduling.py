@@ -93,6 +93,25 @@ def test_a_param_edited_in_mid_run_is_not_recorded(toy):
     assert toy.result() == expected(b=9)
 
 
+def test_an_edit_to_an_input_that_is_undone_in_mid_run_is_not_recorded(toy):
+    with toy.held_at(["prepare"], SNAKEMAKE) as process:
+        for text in ("y\n", "x\n"):
+            (toy.folder / "input.txt").write_text(text)
+    assert process.returncode != 0
+    assert "changed during the run" in toy.output()
+
+
+def test_both_tools_work_with_dvcs_lock_for_network_file_systems(tmp_path):
+    toy, lock = Toy(tmp_path).create(guarded=True), tmp_path / ".dvc/tmp/lock"
+    (tmp_path / ".dvc/config.local").write_text("[core]\n    hardlink_lock = true\n")
+    assert toy.stages_run_by(f"{SNAKEMAKE} prepare") == ["prepare"]
+    with toy.held_at(["fit@a"], f"{DVC} fit@a") as process:  # its guard checks what Snakemake wrote
+        assert "Then delete .dvc/tmp/lock" in toy.run("dlstm repair --check", succeeds=False)
+    assert process.returncode == 0, toy.output()
+    toy.run("dlstm repair --check")
+    assert not lock.exists()
+
+
 @pytest.mark.parametrize("first", [SNAKEMAKE, DVC])
 def test_a_second_run_is_refused(toy, first):
     with toy.held_at(["fit@a"], first) as process:

@@ -28,11 +28,12 @@ for step in plan.cluster_steps:
             **(step.job if workflow.remote_exec else session.resources(step)),
         params:
             python=sys.executable,
+            can_use_gpu=step.job.get("gpu") != 0,
             stage=step.name,
         message:
             step.message
         shell:
-            "PYTHONPATH=src {params.python:q} -m dlstm.lab.scheduler.ticket {params.stage:q} {threads} {plan.latency}"
+            "PYTHONPATH=src${{PYTHONPATH:+:$PYTHONPATH}} {params.python:q} -m dlstm.lab.scheduler.ticket {params.stage:q} {threads} {plan.latency}"
 
     if not workflow.remote_exec:
 

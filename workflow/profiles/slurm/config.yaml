@@ -6,7 +6,7 @@ default-resources:
   # slurm_partition: gpu
   # slurm_account: my-project  # needed wherever sbatch needs --account
   # gpu_model: a100
-  gpu: 1  # 0 on a CPU cluster
+  gpu: 1  # for each job that can use one; 0 on a CPU cluster
 
 executor: slurm
 jobs: 32  # at most this many in the queue

@@ -3,6 +3,7 @@
 DVC is not thread-safe: make and use a `DvcProject` on one thread. Only `write_locks` may be called from another.
 """
 
+import atexit
 import hashlib
 import os
 import re
@@ -16,7 +17,7 @@ from typing import Any
 import networkx
 from dvc.dependency import ParamsDependency
 from dvc.exceptions import DvcException
-from dvc.lock import LockError
+from dvc.lock import LockError, LockNoop
 from dvc.repo import Repo
 from dvc.rwlock import RWLockFileCorruptedError
 from dvc.stage import PipelineStage
@@ -31,7 +32,8 @@ from dvc_objects.errors import ObjectFormatError
 from scmrepo.exceptions import SCMError
 
 from dlstm.lab import paths
-from dlstm.lab.scheduler.ticket import RWLOCK, Node, Task, param_values
+from dlstm.lab.scheduler.dvc_lock import BUSY, LOCK, RWLOCK
+from dlstm.lab.scheduler.ticket import Node, Task, param_values
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import atomic, remove
 from dlstm.support.records import values_at
@@ -42,9 +44,10 @@ def _plain_errors() -> Iterator[None]:
     try:
         yield
     except LockError as error:
-        raise DlstmError(
-            "Another run of snakemake or dvc is working in this folder. Wait for it to end, or stop it."
-        ) from error
+        advice = ""
+        if LOCK.exists() and LOCK.stat().st_nlink > 1:
+            advice = f" With core.hardlink_lock, a killed run leaves its lock behind. Then delete {LOCK}."
+        raise DlstmError(BUSY + advice) from error
     except (DvcException, SCMError) as error:
         message = f"DVC: {error}" + (f": {error.__cause__}" if error.__cause__ else "")
         if isinstance(error, YAMLSyntaxError | YAMLValidationError) and "dvc.lock" in str(error):
@@ -58,15 +61,19 @@ def _plain_errors() -> Iterator[None]:
 
 
 class DvcProject:
-    """Holds DVC's lock until the process ends. The kernel frees it if the process is killed."""
+    """Holds DVC's lock until the process ends."""
 
     @_plain_errors()
-    def __init__(self, warn: Callable[[str], None]) -> None:
+    def __init__(self, warn: Callable[[str], None], for_a_stage: bool = False) -> None:
+        """`for_a_stage` is for a process that a stage has started, which holds the lock already."""
         self._warn = warn
         if not Path("dvc.yaml").is_file():
             raise DlstmError("There is no dvc.yaml here. Run this in the workflow's folder.")
         self._repo = Repo(".")
+        if for_a_stage:
+            self._repo.lock = LockNoop()
         self._repo.lock.lock()
+        atexit.register(self.close)  # the kernel frees the usual lock, but not that of core.hardlink_lock
         graph = self._repo.index.graph  # edges point upstream
         ordered = in_order(self._repo)
         self._stages = {stage.name: stage for stage in ordered}
@@ -86,7 +93,7 @@ class DvcProject:
 
     @_plain_errors()
     def is_stale(self, name: str) -> bool:
-        """Also refuses if `dvc repro` is running the stage: it frees the project's lock meanwhile."""
+        """Also refuses if `dvc repro` is running the stage on this host, with a command that has no guard."""
         stage = self._stages[name]
         try:
             return bool(stage.changed()) and not stage.frozen
@@ -113,7 +120,8 @@ class DvcProject:
         return bool(self._stages[name].always_changed or self._stages[name].is_callback)
 
     def close(self) -> None:
-        self._repo.lock.unlock()
+        if self._repo.lock.is_locked:
+            self._repo.lock.unlock()
 
     def address(self, name: str) -> str:
         """As DVC's commands take it."""

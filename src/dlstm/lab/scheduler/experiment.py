@@ -3,11 +3,12 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 from dlstm.lab import paths
-from dlstm.lab.scheduler.ticket import LOGS, STATE, param_values
+from dlstm.lab.keys.writing import texts_in
+from dlstm.lab.scheduler.ticket import LOGS, param_values
+from dlstm.lab.scheduler.writers import STATE
 from dlstm.support.errors import DlstmError
 
 # A column that is called `data` must not lead the copy's outputs into the original.
@@ -24,7 +25,7 @@ def prepare_copy() -> None:
 
 def _borrow_ignored_files(original: Path) -> None:
     """Link each file or folder that any param names and that only the original has."""
-    for key, value in _texts(param_values(paths.PARAMS, [])[0]):
+    for key, value in texts_in(param_values(paths.PARAMS, [])[0]):
         path = Path(value)
         if os.path.isfile(original / path.parent):  # noqa: PTH113, since pathlib raises on a long text
             path = path.parent  # archive.zip/member
@@ -39,19 +40,7 @@ def _borrow_ignored_files(original: Path) -> None:
         path.symlink_to(original / path)
 
 
-def _texts(value: object, key: str = "") -> Iterator[tuple[str, str]]:
-    """At any depth, each with its dotted key."""
-    if isinstance(value, dict):
-        for name, inner in value.items():
-            yield from _texts(inner, f"{key}.{name}".lstrip("."))
-    elif isinstance(value, list):
-        for item in value:
-            yield from _texts(item, key)
-    elif isinstance(value, str):
-        yield key, value
-
-
 if __name__ == "__main__":
     from dlstm.lab.scheduler.dvc_project import DvcProject
 
-    DvcProject(print).forget_uncached_folders()
+    DvcProject(print, for_a_stage=True).forget_uncached_folders()

@@ -10,7 +10,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from dlstm.lab.scheduler.ticket import STATE, Node, log_path
+from dlstm.lab.scheduler.ticket import Node, log_path
+from dlstm.lab.scheduler.writers import STATE
 from dlstm.support.errors import DlstmError
 from dlstm.support.records import read_json, write_json
 

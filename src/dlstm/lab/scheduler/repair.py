@@ -14,8 +14,8 @@ log = logging.getLogger("dlstm")
 
 
 def refuse_damage(files: Sequence[Path] = ()) -> None:
-    """In the outputs of the stages that wrote `files`, or of all."""
-    project = DvcProject(log.warning)
+    """In the outputs of the stages that wrote `files`, or of all. Only the guard of a stage names files."""
+    project = DvcProject(log.warning, for_a_stage=bool(files))
     places = {str(place) for file in files for place in (file, *file.parents)}
     damage = project.damage(
         name for name, node in project.nodes.items() if not files or places.intersection(node.task.outs)

@@ -37,17 +37,22 @@ def job_resources(task: Task, floor: Mapping[str, int | str]) -> dict[str, int |
     }
 
 
-def opens_gpu(use: str | None) -> bool:
-    """Whether a stage with this `meta.gpu` would, if it ran on this host. This follows dlstm.support.device."""
+def can_use_gpu(use: str | None) -> bool:
+    """Whether a stage with this `meta.gpu` would take one that it is given. This follows dlstm.support.device."""
     if use is None:
         return False
     if use not in GPU_USES:
         raise DlstmError(f"A stage has `gpu: {use}` in its meta. Write one of {', '.join(GPU_USES)}.")
     device, parser = param_values(paths.PARAMS, ["device", "parse.backend"])
-    if use == "parser" and parser != "stanza":
+    return device != "cpu" and (use != "parser" or parser == "stanza")
+
+
+def opens_gpu(use: str | None) -> bool:
+    """Whether it would open one if it ran on this host."""
+    if not can_use_gpu(use):
         return False
-    if device != "auto":
-        return bool(device != "cpu")
+    if param_values(paths.PARAMS, ["device"]) != ["auto"]:
+        return True
     is_gpu_job = "SLURM_JOB_ID" in os.environ and "CUDA_VISIBLE_DEVICES" in os.environ
     return (is_gpu_job or use == "large") and _host_has_gpu()
 

@@ -19,18 +19,17 @@ from dlstm.lab.keys.writing import CHANGED
 from dlstm.lab.params import load_params
 from dlstm.lab.scheduler.dvc_project import DvcProject
 from dlstm.lab.scheduler.plan import MARKERS, Plan, Request, Step, named_groups, stages_of, with_upstream
-from dlstm.lab.scheduler.resources import job_resources, opens_gpu
+from dlstm.lab.scheduler.resources import can_use_gpu, job_resources, opens_gpu
 from dlstm.lab.scheduler.slurm import correct_executor
 from dlstm.lab.scheduler.snapshot import Snapshot
 from dlstm.lab.scheduler.ticket import (
-    STATE,
     StageFailedError,
     Ticket,
     comes_true,
     log_path,
     logged,
-    sole_writer,
 )
+from dlstm.lab.scheduler.writers import STATE, no_other_writer
 from dlstm.support.errors import CorpusUnavailableError, DlstmError
 from dlstm.support.files import remove, write_text
 from dlstm.support.messages import WARNING
@@ -113,7 +112,7 @@ class Session:
         if stage in self._pending:  # a retry
             return
         forced = stage in self._forced
-        with sole_writer(stage):
+        with no_other_writer(stage):
             if not forced and not self._call(self._project.is_stale, stage):
                 logger.info(f"{stage}: its inputs came out unchanged, nothing to do")
                 self._unsettled.discard(stage)
@@ -131,6 +130,9 @@ class Session:
                 ticket.receipt.unlink(missing_ok=True)
                 ticket.save()
                 self._pending[stage] = ticket
+                if self.request.submits and "job" in self._nodes[stage].meta:
+                    # If this run is killed, the next one must not restore the job's inputs under its feet.
+                    self._project.write_locks()
 
     @_as_workflow_error()
     def finish(self, stage: str, latency: int = 0) -> None:
@@ -244,6 +246,8 @@ class Session:
                     "forced" if name in self._forced else "stale" if name in stale else "if its inputs change"
                 )
                 job = dict(node.meta.get("job", {})) if self.request.submits else {}
+                if job and not can_use_gpu(node.meta.get("gpu")):
+                    job.setdefault("gpu", 0)  # in place of the profile's default
                 threads = node.meta.get("threads", 1)
                 if self.request.submits and not job:
                     threads = min(threads, self.request.local_cores)
@@ -254,6 +258,7 @@ class Session:
     def _record(self, ticket: Ticket) -> None:
         self._call(self._project.record, ticket.task.name, ticket.refuse_if_inputs_changed)
         self._settled(ticket.task.name)
+        ticket.file.unlink(missing_ok=True)  # or a job that a killed run left in the queue would start afresh
         ticket.receipt.unlink(missing_ok=True)
         if time.monotonic() - self._written_at > SECONDS_BETWEEN_LOCK_WRITES:
             self._written_at = time.monotonic()

@@ -2,13 +2,14 @@
 
 import os
 import re
+import shlex
 import subprocess
 import time
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from typing import Any
 
-from dlstm.lab.scheduler.ticket import STATE
+from dlstm.lab.scheduler.writers import STATE
 from dlstm.support.files import atomic
 
 SRUN = STATE / "bin/srun"
@@ -101,10 +102,22 @@ def correct_executor(has_receipt: Callable[[str], bool], latency: int) -> None:
 
     for method in (check_active_jobs, report_job_success, report_job_error):
         setattr(plugin.Executor, method.__name__, method)
-    plugin.delete_slurm_environment = delete_slurm_environment
+    plugin.delete_slurm_environment, plugin.set_gres_string = delete_slurm_environment, _gres_options
     with atomic(SRUN) as partial:
         partial.write_text(SRUN_SCRIPT)
         partial.chmod(0o755)
+
+
+def _gres_options(job: Any) -> str:
+    """The plugin refuses a model such as a100-80gb, and with `gpu: 0` asks for none of that model, which fails."""
+    resources = job.resources
+    gres = [name for name in str(resources.get("gres") or "").split(",") if name]
+    gres = [name for name in gres if job.params.can_use_gpu or name.partition(":")[0] != "gpu"]
+    model = resources.get("gpu_model")
+    count = int(resources.get("gpu", 1 if model else 0) or 0)
+    options = [f"--gres={','.join(gres)}"] * bool(gres)
+    options += [f"--gpus={model}:{count}" if model else f"--gpus={count}"] * bool(count)
+    return f" {shlex.join(options)}"
 
 
 def _states(executor: Any) -> dict[str, str] | None:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from dlstm.lab.scheduler.ticket import STATE, Stamps, stamps
+from dlstm.lab.scheduler.ticket import Stamps, stamps
+from dlstm.lab.scheduler.writers import STATE
 from dlstm.support.records import read_json, write_json
 
 FILE = STATE / "snapshot.json"

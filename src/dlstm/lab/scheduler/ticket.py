@@ -4,31 +4,33 @@ A ticket says what to run and on which inputs. A run that succeeds on those very
 receipt, and only outputs that match a receipt are recorded.
 """
 
-import fcntl
 import functools
 import hashlib
+import json
 import os
+import stat
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from dlstm.lab import paths
+from dlstm.lab.scheduler.writers import STATE, Writer, no_other_writer, signatures, writing
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import PARTIAL_SUFFIX, remove
 from dlstm.support.records import read_json, sha256, values_at, write_json
 
-STATE = Path(".snakemake/dvc")
 LOGS = Path("logs")
-RWLOCK = Path(".dvc/tmp/rwlock")  # where DVC lists what the stage that it runs reads and writes
 LARGE_BYTES = 64 * 2**20  # a larger input, such as a vector file, is known by its size and time
 LOG_TAIL_LINES = 20
+PROMISED = "DLSTM_PROMISED_PARAMS"  # the variable in which a stage learns the values that it was started for
 
 Stamps = dict[str, list[int]]
 
@@ -63,7 +65,7 @@ class Task:
 
     def fingerprint(self) -> str:
         """Changes whenever the command, an input or a param does."""
-        values = [param_values(Path(file), keys) for file, keys in self.params.items()]
+        values = _values(self.params)
         return hashlib.sha256(repr([self.commands, _contents(self.deps), values]).encode()).hexdigest()
 
     def contents(self) -> list[object]:
@@ -77,12 +79,16 @@ class Ticket:
     fingerprint: str
 
     def save(self) -> None:
-        write_json(STATE / "tickets" / self.task.name, asdict(self))
+        write_json(self.file, asdict(self))
 
     @classmethod
     def load(cls, stage: str) -> "Ticket":
         fields = read_json(STATE / "tickets" / stage)
         return cls(Task(**fields["task"]), fields["fingerprint"])
+
+    @property
+    def file(self) -> Path:
+        return STATE / "tickets" / self.task.name
 
     @property
     def receipt(self) -> Path:
@@ -93,67 +99,104 @@ class Ticket:
 
     def refuse_if_inputs_changed(self) -> None:
         if self.task.fingerprint() != self.fingerprint:
-            raise DlstmError(
-                f"A param or an input of {self.task.name} changed during the run, "
-                "so its outputs are not recorded. Run again."
-            )
+            raise _inputs_changed(self.task.name)
 
-    def execute(self, threads: int) -> None:
-        task, log = self.task, log_path(self.task.name)
-        with sole_writer(task.name) as lock:
+    def execute(self, threads: int, is_job: bool = False) -> None:
+        task = self.task
+        with no_other_writer(task.name) as lock:
             if self.is_fulfilled():  # by a job that a killed run left in the queue
                 return
+            if is_job and not self.file.exists():
+                raise DlstmError(f"A later run has recorded {task.name}, or has withdrawn its ticket.")
+            before, promised = (
+                _input_stamps(task),
+                json.dumps([task.name, task.params, _promise(task.params)]),
+            )
             self.refuse_if_inputs_changed()
             self.receipt.unlink(missing_ok=True)
-            for out in task.outs:
-                remove(Path(out))
-            log.parent.mkdir(parents=True, exist_ok=True)
-            environment = {**os.environ, "DLSTM_THREADS": str(threads)}
-            environment.pop("DVC_STAGE", None)  # by which a stage would think that DVC had started it
-            with log.open("w") as stream:
-                for command in task.commands:
-                    print(f"$ {command}", file=stream, flush=True)
-                    # The child inherits the lock, and holds it even if this process is killed.
-                    status = subprocess.call(
-                        command,
-                        shell=True,
-                        cwd=task.folder,
-                        env=environment,
-                        stdin=subprocess.DEVNULL,
-                        stdout=stream,
-                        stderr=stream,
-                        pass_fds=[lock.fileno()],
+            with writing(task.name) as writer:
+                for out in task.outs:
+                    remove(Path(out))
+                self._run(writer, lock, {"DLSTM_THREADS": str(threads), PROMISED: promised})
+                writer.refuse_if_not_alone()
+                self.refuse_if_inputs_changed()
+                if _input_stamps(task) != before:  # by an edit that was undone
+                    raise _inputs_changed(task.name)
+                if missing := [out for out in task.outs if not Path(out).exists()]:
+                    raise DlstmError(
+                        f"{task.name} did not write {', '.join(missing)}. See its log, {log_path(task.name)}."
                     )
-                    if status:
-                        tail = "\n".join(log.read_text(errors="replace").splitlines()[-LOG_TAIL_LINES:])
-                        raise StageFailedError(
-                            f"{task.name} failed with exit status {status}. Its log, {log}, ends:\n{tail}",
-                            status,
-                        )
-            self.refuse_if_inputs_changed()
-            if missing := [out for out in task.outs if not Path(out).exists()]:
-                raise DlstmError(f"{task.name} did not write {', '.join(missing)}. See its log, {log}.")
-            write_json(self.receipt, self._evidence())
+                write_json(self.receipt, {**self._evidence(), "writers": [writer.mark]})
+
+    def _run(self, writer: Writer, lock: int, variables: dict[str, str]) -> None:
+        task, log = self.task, log_path(self.task.name)
+        log.parent.mkdir(parents=True, exist_ok=True)
+        environment = {**os.environ, **variables}
+        environment.pop("DVC_STAGE", None)  # by which a stage would think that DVC had started it
+        with log.open("w") as stream:
+            for command in task.commands:
+                print(f"$ {command}", file=stream, flush=True)
+                # The child inherits the lock, and holds it even if this process is killed.
+                status = subprocess.call(
+                    writer.signing(command),
+                    cwd=task.folder,
+                    env=environment,
+                    stdin=subprocess.DEVNULL,
+                    stdout=stream,
+                    stderr=stream,
+                    pass_fds=[lock],
+                )
+                if status:
+                    tail = "\n".join(log.read_text(errors="replace").splitlines()[-LOG_TAIL_LINES:])
+                    raise StageFailedError(
+                        f"{task.name} failed with exit status {status}. Its log, {log}, ends:\n{tail}", status
+                    )
 
     def _evidence(self) -> dict[str, object]:
+        signed = signatures(self.task.name)
         return {
             "fingerprint": self.fingerprint,
             "outs": {str(path): _stamp(path) for path in files_in(self.task.outs)},
+            "writers": sorted(set(signed.read_text().split())) if signed.exists() else [],
         }
 
 
-@contextmanager
-def sole_writer(stage: str) -> Iterator[IO[str]]:
-    """Waits for a process that outlived a killed run and is still writing this stage's outputs."""
-    path = STATE / "writers" / stage
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            print(f"Waiting for {stage}, which an earlier run left running", file=sys.stderr, flush=True)
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        yield lock
+def refuse_other_params() -> None:
+    """In a stage, as it reads params.yaml. An edit that is undone later would pass the check at its end."""
+    if promised := os.environ.pop(PROMISED, None):
+        stage, params, promise = json.loads(promised)
+        if _promise(params) != promise:
+            raise _inputs_changed(stage)
+
+
+def _inputs_changed(stage: str) -> DlstmError:
+    return DlstmError(
+        f"A param or an input of {stage} changed during the run, so its outputs are not recorded. Run again."
+    )
+
+
+def _values(params: dict[str, list[str]]) -> list[list[Any]]:
+    return [param_values(Path(file), keys) for file, keys in params.items()]
+
+
+def _promise(params: dict[str, list[str]]) -> str:
+    return hashlib.sha256(repr(_values(params)).encode()).hexdigest()
+
+
+def _input_stamps(task: Task) -> Stamps:
+    """Not of what the stage `keys` writes: the next run does that anew, while a job of a killed run may go on."""
+    renewed = (paths.KEYS, paths.SOURCES)
+    files = (
+        file
+        for file in files_in(task.deps)
+        if file.is_symlink() or not any(map(file.is_relative_to, renewed))
+    )
+    statuses = {str(file): file.stat() for file in files}
+    # A file that is linked into DVC's cache is read-only, and its status changes whenever DVC links it again.
+    return {
+        file: [status.st_ino, status.st_ctime_ns if status.st_mode & stat.S_IWUSR else status.st_mtime_ns]
+        for file, status in statuses.items()
+    }
 
 
 def comes_true(condition: Callable[[], bool], seconds: float) -> bool:
@@ -210,7 +253,7 @@ def _run_as_job(stage: str, threads: int, latency: int) -> None:
             f"This node sees no ticket for {stage} after {latency} s. Either a later run withdrew it, "
             "or the file system is slow: then raise `latency-wait` in slurm/config.yaml."
         )
-    Ticket.load(stage).execute(threads)
+    Ticket.load(stage).execute(threads, is_job=True)
 
 
 @dataclass(frozen=True)
