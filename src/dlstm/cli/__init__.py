@@ -22,6 +22,7 @@ from dlstm.cli import (
     repair,
     score,
     search,
+    vary,
 )
 from dlstm.support.errors import DlstmError, needing_packages
 from dlstm.support.files import as_private_as_inputs
@@ -74,6 +75,7 @@ for command in (
     embed.embed,
     ists_score.ists_score,
     init.init,
+    vary.vary,
     compare.compare,
     repair.repair,
     download.download,

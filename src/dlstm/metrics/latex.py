@@ -93,7 +93,7 @@ def floats(rows: Rows, is_right: Sequence[bool], title: str, note: str, label: s
             )
             lines += [
                 *(r"\begin{table}[tbp]", r"\centering", *caption),
-                rf"\footnotesize\setlength{{\tabcolsep}}{{{GAP / 2}em}}",
+                rf"\smallskip\footnotesize\setlength{{\tabcolsep}}{{{GAP / 2}em}}",
                 r"\begin{adjustbox}{max width=\linewidth}",  # for a wider font, or a narrower column
                 rf"\begin{{tabular}}{{{''.join('r' if is_right[at] else 'l' for at in widths)}}}",
                 *(r"\toprule", header, r"\midrule", *body, r"\bottomrule"),
