@@ -23,7 +23,7 @@ stages:
 EDITS = """\
 from pathlib import Path
 
-Path("results").mkdir()
+Path("results").mkdir(exist_ok=True)
 Path("results/all.txt").touch()
 original = Path("input.txt").read_text()
 Path("input.txt").write_text("edited, and put back")
@@ -38,7 +38,7 @@ READS = """\
 import sys
 from pathlib import Path
 
-Path("results").mkdir()
+Path("results").mkdir(exist_ok=True)
 Path("results/all.txt").write_text(" ".join([sys.prefix, *map(Path.read_text, map(Path, {files}))]))
 """
 

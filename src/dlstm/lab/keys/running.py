@@ -20,7 +20,7 @@ CLOCK_LEEWAY = 5  # seconds, between the hosts that wrote a key and a source fil
 @contextmanager
 def true_to_its_key(script: Path) -> Iterator[None]:
     """Around the import of a script and its run."""
-    if not (key := key_path(script)).is_file():
+    if not script.is_relative_to(paths.SCRIPTS) or not (key := key_path(script)).is_file():
         yield
         return
     imported, written = set(sys.modules), key.stat().st_ctime

@@ -305,7 +305,7 @@ def _imported_by_calls(nodes: Iterable[ast.AST], package: str) -> Iterator[Refer
             case ast.Call(
                 func=ast.Name(id=function) | ast.Attribute(attr=function),
                 args=[ast.Constant(value=str(name)), *_],
-            ) if function in IMPORTERS and (package or name[0] != "."):
+            ) if function in IMPORTERS and (package or not name.startswith(".")):
                 yield Reference(importlib.util.resolve_name(name, package), WHOLE)
 
 
