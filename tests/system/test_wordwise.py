@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dlstm
-from dlstm.explain.analysis import token_points
+from dlstm.explain.explanation import token_points
 from dlstm.models.engine import Engine
 from dlstm.models.folder import SHIPPED
 from dlstm.pretrained.graph import INPUT, Graph

@@ -85,9 +85,8 @@ for command in (
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="backslashreplace"
-        )  # a character that a terminal lacks is no reason to fail
+        # A character that a terminal lacks is no reason to fail.
+        sys.stdout.reconfigure(errors="backslashreplace")
     with as_a_program(), summed_up(), as_private_as_inputs(), needing_packages("This command"):
         try:
             app()

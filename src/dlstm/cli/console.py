@@ -40,9 +40,8 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     for column in columns:
         table.add_column(printable(column), overflow="fold")
     for row in rows:
-        table.add_row(
-            *(printable(f"{cell:.2f}" if isinstance(cell, float) else as_text(cell)) for cell in row)
-        )
+        texts = (f"{cell:.2f}" if isinstance(cell, float) else as_text(cell) for cell in row)
+        table.add_row(*map(printable, texts))
     Console().print(table)
 
 

@@ -73,22 +73,18 @@ def embed(
                     yield (next(encoded) if line in file.texts else np.zeros(dimension)).astype("<f4")
 
         if suffix == ".npy":
-            np.lib.format.write_array_header_1_0(
-                stream, {"descr": "<f4", "fortran_order": False, "shape": (len(places), dimension)}
-            )
+            description = {"descr": "<f4", "fortran_order": False, "shape": (len(places), dimension)}
+            np.lib.format.write_array_header_1_0(stream, description)
             stream.writelines(vector.tobytes() for vector in vectors())
             return
         as_list = suffix in (".json", ".jsonl", ".ndjson")
-        ours = [
-            "sentence",
-            *(["vector"] if as_list else (f"v{number}" for number in range(1, dimension + 1))),
-        ]
+        vector_names = ["vector"] if as_list else [f"v{number}" for number in range(1, dimension + 1)]
+        ours = ["sentence", *vector_names]
         names, cells = file.own_columns(set(places), ours, "sentence")
         rows = (
             [file.texts.get(line, ""), *([vector.tolist()] if as_list else vector.tolist()), *cells[line]]
             for line, vector in zip(places, vectors(), strict=True)
         )
         examples = (["", *[0.0] * dimension, *own] for own in cells.values())
-        write_rows(
-            stream, suffix, [*ours, *names], rows, lambda: arrow_types(examples, len(ours) + len(names))
-        )
+        columns = [*ours, *names]
+        write_rows(stream, suffix, columns, rows, lambda: arrow_types(examples, len(columns)))

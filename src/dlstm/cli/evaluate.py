@@ -77,27 +77,16 @@ def evaluate(
     with open_gold(path, Layout(first, second, score, label, None, header, delimiter, sheet)) as file:
         columns = reserve_columns(file, predictions or ())
         pairs = gold_pairs(file)
-        given = [
-            (
-                name,
-                evaluation.checked_predictions(
-                    name, read_predictions(file, pairs, name, columns.get(name)), len(pairs)
-                ),
-            )
-            for name in predictions or ()
-        ]
+        given = []
+        for name in predictions or ():
+            scores = read_predictions(file, pairs, name, columns.get(name))
+            given.append((name, evaluation.checked_predictions(name, scores, len(pairs))))
     texts, gold, labels = texts_of(pairs), gold_scores(pairs), [pair.entailment for pair in pairs]
     evaluation.check_gold(gold)
     engines = [(name, load_engine(name, device)) for name in models or ()]
     systems: list[tuple[str, Any]] = [*engines, *given] or [(GENERAL, load_engine(None, device))]
-    rows = evaluation.evaluate(
-        evaluation.predictions_of(systems, texts, labels),
-        texts,
-        gold,
-        labels,
-        metric=metric,
-        all_pairs=all_pairs,
-    )
+    predicted = evaluation.predictions_of(systems, texts, labels)
+    rows = evaluation.evaluate(predicted, texts, gold, labels, metric=metric, all_pairs=all_pairs)
 
     record = json.dumps({"pairs": len(pairs), "models": rows})
     note = f"{len(pairs):,} pairs. In brackets, the 95% interval over the draw of the pairs."

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -26,31 +26,19 @@ from dlstm.cli.options import (
 )
 from dlstm.files.limits import check_explainable
 from dlstm.files.output import opened, output_format, protect_input
-from dlstm.files.pair_file import open_pairs
+from dlstm.files.pair_file import PairFile, open_pairs
 from dlstm.files.sheet import Layout
 from dlstm.files.writing import arrow_types, write_rows
 from dlstm.support.errors import DlstmError
 from dlstm.support.messages import in_blocks
 
 if TYPE_CHECKING:
+    from dlstm.explain.analysis import Analyser
     from dlstm.explain.explanation import Explanation
 
 BLOCK = 64
 TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
 FORMATS = (".wa", ".json", ".jsonl", ".html", *TABLES)
-
-
-@dataclass(frozen=True)
-class Destinations:
-    output: Path | None
-    html: Path | None
-    as_json: bool
-
-    @property
-    def suffix(self) -> str:
-        return output_format(
-            self.output, ".jsonl" if self.as_json else ".wa" if self.output else "terminal", FORMATS
-        )
 
 
 def explain(
@@ -86,68 +74,40 @@ def explain(
       dlstm explain --model wordwise "A man plays a guitar" "A woman plays a flute"
       dlstm explain --input answers.csv --output graded.xlsx
     """
-    to = Destinations(output, html, as_json)
-    if pairs and not sentences:
-        explain_file(
-            pairs,
-            Layout(first, second, header=header, delimiter=delimiter, sheet=sheet),
-            chunked,
-            model,
-            device,
-            to,
-        )
-    else:
-        explain_pair(
-            *two_sentences(sentences, pairs, check_bracketed if chunked else check_explainable),
-            chunked,
-            model,
-            device,
-            to,
-        )
-
-
-def explain_pair(
-    first: str, second: str, chunked: bool, model_folder: Path | None, device: str, to: Destinations
-) -> None:
     from dlstm.explain.analysis import Analyser
-    from dlstm.explain.explanation import Explanation
 
-    suffix = to.suffix
-    model = load_engine(model_folder, device)
-    ((analysis, unknown),) = Analyser(model).analyse([(first, second)], chunked)
-    if analysis.relatedness is None:
+    check = _check_bracketed if chunked else check_explainable
+    suffix = output_format(output, ".jsonl" if as_json else ".wa" if output else "terminal", FORMATS)
+    if sentences or not pairs:
+        pair = two_sentences(sentences, pairs, check)
+        explanation = _explain_pair(pair, Analyser(load_engine(model, device)), chunked)
+        suffix = ".jsonl" if suffix == ".json" else suffix  # one object, not a list of one
+        return _deliver([explanation], suffix, output, html, ["first", "second"], [list(pair)])
+    protect_input(pairs, output, html)
+    with open_pairs(pairs, Layout(first, second, header=header, delimiter=delimiter, sheet=sheet)) as file:
+        total = file.count_checked(check)
+        explanations = _explain_rows(file, total, Analyser(load_engine(model, device)), chunked)
+        _deliver(explanations, suffix, output, html, file.columns, (row.cells for row in file.rows()))
+
+
+def _explain_pair(pair: tuple[str, str], analyser: "Analyser", chunked: bool) -> "Explanation":
+    ((explanation, unknown),) = analyser.analyse([pair], chunked)
+    if explanation.relatedness is None:
         raise DlstmError("A sentence is empty but for its brackets. Give two sentences.")
-    model.warner()("This pair", unknown)
-    explanation = Explanation(**vars(analysis))
-    suffix = ".jsonl" if suffix == ".json" else suffix  # one object, not a list of one
-    _deliver([explanation], suffix, to, ["first", "second"], [[first, second]])
+    analyser.engine.warner()("This pair", unknown)
+    return explanation
 
 
-def explain_file(
-    path: Path, layout: Layout, chunked: bool, model_folder: Path | None, device: str, to: Destinations
-) -> None:
-    from dlstm.explain.analysis import Analyser
-    from dlstm.explain.explanation import Explanation
-
-    suffix = to.suffix
-    protect_input(path, to.output, to.html)
-    with open_pairs(path, layout) as file:
-        total = file.count_checked(check_bracketed if chunked else check_explainable)
-        model = load_engine(model_folder, device)
-        analyser = Analyser(model)
-
-        def explanations() -> Iterator[Explanation]:
-            warn = model.warner()
-            for block in in_blocks(enumerate(file.rows(), 1), BLOCK, total, "Explaining"):
-                results = analyser.analyse([file.sentences(row) for _, row in block], chunked)
-                for (number, row), (analysis, unknown) in zip(block, results, strict=True):
-                    warn(file.sheet.where(row.line), unknown)
-                    yield replace(Explanation(**vars(analysis)), pair=replace(analysis.pair, id=str(number)))
-
-        _deliver(explanations(), suffix, to, file.columns, (row.cells for row in file.rows()))
+def _explain_rows(file: PairFile, total: int, analyser: "Analyser", chunked: bool) -> Iterator["Explanation"]:
+    warn = analyser.engine.warner()
+    for block in in_blocks(enumerate(file.rows(), 1), BLOCK, total, "Explaining"):
+        results = analyser.analyse([file.sentences(row) for _, row in block], chunked)
+        for (number, row), (explanation, unknown) in zip(block, results, strict=True):
+            warn(file.sheet.where(row.line), unknown)
+            yield replace(explanation, pair=replace(explanation.pair, id=str(number)))
 
 
-def check_bracketed(sentence: str, where: str) -> None:
+def _check_bracketed(sentence: str, where: str) -> None:
     check_explainable(sentence, where)
     if sentence and "[" not in sentence:
         raise DlstmError(
@@ -158,7 +118,8 @@ def check_bracketed(sentence: str, where: str) -> None:
 def _deliver(
     explanations: Iterable["Explanation"],
     suffix: str,
-    to: Destinations,
+    output: Path | None,
+    html: Path | None,
     columns: list[str],
     cells: Iterable[list[Any]],
 ) -> None:
@@ -166,10 +127,10 @@ def _deliver(
     from dlstm.explain.explanation import SUMMARY, page
 
     with ExitStack() as outputs:  # neither file is replaced unless both could be written
-        stream = outputs.enter_context(opened(to.output))
-        if to.html:
+        stream = outputs.enter_context(opened(output))
+        if html:
             explanations = list(explanations)
-            outputs.enter_context(opened(to.html)).write(page(explanations).encode())
+            outputs.enter_context(opened(html)).write(page(explanations).encode())
         if suffix in TABLES:
             explanations = list(explanations)
             costs = ["points"] if any(each.points for each in explanations) else []
@@ -182,21 +143,17 @@ def _deliver(
         elif suffix == ".html":
             stream.write(page(explanations).encode())
         elif suffix == ".json":
-            stream.write(
-                json.dumps([each.to_dict() for each in explanations], ensure_ascii=False).encode() + b"\n"
-            )
+            stream.write(_json_line([each.to_dict() for each in explanations]))
         else:
             for each in explanations:
                 if suffix == "terminal":
                     _print(each)
                 else:
-                    stream.write(
-                        (
-                            each.to_wa()
-                            if suffix == ".wa"
-                            else json.dumps(each.to_dict(), ensure_ascii=False) + "\n"
-                        ).encode()
-                    )
+                    stream.write(each.to_wa().encode() if suffix == ".wa" else _json_line(each.to_dict()))
+
+
+def _json_line(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False).encode() + b"\n"
 
 
 def _print(explanation: "Explanation") -> None:
@@ -205,9 +162,8 @@ def _print(explanation: "Explanation") -> None:
     console = Console()
     if explanation.pair.id != "1":
         console.print()
-    for number, (sentence, roles) in enumerate(
-        zip(explanation.sentences, explanation.roles.values(), strict=True), 1
-    ):
+    sides = zip(explanation.sentences, explanation.roles.values(), strict=True)
+    for number, (sentence, roles) in enumerate(sides, 1):
         console.print(printable(f"{number}. {sentence}"), style="bold")
         marked = "; ".join(f"{role}: {', '.join(words)}" for role, words in roles.items() if words)
         if not explanation.why_no_chunks:
@@ -238,12 +194,8 @@ def _print(explanation: "Explanation") -> None:
         )
     if explanation.relatedness is not None:
         console.print()
-        console.print(
-            printable(
-                f"relatedness {explanation.relatedness:.2f}"
-                + (f", {explanation.entailment}" if explanation.entailment else "")
-            )
-        )
+        label = f", {explanation.entailment}" if explanation.entailment else ""
+        console.print(printable(f"relatedness {explanation.relatedness:.2f}{label}"))
         for note in explanation.notes:
             console.print(printable(note), soft_wrap=True)
 

@@ -40,9 +40,8 @@ def ists_score(
                 min(ids),
                 effect,
             )
-    estimates = f1_estimates(
-        np.array([Scorer(gold).tallies(system)]), settings := CompareSettings(resamples=1000)
-    )
+    settings = CompareSettings(resamples=1000)
+    estimates = f1_estimates(np.array([Scorer(gold).tallies(system)]), settings)
     scores = {
         key: round(value, 4)
         for name, estimate in estimates.items()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from dlstm.cli.console import fits_terminal, free_name, load_engine, print_table
+from dlstm.cli.console import fits_terminal, free_name, load_engine, print_table, show_rows
 from dlstm.cli.options import (
     Delimiter,
     Device,
@@ -55,75 +55,48 @@ def score(
       dlstm score "A man plays a guitar" "Someone is playing an instrument"
       dlstm score --input pairs.csv --output scored.xlsx
     """
-    if pairs and not sentences:
-        score_file(
-            pairs,
-            Layout(first, second, header=header, delimiter=delimiter, sheet=sheet),
-            model,
-            device,
-            output,
-            as_json,
-            labels,
-        )
-    else:
-        score_pair(*two_sentences(sentences, pairs, check_length), model, device, output, as_json, labels)
-
-
-def score_pair(
-    first: str,
-    second: str,
-    model_folder: Path | None,
-    device: str,
-    output: Path | None,
-    as_json: bool,
-    labels: bool,
-) -> None:
-    suffix = output_format(output, ".csv", FORMATS)
-    model = load_engine(model_folder, device)
-    ((score, label, unknown),) = model.judge([(first, second)], labels)
-    model.warner()("This pair", unknown)
-    result = {"first": first, "second": second, "relatedness": round(score, DECIMALS), "entailment": label}
-    if output:
-        with opened(output) as stream:
-            row = list(result.values())
-            write_rows(stream, suffix, list(result), [row], lambda: arrow_types([row], len(row)))
-    elif as_json:
-        print(json.dumps(result))
-    else:
-        low, high = model.manifest.score_range
-        print(f"relatedness  {score:.2f}  (from {low:g} to {high:g})")
-        if label:
-            print(f"entailment   {label}")
-
-
-def score_file(
-    path: Path,
-    layout: Layout,
-    model_folder: Path | None,
-    device: str,
-    output: Path | None,
-    as_json: bool,
-    labels: bool,
-) -> None:
+    if sentences or not pairs:
+        pair = two_sentences(sentences, pairs, check_length)
+        return _score_pair(pair, model, device, output, as_json, labels)
     suffix = output_format(output, ".jsonl" if as_json else ".csv", FORMATS)
-    with open_pairs(path, layout) as file, opened(output) as stream:
-        protect_cells(path, file, output, suffix)
+    layout = Layout(first, second, header=header, delimiter=delimiter, sheet=sheet)
+    with open_pairs(pairs, layout) as file, opened(output) as stream:
+        protect_cells(pairs, file, output, suffix)
         total = file.count_checked(check_length)
-        model = load_engine(model_folder, device)
-        added = ["relatedness", "entailment"] if model.has_entailment and labels else ["relatedness"]
+        engine = load_engine(model, device)
+        added = ["relatedness", "entailment"] if engine.has_entailment and labels else ["relatedness"]
         columns = [*file.columns, *(free_name(name, file.columns) for name in added)]
-        rows = (row[: len(columns)] for row in _scored_rows(file, model, total, labels))
+        rows = (row[: len(columns)] for row in _scored_rows(file, engine, total, labels))
         if fits_terminal(output, suffix, total):
             print_table(columns, rows)
         else:
             write_rows(stream, suffix, columns, rows, lambda: _types(file)[: len(columns)])
 
 
-def _scored_rows(file: PairFile, model: "Engine", total: int, labels: bool) -> Iterator[list[Any]]:
-    warn = model.warner()
-    for block in in_blocks(file.rows(), model.block, total, "Scoring"):
+def _score_pair(
+    pair: tuple[str, str], model: Path | None, device: str, output: Path | None, as_json: bool, labels: bool
+) -> None:
+    suffix = output_format(output, ".csv", FORMATS)
+    engine = load_engine(model, device)
+    ((score, label, unknown),) = engine.judge([pair], labels)
+    engine.warner()("This pair", unknown)
+    result = {"first": pair[0], "second": pair[1], "relatedness": round(score, DECIMALS), "entailment": label}
+    if output:
+        show_rows(list(result), [list(result.values())], output, suffix)
+    elif as_json:
+        print(json.dumps(result))
+    else:
+        low, high = engine.manifest.score_range
+        print(f"relatedness  {score:.2f}  (from {low:g} to {high:g})")
+        if label:
+            print(f"entailment   {label}")
+
+
+def _scored_rows(file: PairFile, engine: "Engine", total: int, labels: bool) -> Iterator[list[Any]]:
+    warn = engine.warner()
+    for block in in_blocks(file.rows(), engine.block, total, "Scoring"):
         pairs = list(map(file.sentences, block))
-        judgements = iter(model.judge([pair for pair in pairs if all(pair)], labels))
+        judgements = iter(engine.judge([pair for pair in pairs if all(pair)], labels))
         for row, pair in zip(block, pairs, strict=True):
             if all(pair):
                 score, label, unknown = next(judgements)

@@ -20,7 +20,7 @@ from dlstm.models.reader import Reader, StoredVectors
 from dlstm.models.trust import Trust
 from dlstm.pretrained.word_states import WordEncoder
 from dlstm.support.records import read_json, write_json
-from dlstm.text.chunked import ChunkedPair, split_brackets
+from dlstm.text.chunked import Chunk, ChunkedPair, split_brackets
 from dlstm.text.english import BEFORE_NOT, CLITICS
 from dlstm.text.normalise import plain_apostrophes
 
@@ -41,20 +41,10 @@ def save_trees(folder: Path, aligner: BestAligner, setup: Setup) -> None:
 
 
 def with_trees(aligner: BestAligner, folder: Path) -> BestAligner:
-    parts = {
-        part: replace(
-            getattr(aligner, part),
-            **{name: Trees.load(folder / f"{part}-{name}.safetensors") for name in names},
-        )
-        for part, names in TREES.items()
-    }
-    return replace(aligner, **parts)
-
-
-def load_hints(folder: Path, dictionary: Path, with_encoder: bool) -> Hints:
-    setup = Setup(**read_json(folder / SETUP))
-    encoder = WordEncoder(setup.encoder, setup.layers) if with_encoder else None
-    return Hints(Dictionary.load(dictionary), len(setup.layers), encoder)
+    for part, names in TREES.items():
+        trees = {name: Trees.load(folder / f"{part}-{name}.safetensors") for name in names}
+        aligner = replace(aligner, **{part: replace(getattr(aligner, part), **trees)})
+    return aligner
 
 
 class Explainer:
@@ -66,7 +56,9 @@ class Explainer:
         else:
             folder, trees = SHIPPED / SICK / ALIGNER, SHIPPED / EXPLAINER
             self._aligner = with_trees(BestAligner.load(folder), trees)
-            self._hints = load_hints(trees, SHIPPED / GENERAL / DICTIONARY, with_encoder)
+            setup = Setup(**read_json(trees / SETUP))
+            encoder = WordEncoder(setup.encoder, setup.layers) if with_encoder else None
+            self._hints = Hints(Dictionary.load(SHIPPED / GENERAL / DICTIONARY), len(setup.layers), encoder)
         joint = self._aligner.labeller.joint
         # The kernel would take seconds to compile.
         joint.backend = TorchBackend(joint.cell, joint.weights, joint.settings, "cpu")
@@ -79,15 +71,10 @@ class Explainer:
 
     def align(self, texts: Sequence[tuple[str, str]], chunked: bool) -> list[ChunkedPair]:
         """A pair with an empty sentence gets no links but NOALI."""
+        split = split_brackets if chunked else self._as_one_chunk
         pairs = []
         for pair in texts:
-            if chunked:
-                (first, first_chunks), (second, second_chunks) = map(split_brackets, pair)
-            else:
-                first, second = map(self._tokenize, pair)
-                first_chunks, second_chunks = (
-                    [tuple(range(len(tokens)))] if tokens else [] for tokens in (first, second)
-                )
+            (first, first_chunks), (second, second_chunks) = map(split, pair)
             pairs.append(ChunkedPair("1", (first, second), (first_chunks, second_chunks), []))
         whole = [replace(pair, tokens=_plain_tokens(pair)) for pair in pairs if all(pair.tokens)]
         parses = parse_given_tokens(self.reader.parser, whole)
@@ -101,7 +88,7 @@ class Explainer:
             for pair in pairs
         ]
 
-    def _tokenize(self, text: str) -> list[str]:
+    def _as_one_chunk(self, text: str) -> tuple[list[str], list[Chunk]]:
         """As in the aligner's training data, a hyphenated word is one token."""
         tokens: list[str] = []
         for word in text.split():
@@ -112,7 +99,7 @@ class Explainer:
                     tokens[-1] += part
                 else:
                     tokens.append(part)
-        return tokens
+        return tokens, [tuple(range(len(tokens)))] if tokens else []
 
 
 def _plain_tokens(pair: ChunkedPair) -> tuple[list[str], list[str]]:

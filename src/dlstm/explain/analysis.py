@@ -1,14 +1,12 @@
 """Gather all that `explain` shows of a pair: its score, its words' points and roles, and its aligned chunks."""
 
-import difflib
 import functools
 import importlib.util
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from dlstm.explain.explanation import Explanation, RoledWords, points_of
 from dlstm.models.engine import Engine, characters
 from dlstm.models.folder import ALIGNER, SHIPPED, SICK, Manifest, read_manifest, unchanged
 from dlstm.models.scorer import batches
@@ -25,77 +23,7 @@ INSTALL_ALIGNER = (
     "To see aligned chunks too, install the full dlstm, in a clone, with: pip install . && dlstm download"
 )
 
-RoledWords = list[tuple[str, str | None]]
 Aligned = tuple[ChunkedPair, tuple[RoledWords, RoledWords]]
-if TYPE_CHECKING:
-    from dlstm.models.wordwise.model import Charge
-
-TYPED_WORD = re.compile(r"\w+|\S")
-
-WordPoints = dict[str, Any]  # the word, its partner or None, and its points
-Points = list[list[WordPoints]]  # for each sentence, one for each word
-
-
-def points_of(
-    pair: tuple[str, str], charged: Sequence[tuple[Sequence[str], Sequence["Charge"]]], span: float
-) -> Points:
-    """`span` is the width of the score's range."""
-    typed = [_as_typed(words, text) for (words, _), text in zip(charged, pair, strict=True)]
-    return [
-        [
-            {"word": word, "partner": None if partner is None else others[partner], "points": share * span}
-            for word, (partner, share) in zip(words, charges, strict=True)
-        ]
-        for words, others, (_, charges) in zip(typed, typed[::-1], charged, strict=True)
-    ]
-
-
-def token_points(words: Sequence[WordPoints], tokens: Sequence[str]) -> list[float]:
-    """The same points, for the tokens that the aligner made of the sentence."""
-    totals = [0.0] * len(tokens)
-    for word, owner in zip(words, _owners([word["word"] for word in words], tokens), strict=True):
-        totals[owner] += word["points"]
-    return totals
-
-
-def _as_typed(words: Sequence[str], text: str) -> list[str]:
-    """With their capitals. A word that the model respells, as `not` for `n't`, keeps the model's spelling."""
-    tokens = TYPED_WORD.findall(text) or [text]
-    typed = (tokens[owner] for owner in _owners(words, tokens))
-    return [
-        own if own.casefold() == word.casefold() else word for word, own in zip(words, typed, strict=True)
-    ]
-
-
-def _owners(words: Sequence[str], tokens: Sequence[str]) -> list[int]:
-    """For each word, the token that it was made from. Where the two differ, they are paired in order."""
-    folded = [word.casefold() for word in words]
-    places = [
-        place for place, token in enumerate(tokens) if any(map(str.isalnum, token)) or token in folded
-    ] or [0]
-    matcher = difflib.SequenceMatcher(None, folded, [tokens[at].casefold() for at in places], autojunk=False)
-    owners = []
-    for _, start, end, first, last in matcher.get_opcodes():
-        between = places[first:last] or [places[max(first - 1, 0)]]
-        for step, word in enumerate(folded[start:end]):
-            in_order = between[step * len(between) // (end - start)]
-            holders = (at for at in (in_order, *between) if word in tokens[at].casefold())
-            owners.append(next(holders, in_order))
-    return owners
-
-
-@dataclass(frozen=True)
-class Analysis:
-    """With an empty sentence, a pair has no relatedness."""
-
-    sentences: tuple[str, str]
-    relatedness: float | None
-    entailment: str | None
-    score_range: tuple[float, float]
-    pair: ChunkedPair
-    words: tuple[RoledWords, RoledWords]
-    points: Points | None = None
-    why_no_chunks: str | None = field(default=None, repr=False)
 
 
 class Analyser:
@@ -111,8 +39,8 @@ class Analyser:
         """For a model that has no aligner of its own."""
         return self._load(None)
 
-    def analyse(self, texts: Texts, chunked: bool = False) -> Iterator[tuple[Analysis, list[str]]]:
-        """Each pair's analysis, and its unreadable sentences. A sentence may be empty."""
+    def analyse(self, texts: Texts, chunked: bool = False) -> Iterator[tuple[Explanation, list[str]]]:
+        """Each pair's explanation, and its unreadable sentences. A sentence may be empty."""
         engine, obstacle = self.engine, self._why_no_chunks()
         low, high = engine.manifest.score_range
         for batch in batches(texts, characters, EXPLAINED_CHARACTERS):
@@ -124,7 +52,7 @@ class Analyser:
                 points = None
                 if all(own) and engine.scorer.has_points:
                     points = points_of(own, engine.scorer.charges(own), high - low)
-                yield Analysis(own, score, label, (low, high), pair, words, points, obstacle), unreadable
+                yield Explanation(own, score, label, (low, high), pair, words, points, obstacle), unreadable
 
     def _why_no_chunks(self) -> str | None:
         """A model that has points to show does without the aligner where it must. Any other model needs it."""

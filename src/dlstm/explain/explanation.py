@@ -1,17 +1,26 @@
 """Why two sentences are similar, in each of the forms that `explain` offers."""
 
+import difflib
 import functools
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
-from dlstm.explain.analysis import Analysis, WordPoints, token_points
 from dlstm.explain.html import render
 from dlstm.support.errors import DlstmError
-from dlstm.text.chunked import Chunk, Link
+from dlstm.text.chunked import Chunk, ChunkedPair, Link
 from dlstm.text.wa import format_wa
 
+if TYPE_CHECKING:
+    from dlstm.models.wordwise.model import Charge
+
+RoledWords = list[tuple[str, str | None]]
+WordPoints = dict[str, Any]  # the word, its partner or None, and its points
+Points = list[list[WordPoints]]  # for each sentence, one for each word
+
+TYPED_WORD = re.compile(r"\w+|\S")
 ROLES = ("subject", "predicate", "object")
 MEANINGS = {
     "EQUI": "same meaning",
@@ -38,18 +47,25 @@ SUMMARY = (
 
 
 @dataclass(frozen=True)
-class Explanation(Analysis):
+class Explanation:
     """Public: `relatedness`, `entailment`, `points`, `alignments`, `roles`, `disagreement` and the `to_` methods."""
+
+    sentences: tuple[str, str]
+    relatedness: float | None  # None with an empty sentence
+    entailment: str | None
+    score_range: tuple[float, float]
+    pair: ChunkedPair
+    words: tuple[RoledWords, RoledWords]
+    points: Points | None = None
+    why_no_chunks: str | None = field(default=None, repr=False)
 
     @property
     def alignments(self) -> list[dict[str, Any]]:
         """Each link's two texts, relation, score and token numbers, which count from 1 as in .wa files."""
         return [
             {
-                **{
-                    side: " ".join(words)
-                    for side, words in zip(("first", "second"), self.pair.words(link), strict=True)
-                },
+                "first": " ".join(self.pair.words(link)[0]),
+                "second": " ".join(self.pair.words(link)[1]),
                 "relation": link.label,
                 "score": link.score,
                 "first_tokens": [index + 1 for index in link.first],
@@ -72,9 +88,8 @@ class Explanation(Analysis):
     def costly_words(self) -> list[tuple[int, WordPoints]]:
         """Each with its sentence's number, the costliest first."""
         words = [(number, word) for number, own in enumerate(self.points or (), 1) for word in own]
-        return sorted(
-            (own for own in words if own[1]["points"] >= VISIBLE), key=lambda own: -own[1]["points"]
-        )
+        visible = (own for own in words if own[1]["points"] >= VISIBLE)
+        return sorted(visible, key=lambda own: -own[1]["points"])
 
     @property
     def sum_line(self) -> str:
@@ -112,28 +127,20 @@ class Explanation(Analysis):
     def summary(self) -> list[Any]:
         """The cells of `SUMMARY`. A share is of the words, and opposed ones do not count toward it."""
         links = list(filter(self._has_words, self.pair.links))
+        agreeing = [own for own in links if own.relation not in ("NOALI", "OPPO")]
         shares, alone = [], []
         for side, tokens in enumerate(self.pair.tokens):
             words = {index for index, token in enumerate(tokens) if any(map(str.isalnum, token))}
-            matched = [
-                index for own in links if own.relation not in ("NOALI", "OPPO") for index in own.sides[side]
-            ]
-            shares.append(
-                round(len(words.intersection(matched)) / len(words), 3)
-                if words and not self.why_no_chunks
-                else None
-            )
-            alone.append(
-                " | ".join(" ".join(self.pair.words(own)[side]) for own in links if not own.sides[1 - side])
-            )
+            matched = words & {index for own in agreeing for index in own.sides[side]}
+            shares.append(round(len(matched) / len(words), 3) if words and not self.why_no_chunks else None)
+            unmatched = (" ".join(self.pair.words(own)[side]) for own in links if not own.sides[1 - side])
+            alone.append(" | ".join(unmatched))
         opposed = (" ≠ ".join(map(" ".join, self.pair.words(own))) for own in links if own.relation == "OPPO")
         score = None if self.relatedness is None else round(self.relatedness, 6)
         return [score, self.entailment, *shares, " | ".join(opposed), *alone, self.disagreement or ""]
 
     def _has_words(self, link: Link) -> bool:
-        return any(
-            character.isalnum() for side in self.pair.words(link) for token in side for character in token
-        )
+        return any(any(map(str.isalnum, token)) for side in self.pair.words(link) for token in side)
 
     @property
     def notes(self) -> list[str]:
@@ -193,3 +200,51 @@ class Explanation(Analysis):
 
 def page(explanations: Iterable[Explanation]) -> str:
     return render("explain.html", explanations=explanations, meanings=MEANINGS)
+
+
+def points_of(
+    pair: tuple[str, str], charged: Sequence[tuple[Sequence[str], Sequence["Charge"]]], span: float
+) -> Points:
+    """`span` is the width of the score's range."""
+    typed = [_as_typed(words, text) for (words, _), text in zip(charged, pair, strict=True)]
+    return [
+        [
+            {"word": word, "partner": None if partner is None else others[partner], "points": share * span}
+            for word, (partner, share) in zip(words, charges, strict=True)
+        ]
+        for words, others, (_, charges) in zip(typed, typed[::-1], charged, strict=True)
+    ]
+
+
+def token_points(words: Sequence[WordPoints], tokens: Sequence[str]) -> list[float]:
+    """The same points, for the tokens that the aligner made of the sentence."""
+    totals = [0.0] * len(tokens)
+    for word, owner in zip(words, _owners([word["word"] for word in words], tokens), strict=True):
+        totals[owner] += word["points"]
+    return totals
+
+
+def _as_typed(words: Sequence[str], text: str) -> list[str]:
+    """With their capitals. A word that the model respells, as `not` for `n't`, keeps the model's spelling."""
+    tokens = TYPED_WORD.findall(text) or [text]
+    typed = (tokens[owner] for owner in _owners(words, tokens))
+    return [
+        own if own.casefold() == word.casefold() else word for word, own in zip(words, typed, strict=True)
+    ]
+
+
+def _owners(words: Sequence[str], tokens: Sequence[str]) -> list[int]:
+    """For each word, the token that it was made from. Where the two differ, they are paired in order."""
+    folded = [word.casefold() for word in words]
+    places = [
+        place for place, token in enumerate(tokens) if any(map(str.isalnum, token)) or token in folded
+    ] or [0]
+    matcher = difflib.SequenceMatcher(None, folded, [tokens[at].casefold() for at in places], autojunk=False)
+    owners = []
+    for _, start, end, first, last in matcher.get_opcodes():
+        between = places[first:last] or [places[max(first - 1, 0)]]
+        for step, word in enumerate(folded[start:end]):
+            in_order = between[step * len(between) // (end - start)]
+            holders = (at for at in (in_order, *between) if word in tokens[at].casefold())
+            owners.append(next(holders, in_order))
+    return owners
