@@ -41,12 +41,6 @@ class Lexicon:
     bias: Array  # (classes,)
 
     @classmethod
-    def fit(
-        cls, rows: Sequence[Sequence[str]], targets: Array, classes: int, c: float, min_count: int = 1
-    ) -> "Lexicon":
-        return cls._fit(*_features(rows), targets, classes, c, min_count)
-
-    @classmethod
     def cross_fit(
         cls,
         rows: Sequence[Sequence[str]],
@@ -61,27 +55,24 @@ class Lexicon:
         A later learner that is fed those meets the same uncertainty in training as in use.
         """
         (features, keys), held_out = _features(rows), np.zeros((len(rows), classes))
+
+        def fit(features: "csr_matrix", targets: Array) -> Lexicon:
+            kept = np.asarray(features.sum(0)).ravel() >= min_count
+            weights = np.zeros((kept.sum(), classes), np.float32)
+            bias = np.full(classes, ABSENT_CLASS_BIAS, np.float32)
+            present, ranks = np.unique(targets, return_inverse=True)
+            bias[present] = 0
+            if len(present) > 1:
+                weights[:, present], bias[present] = fit_logistic(features[:, kept], ranks, len(present), c)
+            return cls(keys[kept], weights, bias)
+
         for fold in np.unique(folds):
             inside = folds == fold
-            model = cls._fit(features[~inside], keys, targets[~inside], classes, c, min_count)
-            held_out[inside] = model._predict(features[inside], keys)
-        return cls._fit(features, keys, targets, classes, c, min_count), held_out
+            held_out[inside] = fit(features[~inside], targets[~inside])._predict(features[inside], keys)
+        return fit(features, targets), held_out
 
     def predict(self, rows: Sequence[Sequence[str]]) -> Array:
         return self._predict(*_features(rows))
-
-    @classmethod
-    def _fit(
-        cls, features: "csr_matrix", keys: Array, targets: Array, classes: int, c: float, min_count: int
-    ) -> "Lexicon":
-        kept = np.asarray(features.sum(0)).ravel() >= min_count
-        weights = np.zeros((kept.sum(), classes), np.float32)
-        bias = np.full(classes, ABSENT_CLASS_BIAS, np.float32)
-        present, ranks = np.unique(targets, return_inverse=True)
-        bias[present] = 0
-        if len(present) > 1:
-            weights[:, present], bias[present] = fit_logistic(features[:, kept], ranks, len(present), c)
-        return cls(keys[kept], weights, bias)
 
     def _predict(self, features: "csr_matrix", keys: Array) -> Array:
         _, theirs, ours = np.intersect1d(keys, self.keys, assume_unique=True, return_indices=True)
@@ -106,9 +97,8 @@ def fit_logistic(features: "csr_matrix", targets: Array, classes: int, c: float)
 
     def objective(point: Array) -> tuple[float, Array]:
         weights, bias = np.split(unpacked(point), [columns], axis=1)
-        logits = (
-            np.ascontiguousarray((features @ weights.T).T) + bias
-        )  # (classes, rows), for fast sums over classes
+        # (classes, rows), for fast sums over classes
+        logits = np.ascontiguousarray((features @ weights.T).T) + bias
         logits -= logits.max(0)
         errors = exact.exp(logits)
         totals = errors.sum(0)
@@ -123,9 +113,8 @@ def fit_logistic(features: "csr_matrix", targets: Array, classes: int, c: float)
 
 
 def _minimise(objective: Callable[[Array], tuple[float, Array]], point: Array) -> Array:
-    history: deque[tuple[Array, Array, float]] = deque(
-        maxlen=MEMORY
-    )  # move, change of gradient, their product
+    # Each step's move, its change of gradient, and their product.
+    history: deque[tuple[Array, Array, float]] = deque(maxlen=MEMORY)
     value, gradient = objective(point)
     for _ in range(MAX_STEPS):
         if np.abs(gradient).max() < TOLERANCE:

@@ -33,22 +33,6 @@ class Perceptron:
     output_bias: Array
 
     @classmethod
-    def fit(
-        cls,
-        numbers: Array,
-        vectors: Array,
-        targets: Array,
-        classes: int,
-        settings: PerceptronSettings,
-        seed: int,
-    ) -> "Perceptron":
-        from dlstm.learning.perceptron_training import train  # Numba, and prediction needs none of it
-
-        mean, deviation = np.nan_to_num(numbers).mean(0), np.nan_to_num(numbers).std(0) + 1e-6
-        weights = train(_inputs(numbers, vectors, mean, deviation), targets, classes, settings, seed)
-        return cls(mean, deviation, **{name: own.T for name, own in weights.items()})
-
-    @classmethod
     def cross_fit(
         cls,
         numbers: Array,
@@ -60,12 +44,19 @@ class Perceptron:
         seed: int,
     ) -> tuple["Perceptron", Array]:
         """As `Lexicon.cross_fit`."""
+        from dlstm.learning.perceptron_training import train  # Numba, and prediction needs none of it
+
+        def fit(numbers: Array, vectors: Array, targets: Array) -> Perceptron:
+            mean, deviation = np.nan_to_num(numbers).mean(0), np.nan_to_num(numbers).std(0) + 1e-6
+            weights = train(_inputs(numbers, vectors, mean, deviation), targets, classes, settings, seed)
+            return cls(mean, deviation, **{name: own.T for name, own in weights.items()})
+
         held_out = np.zeros((len(targets), classes))
         for fold in np.unique(folds):
             inside = folds == fold
-            model = cls.fit(numbers[~inside], vectors[~inside], targets[~inside], classes, settings, seed)
+            model = fit(numbers[~inside], vectors[~inside], targets[~inside])
             held_out[inside] = model.predict(numbers[inside], vectors[inside])
-        return cls.fit(numbers, vectors, targets, classes, settings, seed), held_out
+        return fit(numbers, vectors, targets), held_out
 
     def predict(self, numbers: Array, vectors: Array) -> Array:
         inputs = _inputs(numbers, vectors, self.mean, self.deviation)

@@ -62,26 +62,18 @@ class Trees:
                 nodes.append((LEAF, node["leaf_value"], [0, 0, 0]))
             else:
                 left, right = add(node["left_child"]), add(node["right_child"])
+                threshold = node["threshold"]
                 # Where training saw no NaN, LightGBM reads one as 0.
-                nan_goes_left = (
-                    node["default_left"] if node["missing_type"] == "NaN" else node["threshold"] >= 0
-                )
-                nodes.append(
-                    (
-                        node["split_feature"],
-                        node["threshold"],
-                        [left, right, left if nan_goes_left else right],
-                    )
-                )
+                nan_goes_left = node["default_left"] if node["missing_type"] == "NaN" else threshold >= 0
+                children = [left, right, left if nan_goes_left else right]
+                nodes.append((node["split_feature"], threshold, children))
             return len(nodes) - 1
 
-        roots = np.array(
-            [add(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]], np.int32
-        )
+        roots = [add(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
         tested, values, children = zip(*nodes, strict=True)
         return cls(
             objective,
-            roots.reshape(-1, classes),
+            np.array(roots, np.int32).reshape(-1, classes),
             np.array(tested, np.int16),
             np.array(values),
             np.array(children, np.int32),
@@ -89,12 +81,8 @@ class Trees:
 
     def predict(self, features: Array) -> Array:
         """Probabilities of the second class or of all classes, or values."""
-        totals = np.concatenate(
-            [
-                self._sums(features[start : start + ROWS_AT_ONCE])
-                for start in range(0, len(features), ROWS_AT_ONCE)
-            ]
-        )
+        blocks = np.split(features, range(ROWS_AT_ONCE, len(features), ROWS_AT_ONCE))
+        totals = np.concatenate(list(map(self._sums, blocks)))
         if self.objective == "multiclass":
             return exact.softmax(totals)
         return np.asarray(1 / (1 + exact.exp(-totals[:, 0])) if self.objective == "binary" else totals[:, 0])
@@ -105,18 +93,14 @@ class Trees:
         while len(moving):
             current = nodes[moving]
             tested = features[moving // self.roots.size, self.features[current]]
-            nodes[moving] = reached = self.children[
-                current, (tested > self.values[current]) + 2 * np.isnan(tested)
-            ]
+            branch = (tested > self.values[current]) + 2 * np.isnan(tested)
+            nodes[moving] = reached = self.children[current, branch]
             moving = moving[self.features[reached] != LEAF]
         return np.asarray(self.values[nodes].reshape(-1, *self.roots.shape).sum(1))
 
     def save(self, path: Path) -> None:
-        save_tensors(
-            path,
-            {name: array for name, array in vars(self).items() if name != "objective"},
-            objective=self.objective,
-        )
+        arrays = {name: array for name, array in vars(self).items() if name != "objective"}
+        save_tensors(path, arrays, objective=self.objective)
 
     @classmethod
     def load(cls, path: Path) -> "Trees":

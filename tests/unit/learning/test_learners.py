@@ -26,7 +26,8 @@ def test_the_lexicon_is_scikit_learns_logistic_regression(classes):
     rows = [[f"own {target}{random.integers(3)}", f"noise {random.integers(9)}"] for target in targets]
     matrix = DictVectorizer().fit_transform([dict.fromkeys(row, 1) for row in rows]).toarray()
     expected = LogisticRegression(C=0.5).fit(matrix, targets).predict_proba(matrix)
-    found = Lexicon.fit(rows, targets, 3, 0.5).predict([[*row, "never seen"] for row in rows])
+    model, _ = Lexicon.cross_fit(rows, targets, 3, 0.5, np.arange(80) % 2)
+    found = model.predict([[*row, "never seen"] for row in rows])
     np.testing.assert_allclose(found[:, classes], expected, atol=0.01)
 
 
@@ -77,7 +78,9 @@ def test_the_perceptron_learns_what_no_line_can(tmp_path):
     numbers = np.random.default_rng(0).normal(size=(600, 2))
     targets, nothing = (numbers.prod(1) > 0).astype(int), np.zeros((600, 0))
     settings = PerceptronSettings(epochs=60, learning_rate=0.02, dropout=0.1)
-    Perceptron.fit(numbers[:500], nothing[:500], targets[:500], 2, settings, 1).save(tmp_path / "model")
+    folds = np.arange(500) % 2
+    model, _ = Perceptron.cross_fit(numbers[:500], nothing[:500], targets[:500], 2, folds, settings, 1)
+    model.save(tmp_path / "model")
     found = Perceptron.load(tmp_path / "model").predict(numbers[500:], nothing[500:]).argmax(1)
     assert (found == targets[500:]).mean() > 0.9
 
