@@ -27,13 +27,9 @@ NEGATIONS = frozenset({"not", "n't", "never"})
 def base_chunks(parse: Sentence) -> list[tuple[str, Chunk]]:
     """Runs of tokens that belong to one noun, verb or other head, each with its kind."""
     owners = [_owner(parse, index) for index in range(len(parse.tokens))]
-    for index in range(
-        1, len(owners) - 1
-    ):  # what stands inside a phrase: "black and white cat", "well - known"
-        later = [
-            position for position in range(index + 1, len(owners)) if owners[position] == owners[index - 1]
-        ]
-        if later and _kind(parse, owners[index - 1]) == NOUN and later[0] - index <= 3:
+    # What stands inside a phrase: "black and white cat", "well - known".
+    for index in range(1, len(owners) - 1):
+        if owners[index - 1] in owners[index + 1 : index + 4] and _kind(parse, owners[index - 1]) == NOUN:
             owners[index] = owners[index - 1]
     chunks: list[tuple[str, Chunk]] = []
     for index, owner in enumerate(owners):

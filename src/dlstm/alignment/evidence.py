@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dlstm.alignment.words import Words, same_root
+from dlstm.alignment.words import Words
 from dlstm.support import exact
 from dlstm.support.arrays import Array
 from dlstm.text.chunked import ChunkedPair
@@ -41,13 +41,10 @@ class Evidence:
         cls, pair: ChunkedPair, parses: Mapping[str, Sentence], vectors: WordVectors, paraphrase_cosine: float
     ) -> "Evidence":
         first, second = (Words(parses[text], vectors) for text in pair.texts)
-        identical = first.forms[:, None] == second.forms
         cosines = exact.product(first.vectors, second.vectors.T).astype(np.float32)
-        aligned = _Alignment(first, second, cosines >= paraphrase_cosine).run()
-        # Equal words have a cosine of 1, with or without a vector.
-        measures = np.stack(
-            [identical, same_root(first, second), np.maximum(cosines, identical), aligned], -1
-        )
+        aligner = _Alignment(first, second, cosines >= paraphrase_cosine)
+        cosines = np.maximum(cosines, aligner.identical)  # equal words have 1, with or without a vector
+        measures = np.stack([aligner.identical, aligner.same_root, cosines, aligner.run()], -1)
         return cls(first, second, measures * (first.is_word[:, None] & second.is_word)[..., None])
 
 
@@ -55,7 +52,8 @@ class _Alignment:
     def __init__(self, first: Words, second: Words, paraphrases: Array) -> None:
         self.first, self.second = first, second
         self.identical = first.forms[:, None] == second.forms
-        self.similarity = np.where(self.identical | same_root(first, second), 1, PARAPHRASE * paraphrases)
+        self.same_root = (first.stems[:, None] == second.stems) | (first.lemmas[:, None] == second.lemmas)
+        self.similarity = np.where(self.identical | self.same_root, 1, PARAPHRASE * paraphrases)
         self.content = first.is_content[:, None] & second.is_content
         self.aligned = np.zeros_like(self.identical)
 
@@ -65,9 +63,8 @@ class _Alignment:
         self._groups(self.second, self.first, self.aligned.T)
         names = _is_name(self.first)[:, None] & _is_name(self.second)
         self._greedy(names & self.identical, self._window_context, needs_context=False)
-        self._greedy(
-            self.content, lambda i, j: self._dependency_context(i, j, self.similarity * self.content)
-        )
+        alike = self.similarity * self.content
+        self._greedy(self.content, lambda i, j: self._dependency_context(i, j, alike))
         self._greedy(self.content, self._window_context, needs_context=False)
         self._greedy(~self.content, lambda i, j: self._dependency_context(i, j, self.aligned))
         self._greedy(~self.content, self._aligned_neighbours)
@@ -92,17 +89,13 @@ class _Alignment:
         forms, is_name = other.forms.tolist(), _is_name(other)
         for i, token in enumerate(one.parse.tokens):
             parts, letters = token.lower().split("-"), list(token.lower().replace(".", ""))
+            is_acronym = token.isupper() and len(letters) > 1
             for j in range(len(other)):
-                if len(parts) > 1 and forms[j : j + len(parts)] == parts:
-                    span = slice(j, j + len(parts))
-                elif (
-                    token.isupper()
-                    and len(letters) > 1
-                    and [form[0] for form in forms[j : j + len(letters)]] == letters
-                ):
-                    span = slice(j, j + len(letters))
-                    if not is_name[span].all():
-                        continue
+                words, names = slice(j, j + len(parts)), slice(j, j + len(letters))
+                if len(parts) > 1 and forms[words] == parts:
+                    span = words
+                elif is_acronym and [form[0] for form in forms[names]] == letters and is_name[names].all():
+                    span = names
                 else:
                     continue
                 if not aligned[i].any() and not aligned[:, span].any():
@@ -134,14 +127,9 @@ class _Alignment:
         return float(near[max(i - WINDOW, 0) : i + WINDOW + 1, max(j - WINDOW, 0) : j + WINDOW + 1].sum())
 
     def _aligned_neighbours(self, i: int, j: int) -> float:
-        return float(
-            sum(
-                0 <= i + step < len(self.first)
-                and 0 <= j + step < len(self.second)
-                and self.aligned[i + step, j + step]
-                for step in (-1, 1)
-            )
-        )
+        rows, columns = self.aligned.shape
+        neighbours = (i - 1, j - 1), (i + 1, j + 1)
+        return float(sum(0 <= k < rows and 0 <= m < columns and self.aligned[k, m] for k, m in neighbours))
 
 
 def _is_name(words: Words) -> Array:

@@ -47,9 +47,3 @@ def link_groups(pair: ChunkedPair, groups: list[Group]) -> ChunkedPair:
         return tuple(sorted(index for chunk in group[side] for index in pair.chunks[side][chunk]))
 
     return pair.with_links(Link(tokens(group, 0), tokens(group, 1)) for group in groups)
-
-
-def chunk_starts(pair: ChunkedPair) -> tuple[Array, Array]:
-    """For `ufunc.reduceat`: chunks are runs of tokens that cover the sentence."""
-    first, second = (np.array([chunk[0] for chunk in chunks]) for chunks in pair.chunks)
-    return first, second

@@ -9,7 +9,7 @@ import numpy as np
 from dlstm.alignment.evidence import Evidence
 from dlstm.alignment.joint.data import NOT_LEARNT, Cell, Segments, assign_folds, with_noise
 from dlstm.alignment.joint.model import JointModel
-from dlstm.alignment.matching import add_satellites, chunk_starts, link_groups, main_nodes
+from dlstm.alignment.matching import add_satellites, link_groups, main_nodes
 from dlstm.alignment.settings import AlignSettings, CurveSettings, JointSettings
 from dlstm.metrics.ists import PUNCTUATION, Scorer
 from dlstm.metrics.scores import pearson
@@ -46,18 +46,17 @@ GRID = {
 def align(pair: ChunkedPair, evidence: Evidence, weights: Weights) -> ChunkedPair:
     mix = np.array([weights.lower_case, weights.stem_or_lemma, weights.cosine, weights.word_aligner])
     matrix = (evidence.measures * (mix / mix.sum())).sum(-1)
-    starts = chunk_starts(pair)
+    # For `reduceat`: chunks are runs of tokens that cover the sentence.
+    starts = [[chunk[0] for chunk in chunks] for chunks in pair.chunks]
     matched, sizes = [], []
     for side, (words, rows) in enumerate(((evidence.first, matrix), (evidence.second, matrix.T))):
         importance = np.where(words.is_content, 1, weights.function_word * words.is_word) + 1e-9
-        best = np.maximum.reduceat(
-            rows, starts[1 - side], axis=1
-        )  # each token's best match in each other chunk
+        # Each token's best match in each other chunk.
+        best = np.maximum.reduceat(rows, starts[1 - side], axis=1)
         matched.append(np.add.reduceat(best * importance[:, None], starts[side]))
         sizes.append(np.add.reduceat(importance, starts[side])[:, None])
-    lengths = [
-        [_power(size, weights.length_exponent) for size in row] for row in (sizes[0] + sizes[1].T).tolist()
-    ]
+    totals = (sizes[0] + sizes[1].T).tolist()
+    lengths = [[_power(size, weights.length_exponent) for size in row] for row in totals]
     strength = (matched[0] + matched[1].T) / lengths
     groups = main_nodes(strength, weights.main_threshold)
     add_satellites(groups, (matched[0] / sizes[0], matched[1] / sizes[1]), weights.satellite_threshold)
@@ -83,12 +82,10 @@ def tune(
 ) -> tuple[Weights, float]:
     """Coordinate ascent on the training pairs' Ali F1."""
     scorer = Scorer(gold)
-    scores: dict[Weights, float] = {}
 
+    @functools.cache
     def score(weights: Weights) -> float:
-        if weights not in scores:
-            scores[weights] = scorer.score(align_all(pairs, evidence, weights))["ali"]
-        return scores[weights]
+        return scorer.score(align_all(pairs, evidence, weights))["ali"]
 
     best = Weights()
     for _ in range(settings.tuning_rounds):
@@ -103,9 +100,8 @@ def align_on_shared_tokens(pair: ChunkedPair) -> ChunkedPair:
         [{tokens[index].lower() for index in chunk} - PUNCTUATION for chunk in chunks]
         for tokens, chunks in zip(pair.tokens, pair.chunks, strict=True)
     )
-    return link_groups(
-        pair, main_nodes(np.array([[len(one & other) for other in second] for one in first]), 0)
-    )
+    shared = np.array([[len(one & other) for other in second] for one in first])
+    return link_groups(pair, main_nodes(shared, 0))
 
 
 def learning_curves(
@@ -115,20 +111,17 @@ def learning_curves(
     folds = assign_folds(data.owners, curves.folds, seed)
     learnt = data.labels != NOT_LEARNT
     settings = settings.model_copy(update={"epochs": curves.epochs})
-    model = JointModel(
-        cell, data.table.shape[1], settings, [seed + fold for fold in range(curves.folds)], device
-    )
+    seeds = [seed + fold for fold in range(curves.folds)]
+    model = JointModel(cell, data.table.shape[1], settings, seeds, device)
     history: dict[str, list[list[float]]] = {}
     for _ in model.epochs(data, [np.flatnonzero(folds != fold) for fold in range(curves.folds)]):
         scores, probabilities = model.predict(data)
+        is_right = probabilities.argmax(-1) == data.labels
         for part, is_held_out in (("train", False), ("held_out", True)):
             chosen = [learnt & ((folds == fold) == is_held_out) for fold in range(curves.folds)]
             # With one label per link, micro F is the share of right labels.
             history.setdefault(f"label_f_{part}", []).append(
-                [
-                    float((probabilities[fold, rows].argmax(-1) == data.labels[rows]).mean())
-                    for fold, rows in enumerate(chosen)
-                ]
+                [float(is_right[fold, rows].mean()) for fold, rows in enumerate(chosen)]
             )
             history.setdefault(f"score_pearson_{part}", []).append(
                 [float(pearson(scores[fold, rows], data.scores[rows])) for fold, rows in enumerate(chosen)]

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from dlstm.support.arrays import Array
 from dlstm.text.chunked import ChunkedPair, bare
 from dlstm.text.english import FUNCTION_TAGS, stem
 from dlstm.text.parsers import Parser
@@ -33,14 +32,8 @@ class Words:
         return len(self.forms)
 
 
-def same_root(first: Words, second: Words) -> Array:
-    """(first, second) bool: the same stem or the same lemma."""
-    return np.asarray((first.stems[:, None] == second.stems) | (first.lemmas[:, None] == second.lemmas))
-
-
 def parse_given_tokens(parser: Parser, pairs: Iterable[ChunkedPair]) -> dict[str, Sentence]:
     """One parse per distinct sentence, with exactly as many tokens as it was given."""
     tokens = {text: words for pair in pairs for text, words in zip(pair.texts, pair.tokens, strict=True)}
-    return dict(
-        zip(tokens, parser.parse_tokens([list(map(bare, words)) for words in tokens.values()]), strict=True)
-    )
+    parses = parser.parse_tokens([list(map(bare, words)) for words in tokens.values()])
+    return dict(zip(tokens, parses, strict=True))

@@ -28,20 +28,24 @@ def product(left: Array, right: Array) -> Array:
 
 def sums(chosen: Array, rows: Array) -> Array:
     """`chosen @ rows` where `chosen` holds only 0 and 1, and so needs no rounding of its own."""
-    return np.asarray(
-        chosen.astype(float) @ _rounded(rows, DOUBLE_BITS - len(rows).bit_length(), None) + 0.0, rows.dtype
-    )
+    bits = DOUBLE_BITS - len(rows).bit_length()
+    return np.asarray(chosen.astype(float) @ _rounded(rows, bits, None) + 0.0, rows.dtype)
 
 
 def _rounded(matrix: Array, bits: int, axis: int | None) -> Array:
     _, exponents = np.frexp(np.abs(matrix).max(axis, keepdims=True, initial=0))
-    unit = np.ldexp(1.0, exponents - bits)
-    return np.asarray(np.rint(matrix / unit) * unit)
+    step = np.ldexp(1.0, exponents - bits)
+    return np.asarray(np.rint(matrix / step) * step)
 
 
 def norm(vectors: Array) -> Array:
     """Along the last axis. `np.linalg.norm` gives a single vector to BLAS."""
     return np.asarray(np.sqrt((vectors * vectors).sum(-1)))
+
+
+def unit(vectors: Array) -> Array:
+    """Of length 1 along the last axis. Zeros stay zeros."""
+    return np.asarray(vectors / np.maximum(norm(vectors)[..., None], 1e-9))
 
 
 def exp(x: Any) -> Any:

@@ -67,11 +67,8 @@ def summed_up() -> Iterator[None]:
     latest: dict[str, logging.LogRecord] = {}
 
     def is_shown(record: logging.LogRecord) -> bool:
-        if (
-            record.levelno != logging.WARNING
-            or not record.name.startswith("dlstm")
-            or record.name == __name__
-        ):
+        is_ours = record.name.startswith("dlstm") and record.name != __name__
+        if record.levelno != logging.WARNING or not is_ours:
             return True
         if latest.get(kind := str(record.msg)) is not record:  # each handler asks in turn
             counts[kind] += 1
@@ -93,12 +90,8 @@ def summed_up() -> Iterator[None]:
             handler.removeFilter(is_shown)
         for kind, count in counts.items():
             if count > SHOWN:
-                log.warning(
-                    "%d more like this, %d in all. The last: %s",
-                    count - SHOWN,
-                    count,
-                    latest[kind].getMessage(),
-                )
+                last = latest[kind].getMessage()
+                log.warning("%d more like this, %d in all. The last: %s", count - SHOWN, count, last)
 
 
 class _Notes(logging.Handler):

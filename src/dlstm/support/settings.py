@@ -74,9 +74,8 @@ def explain(error: ValidationError, model: type[BaseModel], place: str = "") -> 
     lines = []
     for problem in error.errors():
         location = problem["loc"]
-        key = (
-            place + "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location)
-        ).lstrip(".")
+        steps = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location)
+        key = (place + steps).lstrip(".")
         if location[-1:] == ("[key]",):
             key, message = ".".join(map(str, location[:-1])), "a name must be text; put it in quotes"
         elif problem["type"] in ("extra_forbidden", "invalid_key"):

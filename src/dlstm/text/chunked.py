@@ -21,10 +21,6 @@ class Link:
     score: float | None = 5
 
     @property
-    def is_aligned(self) -> bool:
-        return bool(self.first and self.second)
-
-    @property
     def sides(self) -> tuple[Chunk, Chunk]:
         return self.first, self.second
 
@@ -46,12 +42,11 @@ class ChunkedPair:
 
     @property
     def aligned(self) -> list[Link]:
-        return [link for link in self.links if link.is_aligned]
+        return [link for link in self.links if link.first and link.second]
 
     def words(self, link: Link) -> tuple[list[str], list[str]]:
-        return [self.tokens[0][index] for index in link.first], [
-            self.tokens[1][index] for index in link.second
-        ]
+        first, second = self.tokens
+        return [first[index] for index in link.first], [second[index] for index in link.second]
 
     def with_links(self, aligned: Iterable[Link]) -> "ChunkedPair":
         """With these links, and a NOALI link for each chunk that they leave out."""

@@ -81,17 +81,12 @@ def install_from_conda_forge(tool: str, site_packages: Path, model: str = DEFAUL
         failed = subprocess.run(
             [tool, "create", "--prefix", str(prefix), *options, *packages], stdout=sys.stderr
         ).returncode
-        return not failed and _copy_model(prefix, site_packages, model)
-
-
-def _copy_model(unpacked: Path, site_packages: Path, model: str) -> bool:
-    record = next(unpacked.rglob(f"{model}-{VERSION}.dist-info"), None)
-    if record is None:
-        return False
-    for folder in (record, record.with_name(model)):  # the importable one last
-        with atomic(site_packages / folder.name) as partial:
-            shutil.copytree(folder, partial)
-    return True
+        if failed or not (record := next(prefix.rglob(f"{model}-{VERSION}.dist-info"), None)):
+            return False
+        for folder in (record, record.with_name(model)):  # the importable one last
+            with atomic(site_packages / folder.name) as partial:
+                shutil.copytree(folder, partial)
+        return True
 
 
 def install_stanza_models(package: str = "default", folder: str | None = None) -> None:

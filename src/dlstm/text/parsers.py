@@ -2,9 +2,9 @@
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dlstm.support.device import small_network_device
 from dlstm.support.errors import DlstmError
@@ -21,9 +21,10 @@ STANZA_PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
 
 class Parser(ABC):
     version: str
+    _tokenizer: Callable[[str], Iterable[Any]]  # spaCy's
 
-    @abstractmethod
-    def tokenize(self, text: str) -> list[str]: ...
+    def tokenize(self, text: str) -> list[str]:
+        return [token.text for token in self._tokenizer(text)]
 
     @abstractmethod
     def parse_tokens(self, sentences: Sequence[list[str]], tagged: bool = True) -> list[Sentence]:
@@ -43,10 +44,8 @@ class SpacyParser(Parser):
         self._nlp = load_spacy(model)
         if "parser" not in self._nlp.pipe_names:
             raise DlstmError(f"The spaCy model {model} has no parser. Set parse.spacy_model to one that has.")
+        self._tokenizer = self._nlp.tokenizer
         self.version = f"spaCy {self._nlp.meta['lang']}_{self._nlp.meta['name']} {self._nlp.meta['version']}"
-
-    def tokenize(self, text: str) -> list[str]:
-        return [token.text for token in self._nlp.tokenizer(text)]
 
     def parse_tokens(self, sentences: Sequence[list[str]], tagged: bool = True) -> list[Sentence]:
         from spacy.tokens import Doc
@@ -57,10 +56,9 @@ class SpacyParser(Parser):
             for words in sentences
         )
         skipped = [] if tagged else ["tagger", "attribute_ruler", "lemmatizer"]
+        parsed = self._nlp.pipe(docs, batch_size=BATCH_SIZE, disable=skipped)
         parses = []
-        for words, doc in zip(
-            sentences, self._nlp.pipe(docs, batch_size=BATCH_SIZE, disable=skipped), strict=True
-        ):
+        for words, doc in zip(sentences, parsed, strict=True):
             tags = [token.tag_ for token in doc]
             heads = [ROOT if token.head.i == token.i else token.head.i for token in doc]
             tree = to_universal(words, tags, heads, [token.dep_ for token in doc])
@@ -93,9 +91,6 @@ class StanzaParser(Parser):
         # spaCy's rule-based tokenizer splits clitics as UD does, and gives both backends the same tokens.
         self._tokenizer = spacy.blank("en").tokenizer
         self.version = f"Stanza {stanza.__version__} {package}"
-
-    def tokenize(self, text: str) -> list[str]:
-        return [token.text for token in self._tokenizer(text)]
 
     def parse_tokens(self, sentences: Sequence[list[str]], tagged: bool = True) -> list[Sentence]:
         if not sentences:

@@ -7,30 +7,15 @@ The shape of the result depends on words and labels alone, so a mask needs no ta
 
 from collections.abc import Collection, Sequence
 
+from dlstm.text.english import word_set
 from dlstm.text.sentence import ROOT
 
-BE = frozenset(
-    {"be", "am", "is", "are", "was", "were", "been", "being", "'s", "'re", "'m", "s", "r", "m", "ai"}
-)
-PREPOSITIONS = frozenset({"prep", "agent", "dative"})
+BE = word_set("be am is are was were been being 's 're 'm s r m ai")
+PREPOSITIONS = word_set("prep agent dative")
 # Adverbs that can be the predicate of a copula: "the dog is outside".
-PREDICATIVE_ADVERBS = frozenset(
-    {"here", "there", "where", "how", "why", "when", "out", "outside", "inside", "outdoors", "indoors"}
-    | {
-        "in",
-        "on",
-        "off",
-        "up",
-        "down",
-        "back",
-        "away",
-        "over",
-        "around",
-        "home",
-        "well",
-        "nearby",
-        "together",
-    }
+PREDICATIVE_ADVERBS = word_set(
+    "here there where how why when out outside inside outdoors indoors in on off up down back away over around "
+    "home well nearby together"
 )
 RENAMED = {
     "ROOT": "root",
@@ -98,11 +83,8 @@ def to_universal(
 
     relations = []
     for index, (head, label) in enumerate(zip(tree.heads, tree.labels, strict=True)):
-        if (
-            label == "prep"
-            and tags[head].startswith(("NN", "PRP", "CD"))
-            and not tree.children(head, {"cop"})
-        ):
+        is_under_noun = tags[head].startswith(("NN", "PRP", "CD"))
+        if label == "prep" and is_under_noun and not tree.children(head, {"cop"}):
             label = "nmod"
         elif label == "aux" and tree.words[index] == "to":
             label = "mark"

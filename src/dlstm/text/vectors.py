@@ -110,14 +110,12 @@ class WordVectors:
     def matrix(self, words: Sequence[str]) -> Array:
         """(words, dimension), with a row of zeros for an unknown word."""
         zero = np.zeros(self.dimension, np.float32)
-        return np.array([self.by_word.get(word, zero) for word in words], np.float32).reshape(
-            -1, self.dimension
-        )
+        rows = [self.by_word.get(word, zero) for word in words]
+        return np.array(rows, np.float32).reshape(-1, self.dimension)
 
     def directions(self, words: Sequence[str]) -> Array:
         """`matrix` with rows of length 1, whose products are cosines."""
-        matrix = self.matrix(words)
-        return np.asarray(matrix / np.maximum(exact.norm(matrix)[:, None], 1e-9))
+        return exact.unit(self.matrix(words))
 
     def save(self, path: Path) -> None:
         words = sorted(self.by_word)

@@ -20,16 +20,15 @@ def read_wa(path: Path, needs_sentences: bool = True) -> list[ChunkedPair]:
     """Pairs with their links, and no chunks. A system's file need not repeat the sentences."""
     pairs: list[ChunkedPair] = []
     openings: list[int] = []
-    sentences: list[list[list[str]]] = []
     for number, line in enumerate(read_lines(path), 1):
         line = line.lstrip()
-        if pairs and line.startswith("//") and len(sentences[-1]) < 2:
+        if pairs and line.startswith("//") and not pairs[-1].tokens[1]:
+            first, second = pairs[-1].tokens
             # Split at each single space, as the official scorer does: indices count that way.
-            sentences[-1].append(line[2:].removeprefix(" ").rstrip().split(" "))
+            (second if first else first).extend(line[2:].removeprefix(" ").rstrip().split(" "))
         elif opening := OPENING.match(line):
             pairs.append(ChunkedPair(opening[1], ([], []), ([], []), []))
             openings.append(number)
-            sentences.append([])
         elif "<==>" in line and not re.fullmatch(r"\d+ \S+ :\s*", line):  # that is a token's own line
             try:
                 if not pairs:
@@ -41,13 +40,11 @@ def read_wa(path: Path, needs_sentences: bool = True) -> list[ChunkedPair]:
         raise DlstmError(
             f"{path} has no alignment line, such as `1 2 <==> 1 // EQUI // 5 //`. Is it a .wa file?"
         )
-    for pair, number, found in zip(pairs, openings, sentences, strict=True):
-        if needs_sentences and len(found) < 2:
+    for pair, number in zip(pairs, openings, strict=True):
+        if needs_sentences and not pair.tokens[1]:
             raise DlstmError(
                 f"{path}, line {number}: the pair's two sentences must follow, each after `// `."
             )
-        for tokens, words in zip(pair.tokens, found, strict=False):
-            tokens.extend(words)
     return pairs
 
 
@@ -116,10 +113,7 @@ def read_ists(root: Path, dataset: str, split: str) -> list[ChunkedPair]:
     if dataset.startswith("2015"):  # no chunk files, but each side of a link is one chunk
         return list(map(with_linked_chunks, pairs))
     first, second = (_chunks_of_side(root / f"{stem}sent{side + 1}", pairs, side) for side in (0, 1))
-    return [
-        replace(pair, chunks=chunks)
-        for pair, chunks in zip(pairs, zip(first, second, strict=True), strict=True)
-    ]
+    return [replace(pair, chunks=(one, two)) for pair, one, two in zip(pairs, first, second, strict=True)]
 
 
 def with_linked_chunks(pair: ChunkedPair) -> ChunkedPair:

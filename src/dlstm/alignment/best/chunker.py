@@ -36,10 +36,8 @@ def boundary_features(words: Words) -> tuple[Array, list[list[str]]]:
     def at(values: Sequence[str], index: int) -> str:
         return values[index] if 0 <= index < count else "^"
 
-    forms, shapes = (
-        words.forms.tolist(),
-        ["X" if token[:1].isupper() else "d" if token[:1].isdigit() else "x" for token in parse.tokens],
-    )
+    forms = words.forms.tolist()
+    shapes = ["X" if token[:1].isupper() else "d" if token[:1].isdigit() else "x" for token in parse.tokens]
     numbers, names = [], []
     for index in range(count):
         before = max(index - 1, 0)
@@ -50,18 +48,8 @@ def boundary_features(words: Words) -> tuple[Array, list[list[str]]]:
             for starts in (base_starts, rule_starts)
             for step in (-1, 0, 1)
         ]
-        numbers.append(
-            [
-                index,
-                count - index,
-                *reach,
-                siblings,
-                *near,
-                *words.is_content[[before, index]],
-                *words.is_word[[before, index]],
-                *style,
-            ]
-        )
+        word_kinds = [*words.is_content[[before, index]], *words.is_word[[before, index]]]
+        numbers.append([index, count - index, *reach, siblings, *near, *word_kinds, *style])
         rule = f"{rule_starts[index]:d}{base_starts[index]:d}"
         row = [
             f"rule {rule} {at(kinds, index - 1)}{kinds[index]}",
@@ -117,9 +105,8 @@ class Chunker:
 
     def chunk(self, sentences: Sequence[Words]) -> list[list[Chunk]]:
         numbers, names = _features(sentences)
-        return _as_chunks(
-            self.trees.predict(with_neighbours(numbers, self.lexicon.predict(names))), sentences
-        )
+        features = with_neighbours(numbers, self.lexicon.predict(names))
+        return _as_chunks(self.trees.predict(features), sentences)
 
 
 def _features(sentences: Sequence[Words]) -> tuple[Array, list[list[str]]]:

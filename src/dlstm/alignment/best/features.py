@@ -1,6 +1,7 @@
 """Lexical and syntactic features of two segments, one from each sentence."""
 
 import functools
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -57,18 +58,15 @@ class _Side:
         self.position = (self.starts + self.ends + 1) / 2 / count
         self.content = self.member & words.is_content
         self.function = self.member & words.is_word & ~words.is_content
-        self.centres = _unit(
-            exact.sums(np.where(self.content.any(1, keepdims=True), self.content, self.member), words.vectors)
-        )
+        counted = np.where(self.content.any(1, keepdims=True), self.content, self.member)
+        self.centres = exact.unit(exact.sums(counted, words.vectors))
         values = np.array([_magnitude(form) for form in words.forms.tolist()])
         self.magnitude = np.fmax.reduce(np.where(self.member, values, np.nan), axis=1)
-        self.tag = np.array([_rank(parse.tags[head], TAG_GROUPS) for head in self.heads])
-        self.relation = np.array([_rank(parse.relation(head), RELATIONS) for head in self.heads])
+        self.token_tags = np.array([_rank(tag, TAG_GROUPS) for tag in parse.tags])
+        self.token_relations = np.array([_rank(parse.relation(index), RELATIONS) for index in range(count)])
+        self.tag, self.relation = self.token_tags[self.heads], self.token_relations[self.heads]
         self.negations = self.member @ np.array([is_negation(form) for form in words.forms.tolist()], int)
-        self.tag_counts = (
-            self.member
-            @ np.eye(len(TAG_GROUPS) + 1, dtype=int)[[_rank(tag, TAG_GROUPS) for tag in parse.tags]][:, :10]
-        )
+        self.tag_counts = self.member @ (self.token_tags[:, None] == np.arange(10)).astype(int)
 
     def description(self) -> list[Array]:
         words = self.words
@@ -78,8 +76,8 @@ class _Side:
             self.tag,
             self.relation,
             self.negations,
-            np.array([_rank(words.parse.tags[index], TAG_GROUPS) for index in self.starts]),
-            np.array([_rank(words.parse.relation(index), RELATIONS) for index in self.governors]),
+            self.token_tags[self.starts],
+            self.token_relations[self.governors],
             np.full(len(self.member), len(words)),
             np.full(len(self.member), np.isin(words.forms, ["a", "the"]).mean()),
             words.vectors[self.heads].any(1),
@@ -112,7 +110,7 @@ class _Side:
     def leftovers(self, other: "_Side", measures: Array) -> Array:
         """(own, other, dimension): the direction of the content words that the other segment lacks."""
         unmatched = ~((measures[..., 1] > 0).astype(int) @ other.member.T).astype(bool)
-        return _unit(exact.sums(self.content[:, None] & unmatched.T, self.words.vectors))
+        return exact.unit(exact.sums(self.content[:, None] & unmatched.T, self.words.vectors))
 
 
 def segment_features(evidence: Evidence, first: Sequence[Chunk], second: Sequence[Chunk]) -> Array:
@@ -147,9 +145,9 @@ def segment_features(evidence: Evidence, first: Sequence[Chunk], second: Sequenc
         one.relation[:, None] == two.relation,
         one.negations[:, None] != two.negations,
         np.abs(one.magnitude[:, None] - two.magnitude),  # NaN unless both have a number
-        np.array([[same_root.max(1).mean()]]),  # how alike the sentences are as a whole
-        np.array([[same_root.max(0).mean()]]),
-        np.array([[(_unit(evidence.first.vectors.sum(0)) * _unit(evidence.second.vectors.sum(0))).sum()]]),
+        same_root.max(1).mean(),  # how alike the sentences are as a whole
+        same_root.max(0).mean(),
+        (exact.unit(evidence.first.vectors.sum(0)) * exact.unit(evidence.second.vectors.sum(0))).sum(),
     ]
     features = np.empty((len(first), len(second), len(columns)), np.float32)
     for index, column in enumerate(columns):
@@ -169,16 +167,13 @@ def word_features(evidence: Evidence, first: Chunk, second: Chunk) -> list[str]:
     tags = [
         " ".join(sorted(side[word] for word in only)) for side, only in ((one, only_one), (two, only_two))
     ]
+    pairs = list(itertools.product(only_one[:4], only_two[:4]))
     return [
         *(f"first {word}" for word in only_one),
         *(f"second {word}" for word in only_two),
         *(f"either {word}" for word in only_one + only_two),
-        *(f"pair {left} {right}" for left in only_one[:4] for right in only_two[:4]),
-        *(
-            f"unordered {min(left, right)} {max(left, right)}"
-            for left in only_one[:4]
-            for right in only_two[:4]
-        ),
+        *(f"pair {left} {right}" for left, right in pairs),
+        *(f"unordered {min(pair)} {max(pair)}" for pair in pairs),
         f"heads {min(heads)} {max(heads)}",
         f"all {only_one} {only_two}",
         f"tags {tags}",
@@ -190,11 +185,7 @@ def leftover_features(
     words: Words, segment: Chunk, matched: Array, vectors: WordVectors
 ) -> tuple[Array, list[float]]:
     """The words of a segment that are not `matched` on the other side: their direction, and their kind."""
-    left = [
-        index
-        for index, is_matched in zip(segment, matched, strict=True)
-        if not is_matched and words.is_word[index]
-    ]
+    left = [index for index in itertools.compress(segment, matched == 0) if words.is_word[index]]
     content = [index for index in left if words.is_content[index]]
     direction = (np.where(words.is_content[left], 1, 0.5)[:, None] * words.vectors[left]).sum(0)
     tokens, tags, head = words.parse.tokens, words.parse.tags, head_of(words, segment)
@@ -235,7 +226,3 @@ def _magnitude(form: str) -> float:
 
 def _rank(name: str, groups: Sequence[str]) -> int:
     return next((rank for rank, group in enumerate(groups) if name.startswith(group)), len(groups))
-
-
-def _unit(vectors: Array) -> Array:
-    return np.asarray(vectors / np.maximum(exact.norm(vectors)[..., None], 1e-9))

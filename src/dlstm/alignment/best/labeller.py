@@ -47,34 +47,30 @@ class Labeller:
         present = np.unique(link_folds)
         per_fold = JointModel("lstm", vectors.dimension, joint_settings, [seed] * len(present), device)
         per_fold.fit(data, [np.flatnonzero(link_folds != fold) for fold in present])
-        recurrent = _recurrent(per_fold, data)[
-            np.searchsorted(present, link_folds), np.arange(len(link_folds))
-        ]
+        own_models = np.searchsorted(present, link_folds)
+        recurrent = np.tile(_recurrent(per_fold, data)[own_models, np.arange(len(link_folds))], (2, 1))
         joint = JointModel("lstm", vectors.dimension, joint_settings, [seed], device).fit(data)
 
         # Every link is also learnt with its sentences swapped, which turns SPE1 into SPE2.
         both = _both_ways(examples)
         numbers, directions, names = _features(both, vectors)
-        targets, scores = _targets(both), np.tile(data.scores, 2)
-        lexicon, lexical = Lexicon.cross_fit(
-            names, targets, len(LABELS), settings.lexicon_c, np.tile(link_folds, 2)
-        )
+        targets, both_folds = _targets(both), np.tile(link_folds, 2)
+        scores = np.tile(data.scores, 2)
+        lexicon, lexical = Lexicon.cross_fit(names, targets, len(LABELS), settings.lexicon_c, both_folds)
         perceptron, neural = Perceptron.cross_fit(
-            numbers, directions, targets, len(LABELS), np.tile(link_folds, 2), settings.perceptron, seed
+            numbers, directions, targets, len(LABELS), both_folds, settings.perceptron, seed
         )
-        features = np.column_stack([numbers, lexical, neural, np.tile(recurrent, (2, 1))])
+        features = np.column_stack([numbers, lexical, neural, recurrent])
         # Each tree gets all five outputs: the share of features that suits hundreds would leave it one.
         whole = settings.label_trees.model_copy(update={"feature_share": 1.0})
-        control = Trees.fit(np.tile(recurrent, (2, 1)), targets, "multiclass", whole, seed, len(LABELS))
+        control = Trees.fit(recurrent, targets, "multiclass", whole, seed, len(LABELS))
         if lessons:
             features = np.vstack([features, _inputs(joint, lexicon, perceptron, lessons.drills, vectors)])
             both += _both_ways(lessons.drills)
             features = np.vstack([_hinted(features, both, hinter) for hinter in lessons.hinters])
             both *= len(lessons.hinters)
-            targets, scores = (
-                _targets(both),
-                np.array([link.score for pair, _ in both for link in pair.aligned]),
-            )
+            targets = _targets(both)
+            scores = np.array([link.score for pair, _ in both for link in pair.aligned])
         graded = targets != LABELS.index("EQUI")  # EQUI is 5 by definition
         graded |= not graded.any()
         label_trees = Trees.fit(features, targets, "multiclass", settings.label_trees, seed, len(LABELS))
@@ -99,9 +95,8 @@ class Labeller:
         inputs = _inputs(self.joint, self.lexicon, self.perceptron, examples, vectors)
         features = _hinted(inputs, _both_ways(examples), hinter)
         forward, backward = np.split(self.labels.predict(features), 2)
-        probabilities = (
-            forward + backward[:, [LABELS.index(MIRRORED_LABELS.get(label, label)) for label in LABELS]]
-        )
+        mirrored = [LABELS.index(MIRRORED_LABELS.get(label, label)) for label in LABELS]
+        probabilities = forward + backward[:, mirrored]
         scores = self.scores.predict(features).reshape(2, -1).mean(0)
         return relabel(pairs, (LABELS[index] for index in probabilities.argmax(1)), scores)
 

@@ -50,10 +50,8 @@ class Linker:
         features = np.column_stack([numbers, lexical[:, 1]]).astype(np.float32)
         if lessons:
             features = np.vstack([features, _inputs(lexicon, lessons.drills)])
-            examples, folds = (
-                [*examples, *lessons.drills],
-                np.append(folds, np.resize(folds, len(lessons.drills))),
-            )
+            examples = [*examples, *lessons.drills]
+            folds = np.append(folds, np.resize(folds, len(lessons.drills)))
             features = np.vstack([_hinted(features, examples, hinter) for hinter in lessons.hinters])
             examples = [*examples] * len(lessons.hinters)
             targets, row_folds = _targets(examples, np.tile(folds, len(lessons.hinters)))
@@ -63,22 +61,21 @@ class Linker:
 
         held_out = np.zeros(len(targets))
         for fold in np.unique(folds):
-            held_out[row_folds == fold] = fit(features, row_folds != fold).predict(
-                features[row_folds == fold]
-            )
+            inside = row_folds == fold
+            held_out[inside] = fit(features, ~inside).predict(features[inside])
         return cls(lexicon, fit(features), fit(_with_context(features, held_out, examples)))
 
-    def probabilities(self, examples: Sequence[Example], hinter: Hinter | None = None) -> list[Array]:
+    def link(
+        self, examples: Sequence[Example], settings: BestSettings, hinter: Hinter | None
+    ) -> list[Example]:
         features = _hinted(_inputs(self.lexicon, examples), examples, hinter)
-        return _matrices(
-            self.in_context.predict(_with_context(features, self.alone.predict(features), examples)), examples
-        )
-
-
-def decode(pair: ChunkedPair, probabilities: Array, settings: BestSettings) -> ChunkedPair:
-    groups = main_nodes(probabilities, settings.main_threshold)
-    add_satellites(groups, (probabilities, probabilities.T), settings.satellite_threshold)
-    return link_groups(pair, groups)
+        verdicts = self.in_context.predict(_with_context(features, self.alone.predict(features), examples))
+        linked = []
+        for (pair, evidence), matrix in zip(examples, _matrices(verdicts, examples), strict=True):
+            groups = main_nodes(matrix, settings.main_threshold)
+            add_satellites(groups, (matrix, matrix.T), settings.satellite_threshold)
+            linked.append((link_groups(pair, groups), evidence))
+        return linked
 
 
 def _shape(pair: ChunkedPair) -> tuple[int, int]:
@@ -185,6 +182,5 @@ def _context(verdicts: Array, pair: ChunkedPair, evidence: Evidence) -> Array:
     matched = np.zeros_like(verdicts)
     for (row,), (column,) in main_nodes(verdicts, 0.05):
         matched[row, column] = 1
-    return np.stack([*near, *rivals, np.maximum(rivals[0], rivals[3]), *attached, matched], -1).reshape(
-        rows * columns, -1
-    )
+    context = np.stack([*near, *rivals, np.maximum(rivals[0], rivals[3]), *attached, matched], -1)
+    return context.reshape(rows * columns, -1)

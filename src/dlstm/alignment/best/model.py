@@ -10,7 +10,7 @@ import numpy as np
 
 from dlstm.alignment.best.chunker import Chunker
 from dlstm.alignment.best.labeller import Labeller
-from dlstm.alignment.best.linker import Hinter, Lessons, Linker, decode
+from dlstm.alignment.best.linker import Example, Hinter, Lessons, Linker
 from dlstm.alignment.evidence import Evidence
 from dlstm.alignment.joint.data import assign_folds
 from dlstm.alignment.settings import BestSettings
@@ -45,26 +45,22 @@ class BestAligner:
         hinters: Sequence[Hinter] = (),
     ) -> tuple["BestAligner", Trees]:
         """Also the labeller's control, which is no part of the model. For the last two, see `Lessons`."""
-        evidence = [Evidence.gather(pair, parses, vectors, settings.paraphrase_cosine) for pair in gold]
+        examples = _examples(gold, parses, vectors, settings)
         folds = assign_folds(np.arange(len(gold)), settings.folds, seed)
         log.info("Learning chunks")
         chunks = [own for pair in gold for own in pair.chunks]
-        chunker, unseen = Chunker.fit(_sentences(evidence), chunks, folds.repeat(2), settings, seed)
+        chunker, unseen = Chunker.fit(_sentences(examples), chunks, folds.repeat(2), settings, seed)
         log.info("Learning links")
-        examples = list(zip(gold, evidence, strict=True))
         # Also over the chunker's own mistakes, which the linker will meet in use.
-        rechunked = _with_chunks(gold, unseen)
-        changed = [index for index, pair in enumerate(rechunked) if pair.chunks != gold[index].chunks]
-        noisy = [(rechunked[index], evidence[index]) for index in changed]
-        known = [Evidence.gather(pair, parses, vectors, settings.paraphrase_cosine) for pair in drills]
+        rechunked = _with_chunks(examples, unseen)
+        changed = [index for index, (pair, _) in enumerate(rechunked) if pair.chunks != gold[index].chunks]
+        with_noisy = examples + [rechunked[index] for index in changed]
         lessons = chunked_lessons = None
         if hinters:
-            lessons = Lessons(list(zip(drills, known, strict=True)), hinters)
-            as_in_use = _with_chunks(drills, chunker.chunk(_sentences(known)))
-            chunked_lessons = Lessons(list(zip(as_in_use, known, strict=True)), hinters)
-        linker = Linker.fit(
-            examples + noisy, np.append(folds, folds[changed]), settings, seed, chunked_lessons
-        )
+            drilled = _examples(drills, parses, vectors, settings)
+            lessons = Lessons(drilled, hinters)
+            chunked_lessons = Lessons(_with_chunks(drilled, chunker.chunk(_sentences(drilled))), hinters)
+        linker = Linker.fit(with_noisy, np.append(folds, folds[changed]), settings, seed, chunked_lessons)
         log.info("Learning labels and scores")
         labeller, control = Labeller.fit(examples, folds, vectors, settings, seed, device, lessons)
         return cls(settings, chunker, linker, labeller), control
@@ -78,14 +74,10 @@ class BestAligner:
         hinter: Hinter | None = None,
     ) -> list[ChunkedPair]:
         """Align and label, over the pairs' chunks or, with `own_chunks`, over the chunker's."""
-        evidence = [Evidence.gather(pair, parses, vectors, self.settings.paraphrase_cosine) for pair in pairs]
+        examples = _examples(pairs, parses, vectors, self.settings)
         if own_chunks:
-            pairs = _with_chunks(pairs, self.chunker.chunk(_sentences(evidence)))
-        probabilities = self.linker.probabilities(list(zip(pairs, evidence, strict=True)), hinter)
-        linked = [
-            decode(pair, matrix, self.settings) for pair, matrix in zip(pairs, probabilities, strict=True)
-        ]
-        return self.labeller.label(list(zip(linked, evidence, strict=True)), vectors, hinter)
+            examples = _with_chunks(examples, self.chunker.chunk(_sentences(examples)))
+        return self.labeller.label(self.linker.link(examples, self.settings, hinter), vectors, hinter)
 
     def save(self, folder: Path) -> None:
         with atomic(folder) as partial:
@@ -97,30 +89,29 @@ class BestAligner:
     @classmethod
     def load(cls, folder: Path) -> "BestAligner":
         def load_part(part: type[Any]) -> Any:
-            return part(
-                **{
-                    name: kind.load(folder / _file_name(part, name))
-                    for name, kind in get_type_hints(part).items()
-                }
-            )
+            kinds = get_type_hints(part)
+            return part(**{name: kind.load(folder / _file_name(part, name)) for name, kind in kinds.items()})
 
-        return cls(
-            BestSettings(**read_json(folder / "settings.json")),
-            load_part(Chunker),
-            load_part(Linker),
-            load_part(Labeller),
-        )
+        settings = BestSettings(**read_json(folder / "settings.json"))
+        return cls(settings, load_part(Chunker), load_part(Linker), load_part(Labeller))
 
 
 def _file_name(part: type[Any], name: str) -> str:
     return f"{part.__name__.lower()}-{name}.safetensors"
 
 
-def _sentences(evidence: Sequence[Evidence]) -> list[Words]:
-    return [words for known in evidence for words in (known.first, known.second)]
+def _examples(
+    pairs: Sequence[ChunkedPair], parses: Mapping[str, Sentence], vectors: WordVectors, settings: BestSettings
+) -> list[Example]:
+    return [(pair, Evidence.gather(pair, parses, vectors, settings.paraphrase_cosine)) for pair in pairs]
 
 
-def _with_chunks(pairs: Sequence[ChunkedPair], chunks: Sequence[list[Chunk]]) -> list[ChunkedPair]:
+def _sentences(examples: Sequence[Example]) -> list[Words]:
+    return [words for _, evidence in examples for words in (evidence.first, evidence.second)]
+
+
+def _with_chunks(examples: Sequence[Example], chunks: Sequence[list[Chunk]]) -> list[Example]:
     return [
-        replace(pair, chunks=(chunks[2 * index], chunks[2 * index + 1])) for index, pair in enumerate(pairs)
+        (replace(pair, chunks=(chunks[2 * index], chunks[2 * index + 1])), evidence)
+        for index, (pair, evidence) in enumerate(examples)
     ]

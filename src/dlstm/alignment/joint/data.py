@@ -13,12 +13,11 @@ from dlstm.support.errors import DlstmError
 from dlstm.text.chunked import ChunkedPair, bare
 
 if TYPE_CHECKING:
+    from dlstm.alignment.settings import JointSettings
     from dlstm.text.vectors import WordVectors
 
 LABELS = ("EQUI", "SPE1", "SPE2", "SIMI", "REL")  # OPPO is not learnt
 NOT_LEARNT = -1
-if TYPE_CHECKING:
-    from dlstm.alignment.settings import JointSettings
 
 Cell = Literal["rnn", "lstm"]
 Weights = dict[str, Array]
@@ -41,53 +40,42 @@ class Segments:
     def build(cls, pairs: Sequence[ChunkedPair], vectors: WordVectors) -> Segments:
         links = [(number, link) for number, pair in enumerate(pairs) for link in pair.aligned]
         segments = [list(map(bare, words)) for number, link in links for words in pairs[number].words(link)]
-        rows = {
-            word: row for row, word in enumerate(sorted({word for segment in segments for word in segment}))
-        }
+        vocabulary = sorted({word for segment in segments for word in segment})
+        rows = {word: row for row, word in enumerate(vocabulary)}
         time = max(map(len, segments), default=1)
         words = np.zeros((len(segments), time), np.int64)
         for index, segment in enumerate(segments):
             words[index, : len(segment)] = [rows[word] for word in segment]
+        labels = [LABELS.index(link.relation) if link.relation in LABELS else NOT_LEARNT for _, link in links]
         return cls(
-            table=vectors.matrix(list(rows)),
+            table=vectors.matrix(vocabulary),
             words=words.reshape(-1, 2, time),
             lengths=np.array(list(map(len, segments)), np.int64).reshape(-1, 2),
-            labels=np.array(
-                [LABELS.index(link.relation) if link.relation in LABELS else NOT_LEARNT for _, link in links],
-                np.int64,
-            ),
+            labels=np.array(labels, np.int64),
             scores=np.array([link.score or 0 for _, link in links], np.float32),
             owners=np.array([number for number, _ in links], np.int64),
         )
 
 
-def labelled_by_gold(system: Iterable[ChunkedPair], gold: Iterable[ChunkedPair]) -> list[ChunkedPair]:
-    """The system's links, each with the label and score of the gold link that it overlaps most.
+def with_noise(gold: Sequence[ChunkedPair], system: Sequence[ChunkedPair]) -> list[ChunkedPair]:
+    """Run 3's training data: the gold links, and the system's links that are not among them.
 
-    A link that overlaps none has nothing to inherit, and is left out.
+    Each has the label and score of the gold link that it overlaps most. One that overlaps none has nothing to
+    inherit, and is left out.
     """
-    labelled = []
-    for pair, truth in zip(system, gold, strict=True):
-        links = []
+    noisy = []
+    for truth, pair in zip(gold, system, strict=True):
+        extra = []
         for link in pair.aligned:
             overlaps = [
                 len(set(link.first) & set(other.first)) * len(set(link.second) & set(other.second))
                 for other in truth.aligned
             ]
             if any(overlaps):
-                links.append(
-                    replace(truth.aligned[int(np.argmax(overlaps))], first=link.first, second=link.second)
-                )
-        labelled.append(replace(pair, links=links))
-    return labelled
-
-
-def with_noise(gold: Sequence[ChunkedPair], system: Sequence[ChunkedPair]) -> list[ChunkedPair]:
-    """Run 3's training data: the gold links, and the system's links that are not among them."""
-    return [
-        replace(truth, links=truth.aligned + [link for link in extra.links if link not in truth.links])
-        for truth, extra in zip(gold, labelled_by_gold(system, gold), strict=True)
-    ]
+                nearest = truth.aligned[int(np.argmax(overlaps))]
+                extra.append(replace(nearest, first=link.first, second=link.second))
+        noisy.append(replace(truth, links=truth.aligned + [own for own in extra if own not in truth.links]))
+    return noisy
 
 
 def relabel(
@@ -114,20 +102,16 @@ def assign_folds(owners: Array, folds: int, seed: int) -> Array:
     return np.asarray(np.random.default_rng(seed).permutation(len(pairs))[inverse] % folds)
 
 
-def layer_sizes(cell: Cell, input_size: int, settings: JointSettings) -> dict[str, tuple[int, int]]:
+def initial_weights(cell: Cell, input_size: int, settings: JointSettings, seed: int) -> Weights:
+    """The default of Torch, which the paper used."""
     memory, hidden = settings.memory_size, settings.hidden_size
     width = 4 * memory if cell == "lstm" else memory
     sizes = {"input": (input_size, width), "recurrent": (memory, width)}
     for head, outputs in HEADS.items():
         sizes |= {f"{head}.0": (2 * memory, hidden), f"{head}.2": (hidden, outputs)}
-    return sizes
-
-
-def initial_weights(cell: Cell, input_size: int, settings: JointSettings, seed: int) -> Weights:
-    """The default of Torch, which the paper used."""
     random = np.random.default_rng([seed, 1])  # not the stream that orders the links
     weights: Weights = {}
-    for name, (inputs, outputs) in layer_sizes(cell, input_size, settings).items():
+    for name, (inputs, outputs) in sizes.items():
         values = ((2 * random.random((inputs + 1, outputs)) - 1) / np.sqrt(inputs)).astype(np.float32)
         weights |= {f"{name}.weight": values[:-1], f"{name}.bias": values[-1:]}
     return weights

@@ -1,4 +1,4 @@
-"""The joint model on the CPU: fast, and the same bits on every processor. `network.py` is the reference."""
+"""The joint model on the CPU: fast, and the same bits on every processor. `torch_backend` is the reference."""
 
 import numpy as np
 
@@ -20,13 +20,8 @@ from dlstm.support.arrays import Array
 
 class KernelBackend:
     def __init__(self, cell: Cell, weights: Weights, settings: JointSettings) -> None:
-        kind = (
-            LSTM_CELL
-            if cell == "lstm"
-            else SIGMOID_CELL
-            if settings.rnn_activation == "sigmoid"
-            else TANH_CELL
-        )
+        plain = SIGMOID_CELL if settings.rnn_activation == "sigmoid" else TANH_CELL
+        kind = LSTM_CELL if cell == "lstm" else plain
         self._models = [
             _Model(kind, {name: own[index] for name, own in weights.items()}, settings)
             for index in range(len(weights["input.bias"]))
@@ -133,12 +128,8 @@ def _outputs_by_name(layer: Array) -> Weights:
 def _distance_and_angle(states: Array, ends: Array, features: Array) -> None:
     memory = states.shape[1]
     for link in range(len(features)):
-        first, second, distance, angle = (
-            states[ends[2 * link]],
-            states[ends[2 * link + 1]],
-            features[link],
-            features[link, memory:],
-        )
+        first, second = states[ends[2 * link]], states[ends[2 * link + 1]]
+        distance, angle = features[link], features[link, memory:]
         for unit in range(memory):
             distance[unit], angle[unit] = abs(first[unit] - second[unit]), first[unit] * second[unit]
 

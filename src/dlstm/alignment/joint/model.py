@@ -61,14 +61,13 @@ class JointModel:
 
     @functools.cached_property
     def backend(self) -> Backend:
-        device = "cpu" if self.stored else self.device
-        if device == "cpu":
+        if self.stored or self.device == "cpu":
             from dlstm.alignment.joint.kernel import KernelBackend
 
             return KernelBackend(self.cell, self.weights, self.settings)
         from dlstm.alignment.joint.torch_backend import TorchBackend
 
-        return TorchBackend(self.cell, self.weights, self.settings, device)
+        return TorchBackend(self.cell, self.weights, self.settings, self.device)
 
     def epochs(self, data: Segments, rows: Sequence[Array] | None = None) -> Iterator[int]:
         """Train, pausing after each epoch. `rows` gives each model its own links; by default all."""
