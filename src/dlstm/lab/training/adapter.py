@@ -3,6 +3,7 @@
 The encoder learns under a simple stand-in for the network: the sentences' cosine, and how well their pieces match.
 """
 
+import functools
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -86,15 +87,9 @@ def fit_adapter(
 
     random = np.random.default_rng(settings.seed)
     recipe = Recipe(tuning.epochs, tuning.batch_size, tuning.learning_rate, HEAD_LEARNING_RATE, WARMUP, 0)
-    fine_tune(
-        encoder,
-        matcher,
-        outputs,
-        (targets_of(pairs), np.zeros(len(pairs), int)),
-        lambda: like_lengths(lengths.max(1), tuning.batch_size, random),
-        recipe,
-        device,
-    )
+    gold = targets_of(pairs), np.zeros(len(pairs), int)
+    draw = functools.partial(like_lengths, lengths.max(1), tuning.batch_size, random)
+    fine_tune(encoder, matcher, outputs, gold, draw, recipe, device)
     return {
         f"{name}.weight.{part}": getattr(module, part).detach().cpu().numpy().astype(np.float16)
         for name, module in encoder.named_modules()

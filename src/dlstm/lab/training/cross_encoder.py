@@ -44,10 +44,8 @@ class CrossEncoder(NliModel):
         random = np.random.default_rng(settings.seed)
         base = self.model.base_model
         layers = next(part for part in base.modules() if isinstance(part, torch.nn.ModuleList))
-        for part in (
-            getattr(base, "embeddings", base.get_input_embeddings()),
-            *layers[: settings.frozen_layers],
-        ):
+        embeddings = getattr(base, "embeddings", base.get_input_embeddings())
+        for part in (embeddings, *layers[: settings.frozen_layers]):
             part.requires_grad_(False)
         torch.nn.init.zeros_(self.head.bias)
         tokenized = self.tokenized([pair.first for pair in pairs], [pair.second for pair in pairs])

@@ -4,14 +4,13 @@ Each is a sentence and the same with one chunk changed, so its links are known.
 """
 
 import functools
-import itertools
 import random
 from collections.abc import Callable, Mapping, Sequence
 
 from dlstm.lab.training.edits import generated
 from dlstm.models.language.dictionary import Dictionary
 from dlstm.models.language.words import Word
-from dlstm.text.chunked import ChunkedPair, Link
+from dlstm.text.chunked import ChunkedPair, Link, chunks_from_starts
 from dlstm.text.english import BE, NUMBERS, PREPOSITIONS, is_negation
 from dlstm.text.sentence import Sentence
 
@@ -112,11 +111,7 @@ class Drills:
 def _linked(sides: Sequence[Sequence[list[str]]], changed: int, relation: tuple[str, int]) -> ChunkedPair:
     """Each side is its chunks' tokens."""
     first, second = (
-        [
-            tuple(range(start, end))
-            for start, end in itertools.pairwise(itertools.accumulate(map(len, chunks), initial=0))
-        ]
-        for chunks in sides
+        chunks_from_starts([at == 0 for chunk in chunks for at in range(len(chunk))]) for chunks in sides
     )
     one, two = ([token for chunk in chunks for token in chunk] for chunks in sides)
     links = [

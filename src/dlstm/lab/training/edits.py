@@ -116,15 +116,10 @@ class Editor:
 
     def _opposed(self, words: list[Word]) -> Edited:
         opposites = {
-            word.text: own
+            word.text: [own for own in sorted(word.opposites) if word.contradicts(self._language.word(own))]
             for word in words
-            if (
-                own := [
-                    text for text in sorted(word.opposites) if word.contradicts(self._language.word(text))
-                ]
-            )
         }
-        places = [n for n, word in enumerate(words) if word.text in opposites]
+        places = [n for n, word in enumerate(words) if opposites[word.text]]
         return self._replaced(words, places, lambda text: (text, self._random.choice(opposites[text])))
 
     def _recounted(self, words: list[Word]) -> Edited:
@@ -211,13 +206,11 @@ class Editor:
 
     def _reworded_question(self, words: list[Word]) -> Edited:
         """In a question about how to do something, the modal says nothing."""
-        if not (verbs := [n for n, w in enumerate(words) if n in _verbs(words) and w.text not in BE]):
+        if not (verbs := [n for n in _verbs(words) if words[n].text not in BE]):
             return None
         rest = [words[verbs[0]].meaning, *(word.text for word in words[verbs[0] + 1 :])]
-        opening, subject = (
-            self._random.choice(["how", "how", "where"]),
-            self._random.choice(["i", "i", "we", "you"]),
-        )
+        opening = self._random.choice(["how", "how", "where"])
+        subject = self._random.choice(["i", "i", "we", "you"])
         one, two = self._random.sample([f"do {subject}", f"can {subject}", f"should {subject}"], 2)
         return [opening, one, *rest], [opening, two, *rest]
 
@@ -245,9 +238,8 @@ class Editor:
 
     def _moved_negation(self, words: list[Word]) -> Edited:
         texts = [word.text for word in words]
-        if any(word.is_negation for word in words) or not (
-            places := [n for n, t in enumerate(texts) if t in BE]
-        ):
+        places = [n for n, text in enumerate(texts) if text in BE]
+        if not places or any(word.is_negation for word in words):
             return None
         subject, verb = self._two_of("pronoun", 0)[0], self._random.choice(["say", "know", "write", "see"])
         inner = [*texts[: places[0] + 1], "not", *texts[places[0] + 1 :]]

@@ -90,9 +90,8 @@ def fit_network(
             Side(own, tensor(block.directions[rows]), tensor(block.lengths[rows]))
             for own, rows in zip(features, map(block.padded_rows, indices[chosen].T), strict=True)
         )
-        return relatedness(torch, weights, first, second, torch.empty(len(chosen), 0), dropout), bounds[
-            chosen
-        ]
+        scores = relatedness(torch, weights, first, second, torch.empty(len(chosen), 0), dropout)
+        return scores, bounds[chosen]
 
     return train_network(start or initial, batches, predict, settings, averages=True)
 

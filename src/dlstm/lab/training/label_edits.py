@@ -44,9 +44,8 @@ class LabelEditor(Editor):
 
     def _other_count(self, words: list[Word]) -> Edited:
         one, two = self._random.sample(["one", "two", "three", "ten"], 2)
-        return self._replaced(
-            words, [n for n, word in enumerate(words) if word.text in ARTICLES], lambda _: (one, two)
-        )
+        articles = [n for n, word in enumerate(words) if word.text in ARTICLES]
+        return self._replaced(words, articles, lambda _: (one, two))
 
     def _made_passive(self, words: list[Word]) -> Edited:
         """`X chased Y` against `X was chased by Y`."""
@@ -57,9 +56,8 @@ class LabelEditor(Editor):
         if not places or not BE.isdisjoint(texts) or "by" in texts:
             return None
         verb = places[0]
-        first, second = self._random.sample(
-            [texts, [*texts[:verb], "was", texts[verb], "by", *texts[verb + 1 :]]], 2
-        )
+        passive = [*texts[:verb], "was", texts[verb], "by", *texts[verb + 1 :]]
+        first, second = self._random.sample([texts, passive], 2)
         return first, second
 
     def _other_first_name(self, words: list[Word]) -> Edited:

@@ -1,5 +1,6 @@
 """Fit the network that gives words their points, from pairs of texts."""
 
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -15,6 +16,7 @@ from dlstm.models.wordwise.model import SumOverWords
 from dlstm.models.wordwise.network import CENTRE, SPREAD, member_shares, shapes
 from dlstm.models.wordwise.reading import Reader, Sentence
 from dlstm.support.arrays import Array
+from dlstm.support.memory import Memory
 from dlstm.text.batches import indexed, like_lengths
 from dlstm.text.pairs import Corpora, Pair, gold_scores, texts_of
 
@@ -25,13 +27,11 @@ class Readings:
     """Reads each sentence once, however many sets of pairs have it."""
 
     def __init__(self, reader: Reader) -> None:
-        self.reader, self._known = reader, dict[str, Sentence]()
+        self.reader, self._known = reader, Memory[str, Sentence](sys.maxsize)
 
     def of(self, pairs: Sequence[Pair]) -> tuple[list[Sentence], Array]:
         texts, indices = indexed(texts_of(pairs))
-        new = [text for text in texts if text not in self._known]
-        self._known.update(zip(new, self.reader.read(new), strict=True))
-        return [self._known[text] for text in texts], indices
+        return self._known.values(texts, self.reader.read), indices
 
 
 def fit_points(
@@ -47,7 +47,19 @@ def fit_points(
     examples = Examples(describe(*readings.of(pairs), language))
     # A score under 0 becomes 0 in use, so it is no error for a pair that may score 0.
     open_ended = np.column_stack([np.where(bounds[:, 0] > 0, bounds[:, 0], -np.inf), bounds[:, 1]])
-    return SumOverWords(fit_network(examples, open_ended, settings, seed, start), language)
+    random, lengths = np.random.default_rng(seed), examples.counts.max(1)
+    matrices = dict(start or _initial(examples.features[1:], settings, random))
+    fixed = {name: matrices.pop(name).astype(np.float32) for name in (CENTRE, SPREAD)}
+    scaling = {name: torch.from_numpy(values) for name, values in fixed.items()}
+    batches = [
+        batch for _ in range(settings.epochs) for batch in like_lengths(lengths, settings.batch_size, random)
+    ]
+
+    def predict(weights: Mapping[str, torch.Tensor], batch: Array) -> tuple[torch.Tensor, Array]:
+        shares = member_shares(torch, {**scaling, **weights}, *examples.batch(batch))
+        return 1 - shares.sum((2, 3)), open_ended[batch]
+
+    return SumOverWords(fixed | train_network(matrices, batches, predict, settings, averages=False), language)
 
 
 def fit_wordwise(
@@ -85,28 +97,6 @@ class Examples:
         places = np.arange(self.counts[pairs].max())
         rows = (self.starts[pairs][..., None] + places) * (places < self.counts[pairs][..., None])
         return list(map(torch.from_numpy, (self.features[rows], rows > 0, self.is_charged[rows])))
-
-
-def fit_network(
-    examples: Examples,
-    bounds: Array,
-    settings: PointsNetworkSettings,
-    seed: int,
-    start: Mapping[str, Array] | None = None,
-) -> dict[str, Array]:
-    random, lengths = np.random.default_rng(seed), examples.counts.max(1)
-    matrices = dict(start or _initial(examples.features[1:], settings, random))
-    fixed = {name: matrices.pop(name).astype(np.float32) for name in (CENTRE, SPREAD)}
-    scaling = {name: torch.from_numpy(values) for name, values in fixed.items()}
-    batches = [
-        batch for _ in range(settings.epochs) for batch in like_lengths(lengths, settings.batch_size, random)
-    ]
-
-    def predict(weights: Mapping[str, torch.Tensor], batch: Array) -> tuple[torch.Tensor, Array]:
-        shares = member_shares(torch, {**scaling, **weights}, *examples.batch(batch))
-        return 1 - shares.sum((2, 3)), bounds[batch]
-
-    return fixed | train_network(matrices, batches, predict, settings, averages=False)
 
 
 def _initial(
