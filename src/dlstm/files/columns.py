@@ -97,9 +97,8 @@ def sentence_columns(
             raise DlstmError(f"{name}: the sentences could be {readings}. {HOW_TO_NAME}.")
         return rivals[0]
     joined = [column for column in columns if column.is_mostly(column.two_sentences)]
-    if len(joined) == 1 and (
-        all(column in joined for column in prose) or normal(joined[0].name) in BOTH_IN_ONE
-    ):
+    is_only_prose = all(column in joined for column in prose)
+    if len(joined) == 1 and (is_only_prose or normal(joined[0].name) in BOTH_IN_ONE):
         log.info("%s: each cell of %s holds both sentences", name, joined[0])
         return joined[0], joined[0]
     # Prose beside single words is more likely a text and its topic.
@@ -136,9 +135,8 @@ def find_header(sheet: Sheet, head: Sequence[Row], layout: Layout, option: str =
         return first
     if longest > 8 or any(map(NUMBER.fullmatch, names)) or all(name.endswith(tuple(".?!")) for name in names):
         return None
-    has_known_names = all(map(TEXT_WORDS.search, names)) or (COLUMN_NAMES | LIST_NAMES) & set(
-        map(normal, names)
-    )
+    has_usual_name = not (COLUMN_NAMES | LIST_NAMES).isdisjoint(map(normal, names))
+    has_known_names = has_usual_name or all(map(TEXT_WORDS.search, names))
     if _has_numbers_below(first, rest) or (longest <= 3 and has_known_names):
         log.info("%s: %s is taken for the header", where, shown)
         return first

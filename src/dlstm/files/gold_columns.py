@@ -117,11 +117,8 @@ def find_gold_columns(file: PairFile) -> GoldColumns:
     if score:
         _refuse_split_decimals(file, score)
     for column in free:
-        if (
-            normal(column.name) in LABEL_NAMES[-1]
-            and _is_graded(column)
-            and not (layout.score or layout.label)
-        ):
+        is_rival = normal(column.name) in LABEL_NAMES[-1] and _is_graded(column)
+        if is_rival and not (layout.score or layout.label):
             raise DlstmError(f"{name}: the score could be {score} or {column}. Name it with --score.")
     return GoldColumns(score, label, split)
 
@@ -182,20 +179,16 @@ def _could_be_scores(column: Column) -> bool:
     numbers = [value for value in map(number, values) if value is not None]
     if not all(value.is_integer() for value in numbers):
         return True
-    is_id = len(values) == min(column.filled, KEPT_VALUES) > 5 and (
-        sorted(numbers) == numbers or max(numbers) > 100
-    )
+    are_distinct = len(values) == min(column.filled, KEPT_VALUES) > 5
+    is_id = are_distinct and (sorted(numbers) == numbers or max(numbers) > 100)
     return not is_id and not all(1900 <= year < 2100 for year in numbers)
 
 
 def _refuse_split_decimals(file: PairFile, score: Column) -> None:
     """Without quotes, 3,4 is two cells. Rows with a whole score, or with a note, then differ in length."""
     after = file.survey[score.number] if score.number < len(file.survey) else None
-    if (
-        not after
-        or file.sheet.delimiter != ","
-        or not all(value.lstrip("-").isdecimal() for value in _values(score))
-    ):
+    is_whole = all(value.lstrip("-").isdecimal() for value in _values(score))
+    if not after or file.sheet.delimiter != "," or not is_whole:
         return
     is_for_words = re.search("comment|note|remark", normal(after.name))
     if (file.is_ragged or is_for_words) and after.is_mostly(after.numbers):

@@ -54,9 +54,8 @@ def _decode(text: str, where: str) -> Any:
 def _from_value(value: Any, name: str, layout: Layout) -> Sheet:
     """A list of rows, alone or inside an object; an object of columns or of rows; or a single pair."""
     if not isinstance(value, dict):
-        sheet = _from_records(
-            lambda: enumerate(value if isinstance(value, list) else [value], 1), name, "item"
-        )
+        items = value if isinstance(value, list) else [value]
+        sheet = _from_records(lambda: enumerate(items, 1), name, "item")
         return replace(sheet, json_paths=lambda line: [(line - 1,)], suffix=".json")
     parts = list(value.values())
     tables = [
@@ -66,16 +65,13 @@ def _from_value(value: Any, name: str, layout: Layout) -> Sheet:
     ]
     are_columns = bool(sentence_names(list(value), layout) or BOTH_IN_ONE & set(map(normal, value)))
     names = None
-    holders: list[JsonPath] = [
-        (key,) for key in value
-    ]  # the lists or objects that have a member for each row
+    # The lists or objects that have a member for each row.
+    holders: list[JsonPath] = [(key,) for key in value]
     keys: list[str] = []  # of those members; none for a list's
     if len(tables) == 1 and not are_columns:
         rows, names = value[tables[0]], value.get("columns")  # pandas' orient="split" has names and an index
-        holders = [
-            (tables[0],),
-            *[("index",)] * (isinstance(names, list) and isinstance(value.get("index"), list)),
-        ]
+        has_index = isinstance(names, list) and isinstance(value.get("index"), list)
+        holders = [(tables[0],), ("index",)] if has_index else [(tables[0],)]
     elif parts and all(isinstance(part, dict) for part in parts):
         keys = list(dict.fromkeys(itertools.chain(*parts)))
         if are_columns or all(map(str.isdecimal, keys)):  # pandas' default

@@ -4,7 +4,7 @@ import logging
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,35 +33,25 @@ class Entry(NamedTuple):
     split: str
 
 
-@dataclass
 class Labelled:
     """The rows of one or more files. What a column means is decided over all of them together."""
 
-    entries: list[Entry]
-    left_out: int
-    label_column: str | None  # its name, if that leaves open whether it holds scores or classes
-    is_nli: bool
-    has_decimal_commas: bool
-
-    @classmethod
-    def read(cls, files: Iterable[tuple[str, PairFile]]) -> "Labelled":
+    def __init__(self, files: Iterable[tuple[str, PairFile]]) -> None:
         """Each file comes with the split of those of its rows that name none."""
-        labelled = cls([], 0, None, False, False)
+        self.entries: list[Entry] = []
+        self.left_out = 0
+        self.label_column = ""  # its name, if that leaves open whether it holds scores or classes
+        self.is_nli = self.has_decimal_commas = False
         for split, file in files:
-            if not (entries := list(labelled._entries(file, split))):
+            if not (entries := list(self._entries(file, split))):
                 raise DlstmError(f"{file.sheet.name} has no row with two sentences. Add a row for each pair.")
-            labelled.entries += entries
-        labelled._settle_label_column()
-        for role, advice in {
-            "score": "Give them to all",
-            "label": "Give them to all, or say --label none",
-        }.items():
-            kinds = {
-                getattr(entry, role) is None: entry.where.rpartition(",")[0] for entry in labelled.entries
-            }
+            self.entries += entries
+        self._settle_label_column()
+        advice = {"score": "Give them to all", "label": "Give them to all, or say --label none"}
+        for role in advice:
+            kinds = {getattr(entry, role) is None: entry.where.rpartition(",")[0] for entry in self.entries}
             if len(kinds) > 1:
-                raise DlstmError(f"{kinds[False]} has {role}s and {kinds[True]} has none. {advice}.")
-        return labelled
+                raise DlstmError(f"{kinds[False]} has {role}s and {kinds[True]} has none. {advice[role]}.")
 
     @property
     def has_scores(self) -> bool:
@@ -69,10 +59,8 @@ class Labelled:
 
     def pairs(self, needs_labels: bool) -> Iterator[tuple[Entry, Pair]]:
         """Those that are complete. Without scores in the files, a pair's score is NaN."""
-        written = (entry for entry in self.entries if entry.score and not is_missing(entry.score))
-        scores = gold.read_scores(
-            first_places((entry.score, entry) for entry in written), self.has_decimal_commas
-        )
+        written = ((own.score, own) for own in self.entries if own.score and not is_missing(own.score))
+        scores = gold.read_scores(first_places(written), self.has_decimal_commas)
         labels = gold.read_labels(Counter(entry.label for entry in self.entries if entry.label is not None))
         sizes = Counter(labels[entry.label] for entry in self.entries if entry.label is not None)
         for entry in self.entries:
@@ -136,17 +124,15 @@ class Labelled:
         """Hugging Face's `label` holds scores in one data set, and numbered classes in the next."""
         if not self.label_column:
             return
-        open_entries = [entry for entry in self.entries if entry.score is None and entry.label]
-        counts = Counter(
-            gold.number(entry.label or "") for entry in open_entries if not is_missing(entry.label or "")
-        )
+        written = [(own.label, own.where) for own in self.entries if own.score is None and own.label]
+        counts = Counter(gold.number(label) for label, _ in written if not is_missing(label))
         values = counts.keys() - {None}
         if 2 * counts[None] >= counts.total():  # words
             return
         if values <= {-1, 0, 1, 2} and 2 in values:
             if self.is_nli or -1 in values:
                 return
-            where = next(entry.where for entry in open_entries if gold.number(entry.label or "") == 2)
+            where = next(where for label, where in written if gold.number(label) == 2)
             raise DlstmError(
                 f"{where}: the values 0, 1 and 2 could be scores or classes. "
                 f"Say --score {self.label_column} or --label {self.label_column}."

@@ -55,9 +55,8 @@ class ListFile:
                 self.sheet = found if isinstance(found, Sheet) else read_delimited(found, layout, prefix)
                 self.table = _table(self.sheet, wanted)
                 usual = wanted.usual if {*wanted.usual} <= {*self.table.columns} else ()
-                self.chosen = list(map(self.table.column, wanted.columns or usual)) or [
-                    _text_column(self.table, wanted)
-                ]
+                named = list(map(self.table.column, wanted.columns or usual))
+                self.chosen = named or [_text_column(self.table, wanted)]
             except DlstmError as error:
                 is_open = isinstance(found, TextFile) and not wanted.columns
                 raise DlstmError(f"{error}{' If each line is one text, say --lines.' * is_open}") from error
@@ -75,11 +74,8 @@ class ListFile:
     @functools.cached_property
     def cells(self) -> dict[int, tuple[str, ...]]:
         """By line, the chosen columns of each row, whatever they hold."""
-        rows = (
-            row
-            for row in self.rows()
-            if not (self.table.is_header_again(row) if self.table else row.is_blank)
-        )
+        table = self.table
+        rows = (row for row in self.rows() if not (table.is_header_again(row) if table else row.is_blank))
         return {row.line: tuple(as_text(row.cells[column]) for column in self.chosen) for row in rows}
 
     @functools.cached_property
@@ -105,20 +101,14 @@ class ListFile:
 
         The output has a row's text under the name `shown`, so a column of that name and content is not repeated.
         """
-        is_shown = [self.chosen == [at] and name == shown for at, name in enumerate(self.columns)]
+        kept = [at for at, name in enumerate(self.columns) if self.chosen != [at] or name != shown]
         names: list[str] = []
-        for name in (
-            prefix + name for name, skipped in zip(self.columns, is_shown, strict=True) if not skipped
-        ):
+        for at in kept:
+            name = prefix + self.columns[at]
             while name in taken:
                 name = f"input_{name}"
             names.append(name)
-        cells = {
-            row.line: [cell for cell, skipped in zip(row.cells, is_shown, strict=False) if not skipped]
-            for row in self.rows()
-            if row.line in lines
-        }
-        return names, cells
+        return names, {row.line: [row.cells[at] for at in kept] for row in self.rows() if row.line in lines}
 
     def _text(self, row: Row) -> str | None:
         cells, where = [row.cells[column] for column in self.chosen], self.sheet.where(row.line)

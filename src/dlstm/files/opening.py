@@ -110,9 +110,8 @@ def with_scores(path: Path) -> Iterator[tuple[Path, str]]:
     path, gold = files
     with rereadable(path) as first, rereadable(gold) as second:
         lines, scores = read_lines(*first), read_lines(*second)
-    count = max(
-        (number for own in (lines, scores) for number, line in enumerate(own, 1) if line.strip()), default=0
-    )
+    filled = (number for own in (lines, scores) for number, line in enumerate(own, 1) if line.strip())
+    count = max(filled, default=0)
     if min(len(lines), len(scores)) < count:
         raise DlstmError(
             f"{path} has {len(lines)} lines and {gold} has {len(scores)}. Give each pair a line in both, "

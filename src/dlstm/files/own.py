@@ -37,7 +37,7 @@ def open_gold(path: Path, layout: Layout) -> Iterator[PairFile]:
 
 def gold_pairs(file: PairFile) -> list[Pair]:
     """With the scores as written, and labels where it has them. Labels alone give scores from 0 to 1."""
-    labelled, name, layout = Labelled.read([("test", file)]), file.sheet.name, file.layout
+    labelled, name, layout = Labelled([("test", file)]), file.sheet.name, file.layout
     read = list(labelled.pairs(needs_labels=False))
     pairs = [pair for _, pair in read]
     if not pairs:
@@ -63,16 +63,15 @@ def read_own(settings: OwnSettings) -> Own:
                 f"Join them with: dlstm init NEW_FOLDER --data {path}"
             )
     with ExitStack() as cleanup:
-        return split_files(
-            [(split, *cleanup.enter_context(rereadable(path))) for split, path in paths], settings
-        )
+        files = [(split, *cleanup.enter_context(rereadable(path))) for split, path in paths]
+        return split_files(files, settings)
 
 
 @summed_up()
 def split_files(files: Sequence[tuple[str, Path, str]], settings: OwnSettings) -> Own:
     """As `read_own`, from plain files, each with its split and its name for messages."""
     layout = Layout(**{field.name: getattr(settings, field.name) for field in fields(Layout)})
-    labelled = Labelled.read(
+    labelled = Labelled(
         (split, PairFile(read_sheet(file, name, layout), layout)) for split, file, name in files
     )
     read = list(labelled.pairs(needs_labels=True))
@@ -191,9 +190,8 @@ def _checked(pair: ChunkedPair, file: str) -> ChunkedPair:
             raise DlstmError(
                 f"{where} is empty, or has two spaces in a row. Put one space between its tokens."
             )
-        if (last := max((index for link in pair.links for index in link.sides[side]), default=0)) >= len(
-            tokens
-        ):
+        last = max((index for link in pair.links for index in link.sides[side]), default=0)
+        if last >= len(tokens):
             raise DlstmError(
                 f"{where} has {len(tokens)} tokens, and a link names token {last + 1}. Mend the link."
             )

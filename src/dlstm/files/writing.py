@@ -118,9 +118,8 @@ def _distinct(columns: Sequence[str]) -> list[str]:
 def _write_json(text: IO[str], columns: Sequence[str], rows: Rows, as_array: bool) -> None:
     text.write("[" if as_array else "")
     for number, row in enumerate(rows):
-        line = json.dumps(
-            dict(zip(columns, map(_json_value, row), strict=True)), ensure_ascii=False, default=str
-        )
+        record = dict(zip(columns, map(_json_value, row), strict=True))
+        line = json.dumps(record, ensure_ascii=False, default=str)
         text.write(f"{',' if number else ''}\n{line}" if as_array else f"{line}\n")
     text.write("\n]\n" if as_array else "")
 
@@ -133,15 +132,14 @@ def _write_parquet(stream: IO[bytes], columns: Sequence[str], rows: Rows, types:
     with pq.ParquetWriter(stream, schema) as writer:
         while batch := list(itertools.islice(remaining, 16384)):
             arrays = [
-                [
-                    None if cell is None else _utf8(cell if isinstance(cell, str) else _text(cell))
-                    for cell in cells
-                ]
-                if kind == pa.string()
-                else cells
+                list(map(_parquet_text, cells)) if kind == pa.string() else cells
                 for cells, kind in zip(zip(*batch, strict=True), types, strict=True)
             ]
             writer.write_table(pa.table(arrays, schema=schema))
+
+
+def _parquet_text(cell: object) -> str | None:
+    return None if cell is None else _utf8(cell if isinstance(cell, str) else _text(cell))
 
 
 def _write_xlsx(stream: IO[bytes], columns: Sequence[str], rows: Rows) -> None:
