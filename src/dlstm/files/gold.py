@@ -10,7 +10,6 @@ from collections.abc import Collection, Mapping
 from dlstm.files.names import normal
 from dlstm.support.errors import DlstmError
 from dlstm.text.cells import NUMBER, is_missing
-from dlstm.text.pairs import tidy
 
 TRUTH_VALUES = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 PLACEHOLDERS = {sign * (10.0**digits - 1) for sign in (1, -1) for digits in range(1, 7)} | {-1.0, -100.0}
@@ -88,7 +87,7 @@ def read_labels(counts: Counter[str]) -> dict[str, str | None]:
     spellings: dict[str, str] = {}
     labels: dict[str, str | None] = {}
     for text, _ in counts.most_common():
-        label = tidy(unicodedata.normalize("NFKC", text)).upper().rstrip(".")
+        label = " ".join(unicodedata.normalize("NFKC", text).split()).upper().rstrip(".")
         if NUMBER.fullmatch(label) and (value := number(label)) is not None:
             label = f"{value:.15g}"
         key = re.sub(r"(?<=[^\W\d_])[\s_-]+(?=[^\W_])", "", label)
