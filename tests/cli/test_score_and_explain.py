@@ -156,9 +156,9 @@ def test_search_and_duplicates_name_the_lines(dlstm, tmp_path, model):
         == 5
     )
     assert dlstm("duplicates", "--input", "lines.txt").out.splitlines() == [
-        "group,line,text,kept_line,score",
-        "1,1,The printer is jammed,1,5.0",
-        "1,4,the printer is jammed.,1,5.0",
+        "group,line,text,kept_line,score,match,differs,drop",
+        "1,1,The printer is jammed,1,5.0,same,,no",
+        "1,4,the printer is jammed.,1,5.0,same,,yes",
     ]
 
 

@@ -1,6 +1,7 @@
 import importlib
 import json
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -147,11 +148,20 @@ def stanza_model(folder, **settings):
     return folder
 
 
+def flat_parses(sentences):
+    def word(text):
+        return SimpleNamespace(text=text, lemma=text, xpos="NN", head=0, deprel="root")
+
+    return SimpleNamespace(sentences=[SimpleNamespace(words=list(map(word, own))) for own in sentences])
+
+
 @pytest.fixture
 def stanza_devices(monkeypatch):
     """Where each pipeline is asked to run, on a host whose GPU works."""
     devices = []
-    monkeypatch.setattr("stanza.Pipeline", lambda *_, device=None, **__: devices.append(device))
+    monkeypatch.setattr(
+        "stanza.Pipeline", lambda *_, device=None, **__: devices.append(device) or flat_parses
+    )
     monkeypatch.setattr("dlstm.text.parsers.small_network_device", lambda name: name.replace("auto", "rule"))
     return devices
 
