@@ -160,9 +160,9 @@ class Model:
         for name, text in (("first", first), ("second", second)):
             _checked(plain(text, chunked), name)
             check_explainable(text, name)
-        ((analysis, unreadable),) = self._analyser.analyse([(first, second)], chunked)
+        ((explanation, unreadable),) = self._analyser.analyse([(first, second)], chunked)
         self._warn(unreadable)
-        return Explanation(**vars(analysis))
+        return explanation
 
     def _threshold(self, threshold: float | None) -> float | None:
         if not isinstance(threshold, Real | None) or isinstance(threshold, bool):

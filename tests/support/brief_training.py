@@ -36,6 +36,7 @@ from dlstm.text.vectors import WordVectors
 from dlstm.text.wa import format_wa, read_ists
 
 PARAMS = load_params(ROOT / "params.yaml")
+AT_FULL_RATE = PARAMS.train.model_copy(update={"learning_rate": 1.0, "rho": 0.9})  # to get far in few epochs
 SICK = {split: read_sick(SAMPLE / "relatedness/sick" / name) for split, name in SICK_FILES.items()}
 ISTS = {split: read_ists(SAMPLE / "ists", "2016-images", split) for split in ("train", "test")}
 
@@ -59,7 +60,7 @@ def relatedness(parses, vectors):
     predicted = {}
     for name, alpha in (("malstm", 0), ("dlstm", 0.5)):
         start = Checkpoint.initial("lstm", vectors.dimension, PARAMS.initialize, alpha, [1, 2])
-        run = train(start, data, dev, briefly(PARAMS.train), "cpu")
+        run = train(start, data, dev, briefly(AT_FULL_RATE), "cpu")
         predicted[name] = predict(run.checkpoint, test, (1, 5))
         yield name, digest(run.checkpoint.weights, run.losses, run.dev_pearson, predicted[name])
     estimates = pearson_estimates(predicted, test.targets, PARAMS.compare).values()

@@ -91,7 +91,7 @@ def initial_weights(
 def _refuse_if_it_reads_padding(encoder: Encoder, name: str, input_size: int) -> None:
     """Its scores would depend on the batch. The weights are disturbed, since those that start at 0 could hide that."""
     for parameter in encoder.eval().parameters():
-        parameter += 0.1 * torch.randn_like(parameter)
+        parameter.add_(0.1 * torch.randn_like(parameter))
     lengths = torch.tensor([3, 9])
     inside = torch.arange(9) < lengths[:, None]
     vectors = torch.randn(2, 9, input_size) * inside[..., None] / input_size**0.5
