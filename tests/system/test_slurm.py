@@ -6,19 +6,19 @@ import re
 import signal
 
 import pytest
-from toy import ENVIRONMENT, EVERYTHING, SUBMIT, Project, Toy, wait_until
+from toy import ENVIRONMENT, SUBMIT, Project, Toy, wait_until
 from workflows import set_params
 
 QUICK = f"{SUBMIT} --slurm-init-seconds-before-status-checks 1 --seconds-between-status-checks 1"
 # As on Lustre with `localflock`, or NFS with `nolock`: a lock excludes only processes of the same host.
 LOCAL_LOCKS = """\
 import fcntl, os, socket
-flock, held = fcntl.flock, {}
+flock = fcntl.flock
 def local(file, operation):
     name = os.readlink(f"/proc/self/fd/{file if isinstance(file, int) else file.fileno()}")
-    if "/writers/" in name:
+    if "/writers/" in name or name.endswith("/.dvc/tmp/lock"):
         descriptor = os.open(f"{name}@{socket.gethostname()}", os.O_CREAT | os.O_RDWR)
-        os.dup2(descriptor, file.fileno())
+        os.dup2(descriptor, file if isinstance(file, int) else file.fileno())
         os.close(descriptor)
     flock(file, operation)
 fcntl.flock = local
@@ -148,7 +148,7 @@ def test_where_locks_are_local_a_stage_that_another_host_wrote_into_is_not_recor
     (toy.folder / "hold-prepare-node1").touch()
     (toy.folder / "hold-prepare-login").touch()
     with toy.held_at(["prepare"], "snakemake --cores 1 prepare"):
-        toy.run(f"kill -9 {(toy.folder / '.dvc/tmp/lock').read_text()}")  # Snakemake alone
+        toy.run(f"kill -9 {(toy.folder / '.dvc/tmp/lock@login').read_text()}")  # Snakemake alone
         with on_node(1, toy).held_at(["prepare"], "snakemake --cores 1 prepare") as second:
             (toy.folder / "hold-prepare-login").unlink()
             wait_until(lambda: "complete" in (toy.folder / "data/prepared").read_text())
@@ -156,7 +156,7 @@ def test_where_locks_are_local_a_stage_that_another_host_wrote_into_is_not_recor
     assert "A process on another host ran prepare at the same time" in toy.output()
 
 
-@pytest.mark.parametrize("first", ["dvc repro", "snakemake --cores 2"])
+@pytest.mark.parametrize("first", ["dvc repro fit@a", "snakemake --cores 2 fit@a"])
 def test_a_command_on_another_host_is_refused_and_the_run_goes_on(cluster, tmp_path, first):
     toy = Toy(tmp_path, host=cluster).create(guarded=True)
     with on_node(1, toy).held_at(["fit@a"], first) as process:
@@ -164,8 +164,16 @@ def test_a_command_on_another_host_is_refused_and_the_run_goes_on(cluster, tmp_p
         for command in ("dvc status", "dvc repro") if "dvc" in first else ():
             assert "Unable to acquire lock" in toy.run(command, succeeds=False)
     assert process.returncode == 0, toy.output()
-    assert toy.started() == EVERYTHING
-    assert toy.is_clean()
+    assert toy.started() == ["fit@a", "prepare"]
+    assert "fit@a:" in (tmp_path / "dvc.lock").read_text()
+
+
+def test_where_locks_are_local_dvc_status_on_another_host_does_not_end_a_run(cluster, tmp_path):
+    with_local_locks(toy := Toy(tmp_path, host=cluster).create(guarded=True))
+    with on_node(1, toy).held_at(["prepare"], "dvc repro prepare") as process:
+        # Process ids start anew on each host, so the run's own might be in use on the other.
+        assert "had been killed" in toy.run("unshare --pid --fork --mount-proc dvc status")
+    assert process.returncode == 0, toy.output()
 
 
 def test_a_users_defaults_for_squeue_hide_no_job(toy):

@@ -12,13 +12,14 @@ from pathlib import Path
 
 from dlstm.lab import paths
 from dlstm.lab.scheduler.dvc_lock import is_running
-from dlstm.lab.scheduler.ticket import Stamps, stamps
+from dlstm.lab.scheduler.ticket import Stamps, edited_at, stamps
 
 
 @dataclass(frozen=True)
 class Aftermath:
     address: str  # as DVC's commands take it
     dvc_process: int
+    started_at: int
     inputs: list[str]
     found: Stamps  # of the inputs and of params.yaml, before the stage's last check
     params: str  # the text of params.yaml at that time
@@ -36,19 +37,15 @@ class Aftermath:
         while self._recorded_at() == last_recorded_at and is_running(self.dvc_process):
             time.sleep(0.1)
         now, recorded_at = stamps([*self.inputs, str(paths.PARAMS)]), self._recorded_at()
-        edited = {
-            file for file, stamp in now.items() if stamp != self.found.get(file) and stamp[-1] <= recorded_at
-        }
-        edited |= {
-            file for file in self.found.keys() - now.keys() if _changed_at(Path(file).parent) <= recorded_at
-        }
+        different = (Path(file) for file in now | self.found if now.get(file) != self.found.get(file))
+        edited = {file for file in different if self.started_at <= _changed_at(file) <= recorded_at}
         if not edited or recorded_at == last_recorded_at:
             return
         from ruamel.yaml import YAML
 
         from dlstm.lab.scheduler.dvc_project import DvcProject, edited_params
 
-        if edited - {str(paths.PARAMS)} or edited_params(self.address, YAML(typ="safe").load(self.params)):
+        if edited - {paths.PARAMS} or edited_params(self.address, YAML(typ="safe").load(self.params)):
             while is_running(self.dvc_process):
                 time.sleep(0.1)
             DvcProject(print).forget(self.address.rpartition(":")[2])
@@ -59,7 +56,8 @@ class Aftermath:
 
 
 def _changed_at(path: Path) -> int:
-    return next(place for place in (path, *path.parents) if place.exists()).stat().st_ctime_ns
+    """A deletion shows in the time of the folder."""
+    return edited_at(next(place for place in (path, *path.parents) if place.exists()))
 
 
 if __name__ == "__main__":

@@ -44,7 +44,6 @@ def keep_lock(address: str) -> Claim:
         time.sleep(0.1)
     if '"pid"' not in noted:
         raise DlstmError(f"A DVC command on another host came in just as {address} started. Run again.")
-    write_text(RWLOCK, noted)  # as it was before any command that came first
     read, written = (json.loads(noted).get(kind, {}) for kind in ("read", "write"))
     *_, latest = chain(*read.values(), written.values())  # a killed run may have left notes too
 
@@ -53,6 +52,13 @@ def keep_lock(address: str) -> Claim:
             time.sleep(0.2)
         release()
 
+    def restore_notes() -> None:
+        """Another command may have come in before the lock was taken, or on a host that the lock does not reach."""
+        if is_running(latest["pid"]):
+            write_text(file, noted)
+
+    file = RWLOCK.absolute()  # the stage may change its working folder
+    atexit.register(restore_notes)
     threading.Thread(target=release_after_dvc, daemon=True).start()
     return Claim(address, latest["pid"], {*map(os.path.relpath, read)}, {*map(os.path.relpath, written)})
 

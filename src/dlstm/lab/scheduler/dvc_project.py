@@ -67,7 +67,7 @@ class DvcProject:
     def __init__(self, warn: Callable[[str], None], for_a_stage: bool = False) -> None:
         """`for_a_stage` is for a process that a stage has started, which holds the lock already."""
         self._warn = warn
-        if not Path("dvc.yaml").is_file():
+        if not for_a_stage and not Path("dvc.yaml").is_file():
             raise DlstmError("There is no dvc.yaml here. Run this in the workflow's folder.")
         self._repo = Repo(".")
         if for_a_stage:

@@ -53,7 +53,7 @@ def guarded(claim: Claim) -> Iterator[Callable[[], None]]:
         found, text = before | stamps([str(paths.PARAMS)]), paths.PARAMS.read_text()
         refuse_edits()
         write_json(CHECKED, checked | stamps(claim.outputs))
-        Aftermath(claim.address, claim.dvc_process, inputs, found, text).start()
+        Aftermath(claim.address, claim.dvc_process, writer.started_at, inputs, found, text).start()
 
 
 def _check_restored_files(places: list[str]) -> Stamps:

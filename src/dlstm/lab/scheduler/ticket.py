@@ -108,10 +108,7 @@ class Ticket:
                 return
             if is_job and not self.file.exists():
                 raise DlstmError(f"A later run has recorded {task.name}, or has withdrawn its ticket.")
-            before, promised = (
-                _input_stamps(task),
-                json.dumps([task.name, task.params, _promise(task.params)]),
-            )
+            before, promised = _edit_times(task), json.dumps([task.name, task.params, _promise(task.params)])
             self.refuse_if_inputs_changed()
             self.receipt.unlink(missing_ok=True)
             with writing(task.name) as writer:
@@ -120,7 +117,8 @@ class Ticket:
                 self._run(writer, lock, {"DLSTM_THREADS": str(threads), PROMISED: promised})
                 writer.refuse_if_not_alone()
                 self.refuse_if_inputs_changed()
-                if _input_stamps(task) != before:  # by an edit that was undone
+                # An edit that was undone. A node may learn late of one from before the start, which is harmless.
+                if any(at >= writer.started_at for _, at in _edit_times(task).items() - before.items()):
                     raise _inputs_changed(task.name)
                 if missing := [out for out in task.outs if not Path(out).exists()]:
                     raise DlstmError(
@@ -183,7 +181,7 @@ def _promise(params: dict[str, list[str]]) -> str:
     return hashlib.sha256(repr(_values(params)).encode()).hexdigest()
 
 
-def _input_stamps(task: Task) -> Stamps:
+def _edit_times(task: Task) -> dict[Path, int]:
     """Not of what the stage `keys` writes: the next run does that anew, while a job of a killed run may go on."""
     renewed = (paths.KEYS, paths.SOURCES)
     files = (
@@ -191,12 +189,13 @@ def _input_stamps(task: Task) -> Stamps:
         for file in files_in(task.deps)
         if file.is_symlink() or not any(map(file.is_relative_to, renewed))
     )
-    statuses = {str(file): file.stat() for file in files}
-    # A file that is linked into DVC's cache is read-only, and its status changes whenever DVC links it again.
-    return {
-        file: [status.st_ino, status.st_ctime_ns if status.st_mode & stat.S_IWUSR else status.st_mtime_ns]
-        for file, status in statuses.items()
-    }
+    return {file: edited_at(file) for file in files}
+
+
+def edited_at(file: Path) -> int:
+    """A file that is linked into DVC's cache is read-only, and its status changes whenever DVC links it again."""
+    status = file.stat()
+    return status.st_ctime_ns if status.st_mode & stat.S_IWUSR else status.st_mtime_ns
 
 
 def comes_true(condition: Callable[[], bool], seconds: float) -> bool:

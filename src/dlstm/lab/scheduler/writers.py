@@ -31,6 +31,7 @@ class Writer:
 
     stage: str
     mark: str
+    started_at: int  # by the file system's clock
 
     def sign(self) -> None:
         with signatures(self.stage).open("a") as stream:
@@ -72,11 +73,10 @@ def no_other_writer(stage: str) -> Iterator[int]:
 
 @contextmanager
 def writing(stage: str) -> Iterator[Writer]:
-    writer = Writer(stage, uuid.uuid4().hex)
     write_text(_note(stage), note := f"{socket.gethostname()} {os.environ.get('SLURM_JOB_ID', '')}")
-    signatures(stage).write_text(f"{writer.mark}\n")
+    signatures(stage).write_text(f"{(mark := uuid.uuid4().hex)}\n")
     try:
-        yield writer
+        yield Writer(stage, mark, signatures(stage).stat().st_mtime_ns)
     finally:
         with suppress(FileNotFoundError):
             if _note(stage).read_text() == note:
