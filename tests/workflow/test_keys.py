@@ -29,6 +29,7 @@ from dlstm.support import messages
 from dlstm.support.errors import DlstmError
 
 PROBE = """
+import multiprocessing
 from pathlib import Path
 
 import tiny

@@ -23,7 +23,7 @@ def true_to_its_key(script: Path) -> Iterator[None]:
     if not script.is_relative_to(paths.SCRIPTS) or not (key := key_path(script)).is_file():
         yield
         return
-    imported, written = set(sys.modules), key.stat().st_ctime
+    imported, written = dict(_module_files()).keys(), key.stat().st_ctime
     before = {file.absolute(): (file.stat().st_ctime, sha256(file)) for file in _code()}
     yield
     modules = {name: Path(file).absolute() for name, file in _module_files()}
@@ -46,11 +46,12 @@ def _code() -> list[Path]:
 
 
 def _module_files() -> Iterator[tuple[str, str]]:
-    for name, module in list(sys.modules.items()):
+    """By their own names: multiprocessing, for one, lists a module under a second."""
+    for module in list(sys.modules.values()):
         # Not `getattr`, at which a lazy module would import more.
         specification = getattr(module, "__dict__", {}).get("__spec__")
         if specification and specification.has_location:
-            yield name, specification.origin
+            yield specification.name, specification.origin
 
 
 def _refuse_other_key(file: Path) -> None:
