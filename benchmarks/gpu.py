@@ -153,7 +153,7 @@ def second_epoch(epoch: Epoch) -> tuple[float, float | None]:
 
 
 def check(device: str, share: float) -> None:
-    """Each trainer also checks its first batch against the CPU, and its first replays against plain steps."""
+    """Each trainer also checks its first batch against the CPU, and warns if it has to give up its graphs."""
     print(f"{'Seconds for an epoch':24}{'CPU':>10}{'no graphs':>12}{'graphs':>10}")
     with tempfile.TemporaryDirectory() as folder:
         for name, prepare in Trial(share, Path(folder)).models().items():

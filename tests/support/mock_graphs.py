@@ -8,18 +8,32 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map_only
 
+FAULTS = (
+    "capture fails",
+    "capture fills the memory",
+    "replay fails midway",
+    "replay skips the end",
+    "replay gives NaN",
+)
+
 
 class Graph:
-    def __init__(self):
-        self.calls = []
+    def __init__(self, fault=None):
+        self.calls, self.written, self.fault = [], [], fault
 
     def replay(self):
-        for operation, arguments, keywords, results, has_gradients in self.calls:
+        is_cut = self.fault in ("replay fails midway", "replay skips the end")
+        for operation, arguments, keywords, results, has_gradients in self.calls[: -1 if is_cut else None]:
             with torch.set_grad_enabled(has_gradients):  # oneDNN's LSTM looks at this
                 found = operation(*arguments, **keywords)
             for kept, new in zip(tree_leaves(results), tree_leaves(found), strict=True):
                 if isinstance(kept, torch.Tensor) and kept.data_ptr() != new.data_ptr():
                     kept.data.copy_(new.detach())
+        if self.fault == "replay fails midway":
+            raise RuntimeError("CUDA error: unspecified launch failure")
+        if self.fault == "replay gives NaN":
+            for tensor in self.written:
+                tensor.data.fill_(torch.nan if tensor.is_floating_point() else 0)
 
 
 class Capture(TorchDispatchMode):
@@ -44,6 +58,11 @@ class Capture(TorchDispatchMode):
         super().__exit__(*error)
         for tensor, earlier in reversed(self.overwritten):
             tensor.data.copy_(earlier)
+            self.graph.written.append(tensor)
+        if self.graph.fault == "capture fails":
+            raise RuntimeError("CUDA error: operation failed due to a previous error during capture")
+        if self.graph.fault == "capture fills the memory":
+            raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2.00 GiB")
 
 
 def _bare(values):
@@ -51,13 +70,18 @@ def _bare(values):
     return tree_map_only(torch.Tensor, lambda own: own.detach(), values)
 
 
-def install(monkeypatch):
-    """Returns the list that each new graph joins."""
+def install(monkeypatch, fault=None, sound=0):
+    """Returns the list that each new graph joins. All but the first `sound` ones have the `fault`."""
     graphs = []
+
+    def new_graph():
+        graphs.append(Graph(fault if len(graphs) >= sound else None))
+        return graphs[-1]
+
     for name in ("Stream", "current_stream", "graph_pool_handle"):
         monkeypatch.setattr(torch.cuda, name, Mock())
     monkeypatch.setattr(torch.cuda, "stream", contextlib.nullcontext)
-    monkeypatch.setattr(torch.cuda, "CUDAGraph", lambda: graphs.append(Graph()) or graphs[-1])
+    monkeypatch.setattr(torch.cuda, "CUDAGraph", new_graph)
     monkeypatch.setattr(torch.cuda, "graph", Capture)
     for name in ("adam", "adadelta"):
         monkeypatch.setattr(

@@ -5,7 +5,7 @@ import logging
 import os
 import re
 import warnings
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -97,72 +97,107 @@ class Graphs:
     Each new shape of the tensors, and value of the other arguments, has a graph of its own. The step must
     not read a value back, and whatever else it uses must stay in place. It returns nothing, and changes only
     `total` and what `optimizer` holds.
+
+    Graphs only save time. If one cannot be captured, or fails its check, all steps from then on are plain ones.
     """
 
     def __init__(self, optimizer: torch.optim.Optimizer, total: Tensor) -> None:
+        self.are_in_use = True
         self._optimizer, self._total = optimizer, total
-        self._stream, self._memory = torch.cuda.Stream(), torch.cuda.graph_pool_handle()
         self._graphs: dict[Hashable, tuple[torch.cuda.CUDAGraph, list[Any]]] = {}
         self._checked: set[Hashable] = set()
+        with self._or_else_plain_steps("could not be prepared"):
+            self._stream, self._memory = torch.cuda.Stream(), torch.cuda.graph_pool_handle()
 
     def run(self, step: Callable[..., None], *arguments: Any) -> None:
         # `step` is not kept. In a cycle with its trainer, old graphs could be freed in mid-capture and spoil it.
         key = tuple(given.shape if isinstance(given, Tensor) else given for given in arguments)
-        if key not in self._graphs:
-            inputs = [given.clone() if isinstance(given, Tensor) else given for given in arguments]
-            self._graphs[key] = self._run_and_capture(step, inputs), inputs
+        if self.are_in_use and key not in self._graphs:
+            self._run_and_capture(key, step, arguments)
             return
+        if key in self._checked:
+            self._replay(key, arguments)
+        elif self.are_in_use:
+            self._replay_and_check(key, step, arguments)
+        if not self.are_in_use:
+            step(*arguments)
+
+    def _replay(self, key: Hashable, arguments: Sequence[Any]) -> None:
         graph, inputs = self._graphs[key]
         for kept, given in zip(inputs, arguments, strict=True):
             if isinstance(kept, Tensor):
                 kept.copy_(given)
-        if key in self._checked:
-            graph.replay()
-        else:
-            self._replay_and_check(graph, lambda: step(*arguments))
-            self._checked.add(key)
+        graph.replay()
 
-    def _run_and_capture(self, step: Callable[..., None], arguments: list[Any]) -> torch.cuda.CUDAGraph:
+    def _run_and_capture(self, key: Hashable, step: Callable[..., None], arguments: Sequence[Any]) -> None:
         """Capturing computes nothing. The plain run before it also lets torch make its lasting state."""
+        inputs = [given.clone() if isinstance(given, Tensor) else given for given in arguments]
         self._stream.wait_stream(torch.cuda.current_stream())
         with torch.cuda.stream(self._stream), _as_a_plain_step():
-            step(*arguments)
+            step(*inputs)
+        torch.cuda.current_stream().wait_stream(self._stream)
         gc.collect()  # an earlier trainer's graphs may wait in a cycle, and freeing one spoils a capture
-        with torch.cuda.graph(graph := torch.cuda.CUDAGraph(), self._memory, self._stream):
-            step(*arguments)
-        return graph
+        with (
+            self._or_else_plain_steps("could not be captured"),
+            torch.cuda.stream(self._stream),  # after a failure, torch.cuda.graph does not leave its stream
+            torch.cuda.graph(graph := torch.cuda.CUDAGraph(), self._memory, self._stream),
+        ):
+            step(*inputs)
+        if self.are_in_use:
+            self._graphs[key] = graph, inputs
 
-    def _replay_and_check(self, graph: torch.cuda.CUDAGraph, plain_step: Callable[[], None]) -> None:
-        """Stop unless the replay changes the loss and the weights as a plain step from the same state does."""
-        weights = [weight.detach() for group in self._optimizer.param_groups for weight in group["params"]]
-        moments = [
-            part
-            for state in self._optimizer.state.values()
-            for part in state.values()
-            if torch.is_tensor(part)
-        ]
-        state = [self._total, *weights, *moments]
-        before = [part.clone() for part in state]
+    def _replay_and_check(self, key: Hashable, step: Callable[..., None], arguments: Sequence[Any]) -> None:
+        """The replay must change the loss and the weights as a plain step from the same state does, or is undone."""
+        before = [(part, part.clone()) for part in self._state()]
 
         def changes() -> tuple[Tensor, Tensor]:
-            loss, *moved = (
-                (now - then).ravel() for now, then in zip([self._total, *weights], before, strict=False)
-            )
+            loss, *moved = ((now - then).ravel() for now, then in before[: 1 + len(self._weights())])
             return loss, torch.cat(moved)
 
         with torch.random.fork_rng([self._total.device] if self._total.is_cuda else []), _as_a_plain_step():
-            plain_step()
+            step(*arguments)
         expected = changes()
-        for part, earlier in zip(state, before, strict=True):
-            part.copy_(earlier)
-        graph.replay()
-        errors = list(map(_relative_error, changes(), expected))
-        if not all(error < TOLERANCE for error in errors):
-            raise DlstmError(
-                f"A replayed CUDA graph does not compute what a plain step does: the loss differs by a share of "
-                f"{errors[0]:.1e} and the weights' change by {errors[1]:.1e}, where {TOLERANCE:g} is allowed. "
-                f"Run again with {GRAPHS_VARIABLE}=0, which turns graphs off."
+        _restore(before)
+        with self._or_else_plain_steps("failed its check"):
+            self._replay(key, arguments)
+            errors = list(map(_relative_error, changes(), expected))
+            if not all(error < TOLERANCE for error in errors):
+                raise ValueError(
+                    f"the loss differs from a plain step's by a share of {errors[0]:.1e} and the weights' change "
+                    f"by {errors[1]:.1e}, where {TOLERANCE:g} is allowed"
+                )
+            self._checked.add(key)
+
+    @contextmanager
+    def _or_else_plain_steps(self, failure: str) -> Iterator[None]:
+        """After any error inside, a full memory too, the state is as it was before, and the graphs are freed."""
+        before = [(part, part.clone()) for part in self._state()]
+        try:
+            yield
+        except Exception as error:  # torch raises several kinds, and an encoder may raise its own
+            log.warning(
+                "A CUDA graph %s (%s). Training goes on with plain steps, which are slower. %s=0 turns graphs "
+                "off from the start",
+                failure,
+                str(error).strip().partition("\n")[0],
+                GRAPHS_VARIABLE,
             )
+            self.are_in_use, self._graphs, self._checked = False, {}, set()
+            self._optimizer.zero_grad()  # the gradients lie in the graphs' memory
+            _restore(before)
+
+    def _weights(self) -> list[Tensor]:
+        return [weight.detach() for group in self._optimizer.param_groups for weight in group["params"]]
+
+    def _state(self) -> list[Tensor]:
+        """All that a step changes: the loss, the weights, and the optimizer's moments."""
+        moments = (part for state in self._optimizer.state.values() for part in state.values())
+        return [self._total, *self._weights(), *filter(torch.is_tensor, moments)]
+
+
+def _restore(copies: Sequence[tuple[Tensor, Tensor]]) -> None:
+    for part, earlier in copies:
+        part.copy_(earlier)
 
 
 def send(array: Array, device: str | torch.device) -> Tensor:

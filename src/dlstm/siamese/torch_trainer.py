@@ -83,7 +83,7 @@ class TorchTrainer:
             order, noise, shifts = (torch.as_tensor(own, device=self._device) for own in schedule)
             self._total.zero_()
             for batch, time, shift in zip(order.split(size), times, shifts, strict=True):
-                if self._graphs:
+                if self._graphs and self._graphs.are_in_use:
                     self._graphs.run(self._step, batch, padded_length(time), noise, shift)
                 else:
                     self._step(batch, time, noise, shift)

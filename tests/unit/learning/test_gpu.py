@@ -180,7 +180,7 @@ def test_few_padded_lengths_serve_all_batches():
 
 
 @pytest.mark.parametrize(("encoder", "recipe"), [("lstm", "paper"), ("gru", "adam"), ("bilstm", "clipped")])
-def test_replayed_steps_train_the_dlstm_as_plain_ones_do(encoder, recipe, monkeypatch):
+def test_replayed_steps_train_the_dlstm_as_plain_ones_do(encoder, recipe, monkeypatch, caplog):
     captured = mock_graphs.install(monkeypatch)
     monkeypatch.setattr(torch_trainer, "padded_length", lambda length: length + length % 2)  # these are short
     data, settings, checkpoint = random_data(1), RECIPES[recipe], start([1], encoder=encoder)
@@ -192,10 +192,11 @@ def test_replayed_steps_train_the_dlstm_as_plain_ones_do(encoder, recipe, monkey
         schedule = draw_schedule(random, data, settings)
         assert replayed.run_epoch(schedule) == pytest.approx(plain.run_epoch(schedule), rel=1e-5)
     assert 1 < len(captured) < 5  # for nine steps
+    assert not caplog.messages
     np.testing.assert_allclose(replayed.weights, plain.weights, atol=1e-5)
 
 
-def test_replayed_steps_train_the_joint_model_as_plain_ones_do(monkeypatch):
+def test_replayed_steps_train_the_joint_model_as_plain_ones_do(monkeypatch, caplog):
     captured = mock_graphs.install(monkeypatch)
     plain = joint_backend(JOINT, "cpu")
     monkeypatch.setattr(torch_backend, "uses_graphs", lambda _: True)
@@ -203,6 +204,7 @@ def test_replayed_steps_train_the_joint_model_as_plain_ones_do(monkeypatch):
     data, order = random_segments(), np.stack([np.arange(23), np.arange(23)[::-1]])
     assert replayed.run_epoch(data, order) == pytest.approx(plain.run_epoch(data, order), rel=1e-5)
     assert 1 < len(captured) < 5  # for eight steps
+    assert not caplog.messages
     for name, expected in plain.weights.items():
         np.testing.assert_allclose(replayed.weights[name], expected, atol=1e-5, err_msg=name)
 
@@ -217,7 +219,7 @@ class Reading(Gru):
 @NEEDS_CUDA
 @pytest.mark.parametrize("recipe", RECIPES)
 @pytest.mark.parametrize("encoder", [*ENCODERS, "reading"])
-def test_cuda_trains_each_encoder_as_the_cpu_does(encoder, recipe, monkeypatch):
+def test_cuda_trains_each_encoder_as_the_cpu_does(encoder, recipe, monkeypatch, caplog):
     monkeypatch.setattr("dlstm.siamese.network.encoder_class", {**ENCODERS, "reading": Reading}.get)
     data, settings, checkpoint = (
         random_data(1, pairs=23),
@@ -230,6 +232,7 @@ def test_cuda_trains_each_encoder_as_the_cpu_does(encoder, recipe, monkeypatch):
     for _ in range(settings.epochs):
         schedule = draw_schedule(random, data, settings)
         assert cuda.run_epoch(schedule) == pytest.approx(cpu.run_epoch(schedule), rel=1e-4)
+    assert "plain steps" not in caplog.text
     assert np.abs(cpu.weights - checkpoint.weights[0]).max() > 1e-3
     np.testing.assert_allclose(cuda.weights, cpu.weights, atol=2e-5)
 
@@ -268,33 +271,50 @@ def test_cuda_checks_and_fine_tunes_a_transformer_that_the_cpu_can_use(tiny_enco
     np.testing.assert_allclose(found, model.to("cpu").verdicts(PAIRS, parses).relatedness, atol=1e-4)
 
 
-@pytest.mark.parametrize("fault", ["skips the last operations", "reads old inputs"])
-def test_a_faulty_replay_stops_the_stage_and_names_the_switch(fault, monkeypatch):
+@pytest.mark.parametrize("sound", [0, 1])
+@pytest.mark.parametrize("fault", mock_graphs.FAULTS)
+@pytest.mark.parametrize("name", ["gru", "joint"])
+def test_after_a_faulty_graph_a_trainer_says_so_and_trains_as_plain_steps_do(
+    name, fault, sound, monkeypatch, caplog
+):
+    plain = one_epoch(name, "cpu", 4)
+    expected = [plain() for _ in range(4)]  # each loss but the first shows the weights and the moments so far
+    captured = mock_graphs.install(monkeypatch, fault, sound)
+    for module in (torch_trainer, torch_backend):
+        monkeypatch.setattr(module, "uses_graphs", lambda _: True)
+    epoch = one_epoch(name, "cpu", 4)
+    found = [epoch() for _ in range(3)]
+    captured.clear()
+    assert [*found, epoch()] == pytest.approx(expected, rel=1e-5)
+    assert not captured
+    (warning,) = caplog.messages
+    assert "goes on with plain steps" in warning
+
+
+def test_a_step_that_cannot_be_captured_runs_once_for_each_batch_and_its_own_errors_stay(monkeypatch, caplog):
     mock_graphs.install(monkeypatch)
-    weight, total, given = torch.ones(3, requires_grad=True), torch.zeros(()), []
-    optimizer, replay = torch.optim.SGD([weight], lr=0.1), mock_graphs.Graph.replay
-    graphs = gpu.Graphs(optimizer, total)
+    weight, total = torch.ones(1, requires_grad=True), torch.zeros(())
+    graphs = gpu.Graphs(torch.optim.SGD([weight], lr=0.1), total)
 
     def step(rows):
-        given.append(rows)
-        optimizer.zero_grad()
-        total.add_((loss := (weight * rows).sum()).detach())
-        loss.backward()
-        optimizer.step()
+        total.add_(rows.sum())
+        total.add_(1 / rows.sum().item())
 
-    def faulty(graph):
-        if fault == "reads old inputs":
-            given[0].fill_(1)
-        else:
-            graph.calls.pop()
-        replay(graph)
+    for value in (1.0, 2.0, 4.0):
+        graphs.run(step, torch.full((1,), value))
+    assert total == 7 + 1.75
+    assert "could not be captured (a capture cannot read a value)" in caplog.text
+    with pytest.raises(ZeroDivisionError):
+        graphs.run(step, torch.zeros(1))
 
-    graphs.run(step, torch.ones(3))
-    graphs.run(step, torch.ones(1))
-    graphs.run(step, torch.full((1,), 2.0))  # a sound replay passes
-    monkeypatch.setattr(mock_graphs.Graph, "replay", faulty)
-    with pytest.raises(DlstmError, match=r"replayed CUDA graph.*DLSTM_CUDA_GRAPHS=0"):
-        graphs.run(step, torch.full((3,), 2.0))
+
+def test_a_device_that_offers_no_graphs_trains_with_plain_steps(monkeypatch, caplog):
+    expected = one_epoch("joint", "cpu", 4)()
+    mock_graphs.install(monkeypatch)
+    monkeypatch.setattr(torch.cuda, "graph_pool_handle", Mock(side_effect=RuntimeError("not supported")))
+    monkeypatch.setattr(torch_backend, "uses_graphs", lambda _: True)
+    assert one_epoch("joint", "cpu", 4)() == expected
+    assert "not supported" in caplog.text
 
 
 def test_graphs_can_be_turned_off(monkeypatch):

@@ -115,7 +115,8 @@ class TorchBackend:
                 batch = slice(start, start + size)
                 active = active_rows(data.lengths[order[:, batch]])
                 tensors = (table, *(column[:, batch] for column in columns))
-                if self._graphs:  # all rows at each step, so that few graphs are needed
+                if self._graphs and self._graphs.are_in_use:
+                    # All rows at each step, so that few graphs are needed.
                     steps = min(padded_length(len(active)), data.words.shape[-1])
                     self._graphs.run(self._step, active[:1] * steps, *tensors)
                 else:
