@@ -1,13 +1,17 @@
 """Choose between the CPU and CUDA, and say why."""
 
 import logging
+import math
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from dlstm.support.errors import DlstmError
 
 DRIVER = Path("/dev/nvidiactl")
+CGROUPS, OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
 log = logging.getLogger(__name__)
 FULL = "out of memory|ALLOC_FAILED"
@@ -74,4 +78,21 @@ def threads() -> int:
     """As many as OMP_NUM_THREADS says, which NumPy obeys too; or else one for each core that we may use."""
     if (given := os.environ.get("OMP_NUM_THREADS", "")).isdigit() and int(given):
         return int(given)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min([cores, *_quotas()])
+
+
+def _quotas() -> Iterator[int]:
+    """In cores, of our control group and those above it. `docker --cpus` sets one, and leaves all cores visible."""
+    for line in OWN_CGROUPS.read_text().splitlines() if OWN_CGROUPS.is_file() else ():
+        _, controllers, name = line.split(":", 2)
+        if controllers and "cpu" not in controllers.split(","):
+            continue
+        # Only the first version of control groups names its controllers.
+        files = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
+        group = Path(name.lstrip("/"))
+        for folder in (CGROUPS / controllers / own for own in (group, *group.parents)):
+            with suppress(OSError):  # a container sees its own group as the root
+                quota, period = " ".join((folder / file).read_text() for file in files).split()
+                if quota.isdigit():  # none is "max" or -1
+                    yield math.ceil(int(quota) / int(period))
