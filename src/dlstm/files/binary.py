@@ -5,7 +5,7 @@ import json
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -82,10 +82,7 @@ def read_xlsx(path: Path, name: str, layout: Layout, prefix: str, usual_sheet: s
                 )
             rows = list(_rows(formulas[chosen[0]]))
             if has_formulas := any(isinstance(cell, Formula) for row in rows for cell in row.cells):
-                computed = {row.line: row.cells for row in _rows(values[chosen[0]])}
-                for row in rows:
-                    for column, value in enumerate(computed.get(row.line, [])):
-                        row.cells[column] = row.cells[column] if value is None else value
+                rows = list(_with_results(rows, _rows(values[chosen[0]], empty_result="")))
             beyond_rows = {
                 "its other sheets": set(filled) - set(chosen) or formulas.chartsheets,
                 "its formulas": has_formulas,
@@ -114,24 +111,42 @@ def _checked_parts(path: Path, name: str) -> list[str]:
         return archive.namelist()
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+def _with_results(rows: Iterable[Row], computed: Iterable[Row]) -> Iterator[Row]:
+    """A formula gives way to its result, if the workbook stores one. Empty text makes an empty cell."""
+    results = {row.line: row.cells for row in computed}
+    for row in rows:
+        for column, result in enumerate(results.get(row.line, [])):
+            if isinstance(row.cells[column], Formula) and result is not None:
+                row.cells[column] = None if result == "" else result
+        if cells := _up_to_last(row.cells):
+            yield Row(row.line, cells)
+
+
+def _up_to_last(cells: list[Any]) -> list[Any]:
+    while cells and cells[-1] is None:
+        cells.pop()
+    return cells
+
+
+def _rows(sheet: Any, empty_result: str | None = None) -> Iterator[Row]:
     """The rows that have cells, each up to its last."""
     from openpyxl.utils.escape import unescape
 
     def value(cell: Any) -> Any:
         if cell.data_type == "f":
             return Formula(getattr(cell.value, "text", cell.value))  # an array formula is an object
+        if cell.data_type == "str":  # openpyxl gives None for it, as for a formula that was never computed
+            return empty_result
         if type(cell.value) is int and re.fullmatch("00+", cell.number_format or ""):
             digits = str(cell.value).zfill(len(cell.number_format))
             return digits if digits[0] == "0" else cell.value  # a postcode such as 02138 is text
-        return unescape(cell.value) if isinstance(cell.value, str) else cell.value
+        if isinstance(cell.value, str):  # an emoji is escaped as two halves, which this joins
+            return unescape(cell.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return cell.value
 
     sheet.reset_dimensions()  # some programs record a wrong size, which would cut rows off
     for number, row in enumerate(sheet.rows, 1):
         if number > XLSX_ROWS:
             raise ValueError(f"it has more than {XLSX_ROWS:,} rows")
-        cells = list(map(value, row))
-        while cells and cells[-1] is None:
-            cells.pop()
-        if cells:
+        if cells := _up_to_last(list(map(value, row))):
             yield Row(number, cells)
