@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import math
+import shutil
 import subprocess
 import sys
 
@@ -18,6 +19,7 @@ from dlstm.explain.analysis import token_points
 from dlstm.models.engine import Engine
 from dlstm.models.folder import SHIPPED
 from dlstm.pretrained.graph import INPUT, Graph
+from dlstm.pretrained.hub import fetch
 from dlstm.pretrained.judges import nli_labels
 from dlstm.pretrained.runtime import Runtime
 from dlstm.pretrained.word_states import WINDOW, WordEncoder
@@ -121,6 +123,23 @@ def test_without_a_network_the_error_says_what_to_download(tmp_path):
     ]
     ended = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert ended.returncode == 2 and "all-MiniLM-L6-v2" in ended.stderr and "download" in ended.stderr
+
+
+@pytest.mark.parametrize("file", ["model.safetensors", "tokenizer.json", "config.json"])
+def test_a_damaged_encoder_is_refused_even_in_a_cache_without_links(
+    wordwise, file, command, tmp_path, monkeypatch
+):
+    files = fetch(json.loads((SHIPPED / "wordwise/wordwise.json").read_text())["encoder"])
+    snapshot = tmp_path.joinpath(*files.weights.parts[-4:-1])
+    snapshot.mkdir(parents=True)
+    for own in files:
+        shutil.copyfile(own, snapshot / own.name)
+    with (snapshot / file).open("r+b") as stream:
+        stream.seek((snapshot / file).stat().st_size // 8 * 4)
+        stream.write(np.float32("nan").tobytes())
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    assert f"{file} does not match" in command("score", *PAIRS[1], "--model", "wordwise", status=2).err
 
 
 def test_the_page_shows_the_points_as_text(wordwise, in_browser, tmp_path):

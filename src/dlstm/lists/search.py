@@ -9,7 +9,6 @@ from scipy import sparse
 
 from dlstm.lists.hit import Hit
 from dlstm.lists.neighbours import COSINES_AT_ONCE, best_columns
-from dlstm.lists.pairwise import scores_of
 from dlstm.lists.shared_words import Counts, SharedWords, count
 from dlstm.models.engine import Engine
 from dlstm.support.arrays import Array
@@ -89,13 +88,17 @@ class Indexed:
         step = max(min(COSINES_AT_ONCE // len(self.texts), self.engine.block // wanted), 1)
         found = []
         for block in in_blocks(queries, step, len(queries), "Searching"):
-            likeness = self.engine.positions(block).astype(np.float32) @ self._wide_vectors.T
+            likeness = self.engine.positions(block, as_queries=True).astype(np.float32) @ self._wide_vectors.T
             likeness += word_weight * self._words.cosines(block)
             if is_free is not None:
                 likeness[:, ~is_free] = -np.inf
             candidates = best_columns(likeness, wanted)
-            pairs = np.column_stack([np.repeat(np.arange(len(block)), wanted), candidates.ravel()])
-            scores = scores_of(self.engine, block, self.texts, pairs).reshape(candidates.shape)
+            pairs = [
+                (query, self.texts[row])
+                for query, rows in zip(block, candidates, strict=True)
+                for row in rows
+            ]
+            scores = self.engine.hit_scores(pairs).reshape(candidates.shape)
             # Rounded, since the products of equal rows may differ in their last digit.
             merits = np.take_along_axis(likeness, candidates, 1).round(4) + score_weight * self.engine.share(
                 scores

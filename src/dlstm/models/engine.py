@@ -24,6 +24,7 @@ from dlstm.models.folder import (
 )
 from dlstm.models.scorer import Scorer, batches
 from dlstm.models.trust import Trust
+from dlstm.pretrained.damage import not_finite
 from dlstm.support.arrays import Array
 from dlstm.support.device import choose_device
 from dlstm.support.errors import DlstmError, needing_packages
@@ -126,6 +127,11 @@ class Engine:
         )
         return self._scaled(np.concatenate([[], *parts]))
 
+    def hit_scores(self, texts: Texts) -> Array:
+        """Of pairs of a query and a row of a list."""
+        parts = map(self.scorer.judge_hits, _batches(texts, self.block, len(texts), "Scoring"))
+        return self._scaled(np.concatenate([[], *parts]))
+
     def labels(self, texts: Texts) -> list[str]:
         parts = _batches(texts, self.block, len(texts), "Scoring")
         return [label for batch in parts for label in self.scorer.judge(batch, True)[1] or ()]
@@ -133,11 +139,12 @@ class Engine:
     def encode(self, texts: Sequence[str]) -> Array:
         """(sentences, dimension) float32."""
         parts = map(self.scorer.encode, _batches(texts, BLOCK, len(texts), "Encoding"))
-        return np.concatenate([np.empty((0, self.dimension)), *parts], dtype=np.float32)
+        return self._finite(np.concatenate([np.empty((0, self.dimension)), *parts], dtype=np.float32))
 
-    def positions(self, texts: Sequence[str]) -> Array:
+    def positions(self, texts: Sequence[str], as_queries: bool = False) -> Array:
         """Of length 1, as float16: sentences that would score high have a high cosine."""
-        parts = map(self.scorer.positions, _batches(texts, BLOCK, len(texts), "Encoding"))
+        place = self.scorer.query_positions if as_queries else self.scorer.positions
+        parts = map(self._finite, map(place, _batches(texts, BLOCK, len(texts), "Encoding")))
         units = [
             (own / np.linalg.norm(own, axis=1, keepdims=True).clip(1e-9)).astype(np.float16) for own in parts
         ]
@@ -183,7 +190,13 @@ class Engine:
         return warn
 
     def _scaled(self, raw: Array) -> Array:
-        return stretched(raw, self.manifest.score_range)
+        """Clipped, since rounding can take a cosine past 1."""
+        return stretched(self._finite(raw), self.manifest.score_range).clip(*self.manifest.score_range)
+
+    def _finite(self, values: Array) -> Array:
+        if not np.isfinite(values).all():
+            raise not_finite(self.source, "outputs")
+        return values
 
 
 def characters(text: str | tuple[str, str]) -> int:

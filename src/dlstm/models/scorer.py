@@ -42,6 +42,14 @@ class Scorer(ABC):
         """A row for each sentence. Those that would score high have a high cosine."""
         return self.encode(texts)
 
+    def query_positions(self, texts: Sequence[str]) -> Array:
+        """Those of queries, which a search compares with the `positions` of a list."""
+        return self.positions(texts)
+
+    def judge_hits(self, texts: Texts) -> Array:
+        """The relatedness of pairs of a query and a row of a list."""
+        return self.judge(texts, False)[0]
+
     def charges(self, pair: tuple[str, str]) -> list[tuple[Sequence[str], list["Charge"]]]:
         """If it `has_points`: for each sentence, its words as the model spells them, and what each costs."""
         return []

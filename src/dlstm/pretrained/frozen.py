@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from dlstm.pretrained.hub import MAX_PIECES, label_columns, warn_if_cut
+from dlstm.pretrained.damage import not_finite
+from dlstm.pretrained.hub import MAX_PIECES, CutWarning, label_columns
 from dlstm.pretrained.loading import load_encoder, longest_input
 from dlstm.support.arrays import Array, batches_by_length
 
@@ -19,9 +20,14 @@ class Pretrained:
         self.tokenizer, model = load_encoder(name, classifier)
         self.model = model.to(device).eval()
         self._limit = min(longest_input(self.tokenizer, model), MAX_PIECES)
+        self._name, self._cut = name, CutWarning()
 
     def tokenized(self, *sides: Sequence[str]) -> Any:
         """Of sentences, or of two lists that make pairs."""
+        whole = self.tokenizer(*map(list, sides), verbose=False)
+        self._cut.check(longest := max(map(len, whole["input_ids"])), self._limit)
+        if longest <= self._limit:
+            return whole
         return self.tokenizer(*map(list, sides), truncation=True, max_length=self._limit)
 
     def padded(self, tokenized: Any, chosen: Array) -> Any:
@@ -33,10 +39,11 @@ class Pretrained:
         """A row for each text or pair, from `function` on batches of like lengths."""
         tokenized = self.tokenized(*sides)
         lengths = np.array(list(map(len, tokenized["input_ids"])))
-        warn_if_cut(lengths.max() == self._limit, self._limit)
         tokens = CPU_BATCH_TOKENS if self.model.device.type == "cpu" else GPU_BATCH_TOKENS
         batches = list(batches_by_length(lengths, tokens))
         outputs = torch.cat([function(self.padded(tokenized, chosen)) for chosen in batches])
+        if not outputs.isfinite().all():
+            raise not_finite(self._name, "outputs")
         return outputs.cpu().numpy()[np.concatenate(batches).argsort()]
 
 

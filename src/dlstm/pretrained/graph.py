@@ -15,6 +15,7 @@ from dlstm.support.arrays import Array
 
 INPUT, FUSED = "states", "com.microsoft"
 LARGEST, MIDDLE = 127, 128  # of a signed byte; and what stands for 0 in an unsigned one
+USUAL_EPSILON = 1e-12  # what transformers takes for a config that is too old to state one
 
 Weights = Callable[[str], Array]  # by the names that transformers gives them
 
@@ -80,7 +81,7 @@ def signed_products_are_exact() -> bool:
 
 def layers_session(config: Mapping[str, Any], weights: Weights, layers: Sequence[int]) -> Any:
     """From the sums of the pieces' embeddings to the states after each of `layers`, which count from 1."""
-    graph, epsilon = Graph(), float(config["layer_norm_eps"])
+    graph, epsilon = Graph(), float(config.get("layer_norm_eps", USUAL_EPSILON))
 
     def norm(part: str) -> list[Array]:
         return [weights(f"{part}.LayerNorm.{name}") for name in ("weight", "bias")]

@@ -3,16 +3,20 @@
 import logging
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from dlstm.pretrained.damage import check_download
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import atomic
 from dlstm.support.records import read_json
 from dlstm.text.pairs import LABELS
 
 CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
+MODULES = "modules.json"  # of a sentence-transformers model, which may have no config beside it
 MAX_PIECES = 512
+PATIENCE = 5  # seconds for the Hub to answer, before a cached model is loaded without it
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +25,25 @@ class Files(NamedTuple):
     config: Path
     tokenizer: Path
     weights: Path
+
+
+class Snapshot(NamedTuple):
+    """A folder, or one commit of a model on the Hub, so that the files that are checked are those that are loaded."""
+
+    source: str
+    commit: str | None
+    folder: Path
+    is_local: bool  # whether to do without the Hub. Offline, its client tries for half a minute for each absent file
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """For transformers and sentence-transformers."""
+        return {"revision": self.commit, "local_files_only": self.is_local}
+
+    def find(self, file: str) -> Path | None:
+        if not self.is_local:
+            return _download(self.source, self.commit, file)
+        return self.folder / file if (self.folder / file).is_file() else None
 
 
 def source_of(name: str | Path) -> tuple[str, str | None]:
@@ -33,11 +56,16 @@ def source_of(name: str | Path) -> tuple[str, str | None]:
     return source, revision or None
 
 
-def find_file(name: str | Path, file: str) -> Path | None:
-    try:
-        return _file(name, file)
-    except DlstmError:  # it is absent. If the model itself is, loading it says so
-        return None
+def snapshot_of(name: str | Path) -> Snapshot:
+    source, revision = source_of(name)
+    if Path(source).is_dir():
+        return Snapshot(source, None, Path(source), is_local=True)
+    for file in (CONFIG, MODULES):
+        if (cached := _cached(source, revision, file)) and not _hub_serves(source, revision, file):
+            return Snapshot(source, cached.parent.name, cached.parent, is_local=True)
+    if found := _download(source, revision, CONFIG) or _download(source, revision, MODULES):
+        return Snapshot(source, found.parent.name, found.parent, is_local=False)
+    raise DlstmError(f"{name} is no transformer: it has no {CONFIG}. Check its name and revision.")
 
 
 def read_config(name: str | Path) -> dict[str, Any]:
@@ -60,26 +88,68 @@ def _file(name: str | Path, file: str) -> Path:
     if Path(name).is_dir():
         if not Path(name, file).is_file():
             raise DlstmError(f"The transformer {name} has no {file}. Save it again with `save_pretrained`.")
+        check_download(Path(name, file))  # the folder may be one of the cache
         return Path(name, file)
-    import huggingface_hub as hub
+    if (found := _download(*source_of(name), file)) is None:
+        raise DlstmError(f"The transformer {name} has no {file}. Name a model or a revision that has one.")
+    return found
 
-    source, revision = source_of(name)
+
+def _download(source: str, revision: str | None, file: str) -> Path | None:
+    """None if the Hub says that the model has no such file."""
+    import huggingface_hub as hub
+    from huggingface_hub.errors import EntryNotFoundError, GatedRepoError, LocalEntryNotFoundError
+
     try:
         if file == WEIGHTS and not hub.try_to_load_from_cache(source, file, revision=revision):
             log.info("Downloading %s from Hugging Face. This happens once", source)
-        return Path(hub.hf_hub_download(source, file, revision=revision))
-    except Exception as error:  # those of the library's HTTP client differ by version
-        command = f"hf download {source} {CONFIG} {TOKENIZER} {WEIGHTS} --revision {revision or 'main'}"
+        path = Path(hub.hf_hub_download(source, file, revision=revision))
+    except GatedRepoError as error:
         raise DlstmError(
-            f"The transformer {name} could not be downloaded from Hugging Face: {str(error).strip()}\n"
-            f"Check its name, and connect to the internet once. Or run `{command}` on another machine, and copy "
-            "the folder ~/.cache/huggingface from there."
+            f"The transformer {source} is gated. Ask for access on its page at Hugging Face, and then log in "
+            "with `hf auth login`, or set HF_TOKEN."
         ) from error
+    except Exception as error:  # those of the library's HTTP client differ by version
+        if isinstance(error, EntryNotFoundError) and not isinstance(error, LocalEntryNotFoundError):
+            return None
+        raise DlstmError(
+            f"The transformer {source} could not be downloaded from Hugging Face: {str(error).strip()}\n"
+            "Check its name and revision, and connect to the internet once. Or use it on another machine, and "
+            "copy the folder ~/.cache/huggingface from there."
+        ) from error
+    check_download(path)
+    return path
 
 
-def warn_if_cut(is_cut: bool, longest: int) -> None:
-    if is_cut:
-        log.warning("A transformer reads %d pieces at most, so it misses the end of long texts", longest)
+def _cached(source: str, revision: str | None, file: str) -> Path | None:
+    import huggingface_hub as hub
+
+    with suppress(ValueError):  # the download explains a name that is not valid
+        if isinstance(found := hub.try_to_load_from_cache(source, file, revision=revision), str):
+            return Path(found)
+    return None
+
+
+def _hub_serves(source: str, revision: str | None, file: str) -> bool:
+    import huggingface_hub as hub
+
+    try:
+        hub.get_hf_file_metadata(hub.hf_hub_url(source, file, revision=revision), timeout=PATIENCE)
+    except Exception:  # it is out of reach, is down, or wants a token
+        return False
+    return True
+
+
+class CutWarning:
+    """Says once for a model that it has missed the end of a text."""
+
+    def __init__(self) -> None:
+        self.is_given = False
+
+    def check(self, pieces: int, longest: float) -> None:
+        if pieces > longest and not self.is_given:
+            self.is_given = True
+            log.warning("A transformer reads %d pieces at most, so it misses the end of long texts", longest)
 
 
 def label_columns(name: str | Path, classes: Mapping[int, str] | Mapping[str, str]) -> list[int]:

@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from dlstm.pretrained.hub import MAX_PIECES, label_columns, read_config, warn_if_cut
+from dlstm.pretrained.hub import MAX_PIECES, CutWarning, label_columns, read_config
 from dlstm.pretrained.runtime import Runtime, can_run
 from dlstm.support import exact
 from dlstm.support.arrays import Array
@@ -18,10 +18,14 @@ log = logging.getLogger(__name__)
 
 
 class QuantisedEncoder(Runtime):
+    def __init__(self, name: str | Path) -> None:
+        super().__init__(name)
+        self._cut = CutWarning()
+
     def vectors(self, texts: Sequence[str]) -> Array:
         room = min(self.longest, MAX_PIECES) - 2
         whole = list(map(self.splitter.pieces, texts))
-        warn_if_cut(max(map(len, whole)) > room, room + 2)
+        self._cut.check(max(map(len, whole)) + 2, room + 2)
         pieces = [[self.start, *text[:room], self.end] for text in whole]
         sums = np.array(self.apply(pieces, lambda _, states: states[:, 0].sum(0)))
         return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True))
@@ -30,6 +34,7 @@ class QuantisedEncoder(Runtime):
 class QuantisedJudge(Runtime):
     def __init__(self, name: str | Path) -> None:
         super().__init__(name)
+        self._cut = CutWarning()
         self._columns = label_columns(name, self.config.get("id2label", {}))
         parts = (
             ("pooler.dense", "classifier") if self.is_bert else ("classifier.dense", "classifier.out_proj")
@@ -43,9 +48,9 @@ class QuantisedJudge(Runtime):
         longest = min(self.longest, MAX_PIECES)
         room = longest - 2 - len(middle)
         whole = [tuple(map(self.splitter.pieces, pair)) for pair in texts]
-        warn_if_cut(any(len(first) + len(second) > room for first, second in whole), longest)
         pieces = []
         for first, second in whole:  # the longer text is cut first
+            self._cut.check(len(first) + len(second) + 2 + len(middle), longest)
             first = first[: max(room - len(second), room // 2)]
             pieces.append([self.start, *first, *middle, *second[: room - len(first)], self.end])
         summaries = np.array(self.apply(pieces, lambda _, states: states[0, 0].astype(float)))

@@ -9,7 +9,8 @@ from typing import Any
 
 import torch
 
-from dlstm.pretrained.hub import find_file, source_of
+from dlstm.pretrained.damage import check_downloads, not_finite
+from dlstm.pretrained.hub import Snapshot, snapshot_of
 from dlstm.support.errors import DlstmError
 from dlstm.support.files import atomic
 from dlstm.support.records import read_json
@@ -41,9 +42,8 @@ def load_encoder(name: str | Path, classifier: bool = False) -> tuple[Any, Any]:
         raise DlstmError(
             "A transformer model needs one more package. Install it with: pip install transformers"
         ) from error
-    source, revision = source_of(name)
-    options: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
-    with loading_safely(name):
+    with loading_safely(name) as snapshot:
+        source, options = snapshot.source, {**snapshot.options, "trust_remote_code": False}
         config = transformers.AutoConfig.from_pretrained(source, **options)
         if not hasattr(config, "vocab_size"):
             raise _refusal(name, f"it is a {config.model_type} model, which is not an encoder of text alone")
@@ -69,11 +69,17 @@ def load_encoder(name: str | Path, classifier: bool = False) -> tuple[Any, Any]:
             **options,
         )
     _refuse_random_weights(name, model, sorted(report["missing_keys"]))
+    check_weights(name, model)
     if tokenizer.pad_token is None:
         tokenizer.pad_token = tokenizer.eos_token  # any will do, since padding is masked
     if not classifier:
         tokenizer.padding_side = "right"  # on the left it would shift the positions
     return tokenizer, model
+
+
+def check_weights(name: str | Path, model: torch.nn.Module) -> None:
+    if not all(weights.isfinite().all() for weights in model.parameters()):
+        raise not_finite(name, "weights")
 
 
 def save_encoder(folder: Path, tokenizer: Any, encoder: Any) -> None:
@@ -103,11 +109,11 @@ def summary_is_last(tokenizer: Any, model: Any) -> bool:
     return torch.equal(one, other)
 
 
-def _refuse_other_weights(name: str | Path) -> None:
+def _refuse_other_weights(name: str | Path, snapshot: Snapshot) -> None:
     """`use_safetensors` covers neither an adapter nor the shards that an index lists."""
-    if find_file(name, "adapter_config.json"):
+    if snapshot.find("adapter_config.json"):
         raise _refusal(name, "it is an adapter", "Merge it into its base model, and name the merged folder.")
-    if index := find_file(name, "model.safetensors.index.json"):
+    if index := snapshot.find("model.safetensors.index.json"):
         shards = read_json(index)["weight_map"].values()
         if not all(shard.endswith(".safetensors") for shard in shards):
             raise without_safetensors(name)
@@ -144,16 +150,17 @@ def _fault_in_trial(tokenizer: Any, model: Any, classifier: bool) -> str | None:
 
 
 @contextmanager
-def loading_safely(name: str | Path) -> Iterator[None]:
-    """Also rewords the errors: transformers' own advise allowing code, random weights and pickles."""
+def loading_safely(name: str | Path) -> Iterator[Snapshot]:
+    """Yields what to load. Also rewords the errors: transformers' own advise code, random weights and pickles."""
     import transformers
 
     transformers.logging.disable_progress_bar()
     # Or transformers asks the Hub to open a pull request on a repository that has only pickles.
     os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
+    snapshot = snapshot_of(name)
     try:
-        _refuse_other_weights(name)
-        yield
+        _refuse_other_weights(name, snapshot)
+        yield snapshot
     except DlstmError:
         raise
     except Exception as error:  # safetensors and tokenizers raise bare ones for a damaged file
@@ -170,6 +177,8 @@ def loading_safely(name: str | Path) -> Iterator[None]:
             "internet once, or copy the folder ~/.cache/huggingface from a machine that has used it."
         )
         raise DlstmError(f"The transformer {name} could not be loaded: {error}\n{advice}") from error
+    finally:  # only now has the library fetched all that it reads. Damage is also the reason for any error above
+        check_downloads(snapshot.folder)
 
 
 def without_safetensors(name: str | Path) -> DlstmError:

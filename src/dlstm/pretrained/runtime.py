@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from safetensors import safe_open
 
+from dlstm.pretrained.damage import not_finite
 from dlstm.pretrained.graph import INPUT, layers_session
 from dlstm.pretrained.hub import fetch, read_config
 from dlstm.support.arrays import Array
@@ -50,14 +51,13 @@ class Runtime:
     def __init__(self, name: str | Path, layers: Sequence[int] = (), adapter: Adapter | None = None) -> None:
         """It gives the states after `layers`, or after the last one."""
         self.config, self._adapter = check_encoder(name, layers), adapter or {}
+        self._name = name
         self.is_bert, files = self.config["model_type"] == "bert", fetch(name)
         try:
             self.splitter = Splitter(files.tokenizer.read_text(encoding="utf-8"))
             self.start, self.end = self.splitter.pieces("", with_marks=True)
             self._file = safe_open(files.weights, "numpy")
-            self._names = {
-                key.removeprefix("bert.").removeprefix("roberta."): key for key in list(self._file.keys())
-            }
+            self._names = {_usual_name(key): key for key in list(self._file.keys())}
             # It is read row by row: for a multilingual model, it has hundreds of megabytes.
             self._table = self._file.get_slice(self._names["embeddings.word_embeddings.weight"])
             first = 0 if self.is_bert else self.config["pad_token_id"] + 1
@@ -66,6 +66,8 @@ class Runtime:
             self._session = layers_session(
                 self.config, self.weights, layers or [self.config["num_hidden_layers"]]
             )
+        except DlstmError:
+            raise
         except Exception as error:  # safetensors, tokenizers and ONNX Runtime raise bare ones
             raise DlstmError(
                 f"The transformer {name} could not be loaded: {error!r}\nIts files in {files.weights.parent} may be "
@@ -74,7 +76,11 @@ class Runtime:
         self.longest, self.dimension = self._places.shape
 
     def weights(self, name: str) -> Array:
-        values = self._file.get_tensor(self._names[name]).astype(np.float32, copy=False)
+        if name not in self._names:
+            raise DlstmError(f"The transformer {self._name} lacks the weights {name}. Choose another model.")
+        values = self._finite(
+            self._file.get_tensor(self._names[name]).astype(np.float32, copy=False), "weights"
+        )
         if f"{name}.up" in self._adapter:
             up, down = (self._adapter[f"{name}.{part}"].astype(float) for part in ("up", "down"))
             values = (values + up @ down).astype(np.float32)
@@ -94,7 +100,7 @@ class Runtime:
 
         def run(batch: list[int]) -> list[tuple[int, T]]:
             embedded = self._embedded(np.array([texts[index] for index in batch]))
-            states = np.stack(self._session.run(None, {INPUT: embedded}), 2)
+            states = self._finite(np.stack(self._session.run(None, {INPUT: embedded}), 2), "outputs")
             return [(index, read(index, rows)) for index, rows in zip(batch, states, strict=True)]
 
         pool = ThreadPoolExecutor(threads())
@@ -112,5 +118,19 @@ class Runtime:
         is_end = pieces == self.end
         # BERT marks what follows the first text of a pair.
         is_second = (is_end.cumsum(1) > is_end) & self.is_bert & (len(self._segments) > 1)
-        summed = rows[places.reshape(pieces.shape)] + self._segments[is_second.astype(int)]
+        summed = (
+            self._finite(rows, "weights")[places.reshape(pieces.shape)]
+            + self._segments[is_second.astype(int)]
+        )
         return np.asarray(summed + self._places[: pieces.shape[1]])
+
+    def _finite(self, values: Array, what: str) -> Array:
+        if not np.isfinite(values).all():
+            raise not_finite(self._name, what)
+        return values
+
+
+def _usual_name(key: str) -> str:
+    """Older checkpoints, such as the original BERT, have gamma and beta, which transformers renames too."""
+    bare = key.removeprefix("bert.").removeprefix("roberta.")
+    return bare.replace("LayerNorm.gamma", "LayerNorm.weight").replace("LayerNorm.beta", "LayerNorm.bias")
