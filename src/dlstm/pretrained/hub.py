@@ -41,9 +41,18 @@ class Snapshot(NamedTuple):
         return {"revision": self.commit, "local_files_only": self.is_local}
 
     def find(self, file: str) -> Path | None:
-        if not self.is_local:
+        from huggingface_hub.errors import EntryNotFoundError
+
+        if self.is_local:
+            return self.folder / file if (self.folder / file).is_file() else None
+        try:
             return _download(self.source, self.commit, file)
-        return self.folder / file if (self.folder / file).is_file() else None
+        except DlstmError as error:
+            if isinstance(
+                error.__cause__, EntryNotFoundError
+            ):  # which the libraries take for an absent file too
+                return None
+            raise
 
 
 def source_of(name: str | Path) -> tuple[str, str | None]:
@@ -60,12 +69,12 @@ def snapshot_of(name: str | Path) -> Snapshot:
     source, revision = source_of(name)
     if Path(source).is_dir():
         return Snapshot(source, None, Path(source), is_local=True)
-    for file in (CONFIG, MODULES):
-        if (cached := _cached(source, revision, file)) and not _hub_serves(source, revision, file):
-            return Snapshot(source, cached.parent.name, cached.parent, is_local=True)
-    if found := _download(source, revision, CONFIG) or _download(source, revision, MODULES):
-        return Snapshot(source, found.parent.name, found.parent, is_local=False)
-    raise DlstmError(f"{name} is no transformer: it has no {CONFIG}. Check its name and revision.")
+    cached = _cached(source, revision, CONFIG) or _cached(source, revision, MODULES)
+    if cached and not _hub_serves(source, revision, cached.name):
+        return Snapshot(source, cached.parent.name, cached.parent, is_local=True)
+    anchor = MODULES if _hub_serves(source, revision, MODULES) else CONFIG
+    folder = _download(source, revision, anchor).parent
+    return Snapshot(source, folder.name, folder, is_local=False)
 
 
 def read_config(name: str | Path) -> dict[str, Any]:
@@ -90,15 +99,12 @@ def _file(name: str | Path, file: str) -> Path:
             raise DlstmError(f"The transformer {name} has no {file}. Save it again with `save_pretrained`.")
         check_download(Path(name, file))  # the folder may be one of the cache
         return Path(name, file)
-    if (found := _download(*source_of(name), file)) is None:
-        raise DlstmError(f"The transformer {name} has no {file}. Name a model or a revision that has one.")
-    return found
+    return _download(*source_of(name), file)
 
 
-def _download(source: str, revision: str | None, file: str) -> Path | None:
-    """None if the Hub says that the model has no such file."""
+def _download(source: str, revision: str | None, file: str) -> Path:
     import huggingface_hub as hub
-    from huggingface_hub.errors import EntryNotFoundError, GatedRepoError, LocalEntryNotFoundError
+    from huggingface_hub.errors import GatedRepoError
 
     try:
         if file == WEIGHTS and not hub.try_to_load_from_cache(source, file, revision=revision):
@@ -110,8 +116,6 @@ def _download(source: str, revision: str | None, file: str) -> Path | None:
             "with `hf auth login`, or set HF_TOKEN."
         ) from error
     except Exception as error:  # those of the library's HTTP client differ by version
-        if isinstance(error, EntryNotFoundError) and not isinstance(error, LocalEntryNotFoundError):
-            return None
         raise DlstmError(
             f"The transformer {source} could not be downloaded from Hugging Face: {str(error).strip()}\n"
             "Check its name and revision, and connect to the internet once. Or use it on another machine, and "
