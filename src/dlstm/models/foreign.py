@@ -179,7 +179,7 @@ def load_foreign(name: str, device: str) -> EmbeddingScorer | CrossScorer:
         is_cross = settings("config_sentence_transformers.json").get("model_type") == "CrossEncoder" or (
             is_classifier and not modules
         )
-        model = (
+        model: Any = (
             sentence_transformers.CrossEncoder if is_cross else sentence_transformers.SentenceTransformer
         )(
             snapshot.source,
