@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, ValidationError, model_validator
 
+from dlstm.pretrained.hub import ENCODER
 from dlstm.support.arrays import Array, load_tensors, save_tensors
 from dlstm.support.errors import DlstmError
 from dlstm.support.records import read_json, sha256, write_json
@@ -21,7 +22,6 @@ from dlstm.text.settings import ParserSettings, VectorSettings
 # 2 added the kinds `general` and `accurate`. 3 added the kind `wordwise`, further features of the other two, the
 # paper's SVM, and encoders beyond the first three. 4 added the NLI model of a `wordwise`, which 3 would overlook.
 FORMAT_VERSION = 4
-ENCODER = "encoder"  # where a folder keeps its transformer
 MANIFEST = "model.json"
 ALIGNER, HEAD = "aligner", "entailment"
 # What loading may read. Other files, such as a user's notes or the hidden ones of macOS, are left alone.

@@ -11,7 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from dlstm.models.folder import ENCODER, MANIFEST, NAMES, SHIPPED, Manifest, TextSetup, damaged, read_manifest
+from dlstm.models.folder import MANIFEST, NAMES, SHIPPED, Manifest, TextSetup, damaged, read_manifest
+from dlstm.pretrained.hub import ENCODER
 from dlstm.support.errors import DlstmError
 
 VARIABLE = "DLSTM_TRUST"

@@ -15,6 +15,7 @@ from dlstm.text.pairs import LABELS
 
 CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
 MODULES = "modules.json"  # of a sentence-transformers model, which may have no config beside it
+ENCODER = "encoder"  # where a model folder of ours keeps its transformer
 MAX_PIECES = 512
 PATIENCE = 5  # seconds for the Hub to answer, before a cached model is loaded without it
 

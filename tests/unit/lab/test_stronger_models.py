@@ -19,7 +19,8 @@ from dlstm.lab.training.transformer import fit_masked
 from dlstm.learning.settings import HeadSettings
 from dlstm.learning.stacker import Stacker
 from dlstm.models.folder import SHIPPED, read_manifest
-from dlstm.models.transformer import MaskedEncoder, vote
+from dlstm.models.masked import MaskedEncoder
+from dlstm.models.transformer import vote
 from dlstm.siamese.ablations import WITHOUT
 from dlstm.siamese.dataset import distances, encode_pairs
 from dlstm.siamese.entailment import parsed_differences

@@ -9,7 +9,7 @@ import torch
 
 from dlstm.lab.training.settings import FineTuningSettings, TransformerSettings
 from dlstm.lab.training.transformer import fit_masked
-from dlstm.models.transformer import MaskedEncoder
+from dlstm.models.masked import MaskedEncoder
 from dlstm.pretrained.frozen import SentenceEncoder
 from dlstm.pretrained.loading import download_encoder, load_encoder, longest_input
 from dlstm.pretrained.settings import at_revision

@@ -7,7 +7,7 @@ from dlstm.lab.corpora.test_corpora import read_test_corpora
 from dlstm.lab.params import Params
 from dlstm.lab.report.ablations import OTHER_TEXT, ablations
 from dlstm.models.engine import Engine
-from dlstm.models.transformer import MaskedEncoder
+from dlstm.models.masked import MaskedEncoder
 from dlstm.support.records import write_metrics
 from dlstm.text.pairs import gold_scores
 

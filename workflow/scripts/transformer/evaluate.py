@@ -6,7 +6,7 @@ from dlstm.lab.steps.stored import read_parses, read_score_range, read_split, wr
 from dlstm.lab.steps.transformer_runs import predict_runs
 from dlstm.metrics.intervals import compare_pearson
 from dlstm.metrics.scores import accuracy, means, relatedness_scores, spread
-from dlstm.models.transformer import MaskedEncoder
+from dlstm.models.masked import MaskedEncoder
 from dlstm.siamese.entailment import parsed_differences
 from dlstm.support.records import read_json, write_metrics
 from dlstm.text.pairs import gold_labels, gold_scores, stretched

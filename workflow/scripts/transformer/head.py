@@ -9,7 +9,8 @@ from dlstm.lab.steps.transformer_runs import RECORD
 from dlstm.learning.stacker import Stacker
 from dlstm.metrics.scores import CORRELATIONS, METRICS, accuracy
 from dlstm.models.folder import HEAD
-from dlstm.models.transformer import Verdicts, vote
+from dlstm.models.masked import Verdicts
+from dlstm.models.transformer import vote
 from dlstm.siamese.dataset import distances
 from dlstm.siamese.entailment import parsed_differences
 from dlstm.support.arrays import load_tensors

@@ -8,7 +8,8 @@ import numpy as np
 from dlstm.lab import paths
 from dlstm.learning.stacker import Differences, Stacker
 from dlstm.models.folder import HEAD
-from dlstm.models.transformer import MaskedEncoder, vote
+from dlstm.models.masked import MaskedEncoder
+from dlstm.models.transformer import vote
 from dlstm.support.arrays import Array
 from dlstm.text.pairs import Pair
 from dlstm.text.sentence import Sentence

@@ -11,8 +11,8 @@ import numpy as np
 import torch
 
 from dlstm.lab.training.fine_tuning import Recipe, fine_tune
-from dlstm.models.folder import ENCODER
 from dlstm.pretrained.frozen import NliModel
+from dlstm.pretrained.hub import ENCODER
 from dlstm.pretrained.loading import save_encoder
 from dlstm.support.arrays import Array, load_tensors, save_tensors
 from dlstm.support.errors import DlstmError

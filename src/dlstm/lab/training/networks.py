@@ -1,14 +1,18 @@
 """Train a small network whose scores have bounds, with torch."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from dlstm.lab.training.settings import AlignmentNetworkSettings, PointsNetworkSettings
 from dlstm.support.arrays import Array
+
+if TYPE_CHECKING:
+    from dlstm.lab.training.settings import AlignmentNetworkSettings, PointsNetworkSettings
 
 WARMUP = 0.1  # the share of the steps over which the learning rate rises
 

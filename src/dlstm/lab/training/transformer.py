@@ -1,20 +1,25 @@
 """Fine-tune the masked encoder."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from dlstm.lab.training.fine_tuning import Recipe, fine_tune
-from dlstm.lab.training.settings import FineTuningSettings
 from dlstm.learning.gpu import send
-from dlstm.models.transformer import MaskedEncoder
+from dlstm.models.masked import MaskedEncoder
 from dlstm.support.arrays import Array
 from dlstm.text.batches import indexed
 from dlstm.text.pairs import Pair, targets_of, texts_of
 from dlstm.text.sentence import Sentence
+
+if TYPE_CHECKING:
+    from dlstm.lab.training.settings import FineTuningSettings
 
 
 def fit_masked(
