@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from dlstm.lab import paths
 from dlstm.lab.keys.links import Origin, parser_origin
 from dlstm.lab.keys.writing import Keys
 from dlstm.models.folder import ENCODER_CODE, HUB, MANIFEST, NAMES, SHIPPED, Manifest
-from dlstm.pretrained.hub import CONFIG, find_file
+from dlstm.pretrained.hub import snapshot_of
+from dlstm.support.errors import DlstmError
 from dlstm.support.records import read_json
 
 COMMIT = re.compile("@[0-9a-f]{40}$")
@@ -25,10 +27,9 @@ def transformers_origin(*names: str) -> Origin:
 def _peer(name: str, keys: Keys) -> Iterator[Path | str]:
     """One that cannot be loaded is left for the stage that loads it to report."""
     if name.startswith(HUB):
-        # Fetched now if need be, or the stage would be stale as soon as it had downloaded its peer.
-        name = name.removeprefix(HUB)
-        if not any(_transformer(name)) and not COMMIT.search(name):
-            find_file(name, CONFIG)
+        if not COMMIT.search(name := name.removeprefix(HUB)):
+            with suppress(DlstmError):
+                snapshot_of(name)  # notes the latest commit, which is the one that the stage would load
         yield from _transformer(name)
     elif (folder := Path(name).expanduser()).is_dir():
         yield folder
