@@ -1,7 +1,7 @@
 """Kill, cancel, edit and damage runs at random, and check that each then ends in an undisturbed run's bytes.
 
-Slurm takes part under `workflow/three-node-slurm /tmp python benchmarks/soak.py --slurm`. The seed fixes what is done in
-each round and after what delay, but not how far the run has come by then.
+Slurm takes part under `workflow/three-node-slurm /tmp python benchmarks/soak.py --slurm`. The seed fixes what is
+done in each round and after what delay, but not how far the run has come by then.
 """
 
 import argparse
