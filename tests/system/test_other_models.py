@@ -13,7 +13,10 @@ import dlstm
 library = pytest.importorskip("sentence_transformers", reason="needs the peers extra")
 
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
-PAIRS = [("A man plays a guitar", "A man is playing a guitar"), ("A man plays a guitar", "A man plays a flute")]
+PAIRS = [
+    ("A man plays a guitar", "A man is playing a guitar"),
+    ("A man plays a guitar", "A man plays a flute"),
+]
 
 
 def test_a_reranker_gives_the_sigmoid_of_its_logits_and_loads_again_without_a_network(monkeypatch):
