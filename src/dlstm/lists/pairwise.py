@@ -27,8 +27,3 @@ def matrix(engine: Engine, firsts: Sequence[str], seconds: Sequence[str]) -> Arr
             *(part.reshape(len(firsts), width) for part, width in zip(parts, widths, strict=False)),
         ]
     )
-
-
-def scores_of(engine: Engine, firsts: Sequence[str], seconds: Sequence[str], pairs: Array) -> Array:
-    """`pairs` is (pairs, 2) indices."""
-    return engine.scores(((firsts[one], seconds[two]) for one, two in pairs.tolist()), len(pairs))
