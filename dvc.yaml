@@ -27,7 +27,7 @@ stages:
       - workflow/scripts
       - workflow/launch
       - constraints.txt
-    params: [encoder, encoders, variants, peers, device, own.train, own.dev, own.test, parse, embeddings, ists.align_vectors, ists.joint_vectors]
+    params: [encoder, encoders, variants, peers, test_sets, device, own.train, own.dev, own.test, parse, embeddings, ists.align_vectors, ists.joint_vectors]
     outs:
       - workflow/keys: {cache: false, persist: true}  # the last ones stay, so that it can say what changed
       - data/environment/link/intact: {cache: false, persist: true}  # an upgrade of a library breaks the link
@@ -36,6 +36,7 @@ stages:
       - data/sources/own.dev: {cache: false}
       - data/sources/own.test: {cache: false}
       - data/sources/peers: {cache: false}
+      - data/sources/test_sets: {cache: false}
       - data/sources/transformer.encoder: {cache: false}
       - data/sources/parse: {cache: false}
       - data/sources/embeddings: {cache: false}
@@ -83,6 +84,19 @@ stages:
     outs: [data/encoded, data/word_vectors.safetensors]
     metrics:
       - results/metrics/embeddings.json: {cache: false}
+
+  test_sets:
+    cmd: sh workflow/launch siamese/test_sets
+    deps:
+      - workflow/keys/siamese/test_sets.txt
+      - src/dlstm/lab/corpora/sources/relatedness.json
+      - src/dlstm/lab/corpora/sources/general.json
+      - data/sources/test_sets
+      - data/sources/parse
+      - data/sources/embeddings
+    params: [test_sets, own.first, own.second, own.score, download.timeout, download.retries, device, parse, embeddings]
+    outs: [data/test_sets, data/encoded_test_sets]
+    meta: {gpu: parser}
 
   initialize:
     cmd: sh workflow/launch siamese/initialize
@@ -144,9 +158,9 @@ stages:
       - data/pairs
       - data/encoded/test.safetensors
       - models/relatedness/sweep
-    params: [alphas, starts, seeds]
+    params: [alphas, starts]
     outs:
-      - data/predictions/relatedness.parquet
+      - data/predictions/sweep.parquet
       - results/metrics/sweep.json: {cache: false}  # too long for `dvc metrics diff`
       - results/metrics/sweep-curves.csv: {cache: false}
     plots:
@@ -175,12 +189,15 @@ stages:
       deps:
         - workflow/keys/siamese/entailment.txt
         - workflow/keys/encoders/${encoder}.txt
-        - data/pairs/test.parquet
+        - data/pairs
+        - data/test_sets
         - data/encoded/test.safetensors
+        - data/encoded_test_sets
         - models/relatedness/${item}.safetensors
         - models/entailment/${item}.safetensors
+      params: [starts]
       outs:
-        - data/predictions/entailment-${item}.parquet
+        - data/predictions/test/${item}.parquet
       metrics:
         - results/metrics/entailment-${item}.json: {cache: false}
 
@@ -214,11 +231,13 @@ stages:
       - workflow/keys/siamese/tuned_evaluate.txt
       - workflow/keys/encoders/${encoder}.txt
       - data/pairs
+      - data/test_sets
       - data/encoded/test.safetensors
+      - data/encoded_test_sets
       - data/parses.parquet
       - data/word_vectors.safetensors
       - models/tuned
-    outs: [data/predictions/tuned]
+    outs: [data/predictions/test/tuned.parquet]
     metrics:
       - results/metrics/tuned.json: {cache: false}
     plots:
@@ -229,13 +248,16 @@ stages:
     deps:
       - workflow/keys/siamese/evaluate_dev.txt
       - workflow/keys/encoders/${encoder}.txt
+      - data/pairs/pretrain.parquet
+      - data/pairs/train.parquet
       - data/pairs/dev.parquet
       - data/pairs/score_range.json
       - data/encoded/dev.safetensors
       - models/relatedness/malstm.safetensors
       - models/relatedness/dlstm.safetensors
       - models/tuned/network
-    outs: [data/dev_predictions.parquet]
+    params: [starts]
+    outs: [data/predictions/dev/headline.parquet]
     metrics:
       - results/metrics/dev.json: {cache: false}
 
@@ -244,7 +266,10 @@ stages:
     deps:
       - workflow/keys/siamese/compare.txt
       - data/pairs/test.parquet
-      - data/predictions
+      - data/predictions/sweep.parquet
+      - data/predictions/test/malstm.parquet
+      - data/predictions/test/dlstm.parquet
+      - data/predictions/test/tuned.parquet
       - models/relatedness/sweep
       - results/metrics/choice.json
     params: [corpus, alphas, starts, compare, encoder]
@@ -259,64 +284,113 @@ stages:
       - workflow/keys/siamese/examples.txt
       - data/pairs/test.parquet
       - data/parses.parquet
-      - data/predictions/relatedness.parquet
+      - data/predictions/sweep.parquet
       - results/metrics/choice.json
     params: [corpus]
     outs:
       - results/metrics/examples.json: {cache: false}
 
-  # ---- Your variants and peers
+  # ---- Your variants and peers, and the scores of every system
 
   variant_recipes:
-    cmd: sh workflow/launch siamese/variant_recipes
+    cmd: sh workflow/launch siamese/variant_recipes variants
     deps: [workflow/keys/siamese/variant_recipes.txt, workflow/keys/encoders, models/relatedness/dlstm.safetensors, models/tuned/network]
     params: [variants, encoder, encoders, metric, starts, initialize, pretrain, train, tuned]
-    outs: [models/variants/recipes]
+    outs: [models/variant_training/recipes, models/variants/README.txt]
 
   variant:
     foreach: ${variants}
     do:
-      cmd: sh workflow/launch siamese/variant ${key}
+      cmd: sh workflow/launch siamese/variant variants ${key}
       deps:
         - workflow/keys/siamese/variant.txt
-        - models/variants/recipes/${key}.json
+        - models/variant_training/recipes/${key}.json
         - data/encoded/pretrain.safetensors
         - data/encoded/train.safetensors
         - data/encoded/dev.safetensors
       params: [seeds, device]
       outs:
-        - models/variants/runs/${key}
+        - models/variant_training/runs/${key}
       meta: *training
+
+  variant_folder:
+    foreach: ${variants}
+    do:
+      cmd: sh workflow/launch models/variant_folder ${key}
+      deps:
+        - workflow/keys/models/variant_folder.txt
+        - data/pairs/pretrain.parquet
+        - data/pairs/train.parquet
+        - data/pairs/dev.parquet
+        - data/pairs/score_range.json
+        - data/sources/parse
+        - data/sources/embeddings
+        - models/variant_training/recipes/${key}.json
+        - models/variant_training/runs/${key}
+        - results/metrics/parse.json
+      params: [corpus, parse, embeddings]
+      outs:
+        - models/variants/${key}
+
+  variant_predict:
+    cmd: sh workflow/launch siamese/variant_predict
+    deps:
+      - workflow/keys/siamese/variant_predict.txt
+      - data/pairs
+      - data/test_sets
+      - data/encoded
+      - data/encoded_test_sets
+      - models/variant_training
+    params: [variants]
+    outs: [data/predictions/dev/variants.parquet, data/predictions/test/variants.parquet]
 
   variants:
     cmd: sh workflow/launch siamese/variants
-    deps: [workflow/keys/siamese/variants.txt, data/pairs, data/encoded, data/dev_predictions.parquet, models/variants]
-    params: [variants, metric, compare]
+    deps:
+      - workflow/keys/siamese/variants.txt
+      - data/pairs
+      - data/predictions/dev/headline.parquet
+      - data/predictions/dev/variants.parquet
+      - data/predictions/test/dlstm.parquet
+      - data/predictions/test/tuned.parquet
+      - data/predictions/test/variants.parquet
+      - models/relatedness/dlstm.safetensors
+      - models/tuned/network
+      - models/variant_training
+    params: [metric, compare]
+    outs:
+      - data/variant_pairs.csv
+      - results/metrics/study.json: {cache: false}
     metrics:
       - results/metrics/variants.json: {cache: false}
 
   peers:
     cmd: sh workflow/launch models/peers
-    deps: [workflow/keys/models/peers.txt, data/pairs/dev.parquet, data/pairs/test.parquet, data/sources/peers]
+    deps: [workflow/keys/models/peers.txt, data/pairs/dev.parquet, data/pairs/test.parquet, data/test_sets, data/sources/peers]
     params: [peers, device]
-    outs: [data/peers.safetensors]
+    outs: [data/predictions/dev/peers.parquet, data/predictions/test/peers.parquet]
     meta: {gpu: large, exact: false}
 
   peer_scores:
     cmd: sh workflow/launch models/peer_scores
-    deps:
-      - workflow/keys/models/peer_scores.txt
-      - data/pairs
-      - data/predictions
-      - data/dev_predictions.parquet
-      - data/peers.safetensors
-      - results/metrics/choice.json
+    deps: [workflow/keys/models/peer_scores.txt, data/pairs, data/predictions/dev, data/predictions/test]
     params: [metric, compare]
     outs:
       - results/metrics/peers.json: {cache: false}
     meta: {exact: false}
 
+  scores:
+    cmd: sh workflow/launch models/scores
+    deps: [workflow/keys/models/scores.txt, data/pairs, data/test_sets, data/predictions/dev, data/predictions/test]
+    params: [compare]
+    outs:
+      - results/scores.csv: {cache: false}
+      - results/numbers.tex: {cache: false}
+      - results/metrics/sets.json: {cache: false}
+    meta: {exact: false}
+
   # ---- Lopez-Gazpio et al. 2016: iUBC. Its code and scripts are named `alignment`
+  # With `ists.datasets: []`, these stages only write empty outputs.
 
   ists_download:
     cmd: sh workflow/launch download ists
@@ -327,8 +401,8 @@ stages:
   ists_prepare:
     cmd: sh workflow/launch alignment/prepare
     deps: [workflow/keys/alignment/prepare.txt, data/raw/ists, data/sources/own.train, data/sources/own.dev, data/sources/own.test]
-    params: [ists.datasets, own]
-    outs: [data/ists/train, data/ists/inputs, data/ists/test, data/ists/fit, data/ists/dev]
+    params: [ists.datasets, curves.dataset, own]
+    outs: [data/ists/train, data/ists/inputs, data/ists/test, data/ists/fit, data/ists/dev, data/ists/predictions/.gitkeep]
 
   ists_parse:
     cmd: sh workflow/launch alignment/parse
@@ -344,7 +418,7 @@ stages:
       - data/ists/parses.parquet
       - data/sources/ists.align_vectors
       - data/sources/ists.joint_vectors
-    params: [ists.align_vectors, ists.joint_vectors]
+    params: [ists.datasets, ists.align_vectors, ists.joint_vectors]
     outs: [data/ists/align_vectors.safetensors, data/ists/joint_vectors.safetensors]
     metrics:
       - results/metrics/ists-embeddings.json: {cache: false}
@@ -542,7 +616,7 @@ stages:
         - workflow/keys/models/export_paper.txt
         - workflow/keys/encoders/${encoder}.txt
         - data/pairs
-        - data/predictions
+        - data/predictions/test/${item}.parquet
         - data/sources/parse
         - data/sources/embeddings
         - models/relatedness/sweep
@@ -581,7 +655,13 @@ stages:
 
   experiments:
     cmd: sh workflow/launch report/experiments
-    deps: [workflow/keys/report/experiments.txt, results/metrics/variants.json, results/metrics/peers.json]
+    deps:
+      - workflow/keys/report/experiments.txt
+      - results/scores.csv
+      - results/metrics/sets.json
+      - results/metrics/variants.json
+      - results/metrics/study.json
+      - results/metrics/peers.json
     params: [corpus, encoder, seeds, metric, compare.confidence, figures.dpi]
     outs:
       - results/tables/experiments: {cache: false}

@@ -15,8 +15,10 @@ metric: pearson  # or spearman: what chooses epochs, α and models, and ranks th
 # Each variant is one stage, and is compared with its base on the development pairs: docs/experiments.md
 #   wide: {initialize: {hidden_size: 100}}
 #   slow: {base: tuned, tuned: {training: {learning_rate: 1e-3}}}
+#   half: {train_share: 0.5}
 variants: {}
 peers: []  # further rows in the tables, such as hf:sentence-transformers/all-MiniLM-L6-v2
+test_sets: []  # further sets to score every system on: sts2014, sts2015, sts2016, stsb, or a file of pairs
 # Only the CPU gives the same bytes everywhere. So with auto, the small networks take a GPU only in a
 # cluster job that was given one, and the transformer wherever there is one.
 device: auto  # auto, cpu or cuda
@@ -120,7 +122,7 @@ head:  # the entailment classifier of `tuned`
   trees: {rounds: 200, leaves: 8, learning_rate: 0.04, min_leaf: 20, feature_share: 0.3}
 
 select:  # only in a folder for your own pairs: the best of these on the development pairs is exported
-  models: [general, refitted, tuned]  # and transformer or wordwise, after `dlstm init . --refresh`
+  models: [general, refitted, tuned]  # and any variant; transformer or wordwise after `dlstm init . --refresh`
   alphas: [0.0, 1.0]  # `tuned` tries these beside tuned.alpha
 
 refit:  # of `general`, to your own pairs
@@ -128,7 +130,7 @@ refit:  # of `general`, to your own pairs
   learning_rate: 1e-3
 
 ists:
-  datasets: [2015-headlines, 2015-images, 2016-headlines, 2016-images, 2016-answers-students]
+  datasets: [2015-headlines, 2015-images, 2016-headlines, 2016-images, 2016-answers-students]  # [] switches iUBC off
   # Both take the keys of `embeddings`. The paper aligns with word2vec and labels with GloVe:
   # joint_vectors: {source: gensim, name: glove-wiki-gigaword-300, length: null}
   align_vectors: {source: spacy, name: en_core_web_lg, length: 1.0}
@@ -193,8 +195,35 @@ transformer:  # opt-in, like every section after it
 
 ablations:
   planted_pairs: 500  # test pairs in the contaminated run's pre-training data
-  encoders: [lstm, gru, bilstm, tree]  # the others are compared with the first
-  encoder_epochs: 25  # for each of them, in place of train.epochs: only the LSTM has a fast kernel
+  variants:  # as under `variants`, but judged on the test pairs
+    from_scratch: {start: scratch}
+    no_mask: {start: scratch, alpha: 0.0, against: from_scratch}
+    all_words: {start: scratch, mask: all, against: from_scratch}
+    random_words: {start: scratch, mask: random, against: from_scratch}
+    # Trained harder than the authors did: does MaLSTM catch up?
+    harder_dlstm:
+      initialize: {vector_scale: 1.0}
+      pretrain: {epochs: 20, learning_rate: 1.0, rho: 0.9}
+      train: {epochs: 70, learning_rate: 1.0, rho: 0.9}
+    harder_malstm:
+      alpha: 0.0
+      against: harder_dlstm
+      initialize: {vector_scale: 1.0}
+      pretrain: {epochs: 20, learning_rate: 1.0, rho: 0.9}
+      train: {epochs: 70, learning_rate: 1.0, rho: 0.9}
+    # A short, hard schedule for each encoder, since only the LSTM has a fast kernel.
+    lstm: {start: scratch, encoder: lstm, initialize: {vector_scale: 1.0}, train: {epochs: 25, learning_rate: 1.0, rho: 0.9}}
+    gru: {start: scratch, encoder: gru, initialize: {vector_scale: 1.0}, train: {epochs: 25, learning_rate: 1.0, rho: 0.9}, against: lstm}
+    bilstm: {start: scratch, encoder: bilstm, initialize: {vector_scale: 1.0}, train: {epochs: 25, learning_rate: 1.0, rho: 0.9}, against: lstm}
+    tree: {start: scratch, encoder: tree, initialize: {vector_scale: 1.0}, train: {epochs: 25, learning_rate: 1.0, rho: 0.9}, against: lstm}
+    # Decay is multiplied by the learning rate, so the first of these keeps the decay of a step.
+    with_adadelta: {base: tuned, tuned: {training: {optimizer: adadelta, learning_rate: 1.0, rho: 0.9, epsilon: 1e-6, weight_decay: 9e-4}}}
+    no_weight_decay: {base: tuned, tuned: {training: {weight_decay: 0.0}}}
+    no_dropout: {base: tuned, tuned: {training: {dropout: 0.0}}}
+    no_averaging: {base: tuned, tuned: {training: {averaging: 0.0}}}
+    shorter_vectors: {base: tuned, tuned: {vector_scale: 1.0}}
+    lower_forget_bias: {base: tuned, tuned: {network: {forget_bias: 2.5}}}
+    no_calibration: {base: tuned, tuned: {calibration_bins: 0}}
 
 general:  # the default model of the package
   seed: 1

@@ -111,42 +111,34 @@ stages:
       - workflow/keys/transformer/cross_encoder_evaluate.txt
       - data/pairs
       - extensions/models/cross_encoder
-    params: [device]
+    params: [device, cross_encoder.seed]
+    outs: [extensions/data/cross_encoder.parquet]
     metrics:
       - results/extensions/cross-encoder.json: {cache: false}
     meta: {gpu: large}
 
-  ablate_mask:
-    foreach: [all, random]
-    do:
-      wdir: ..
-      cmd: sh workflow/launch ablations/train masks ${item}
-      deps:
-        - workflow/keys/ablations/train.txt
-        - workflow/keys/encoders/${encoder}.txt
-        - data/encoded/train.safetensors
-        - data/encoded/dev.safetensors
-        - models/relatedness/dlstm.safetensors
-      params: &ablate [seeds, device, encoder, initialize, train, tuned, ablations.encoder_epochs, metric]
-      outs:
-        - extensions/models/masks/${item}
-      meta: &small {gpu: small, job: *job}
+  ablation_recipes:
+    wdir: ..
+    cmd: sh workflow/launch siamese/variant_recipes ablations
+    deps: [workflow/keys/siamese/variant_recipes.txt, workflow/keys/encoders, models/relatedness/dlstm.safetensors, models/tuned/network]
+    params: [ablations.variants, encoder, encoders, metric, starts, initialize, pretrain, train, tuned]
+    outs: [extensions/models/ablations/recipes]
 
-  ablate_encoder:
-    foreach: ${ablations.encoders}
+  ablation:
+    foreach: ${ablations.variants}
     do:
       wdir: ..
-      cmd: sh workflow/launch ablations/train encoders ${item}
+      cmd: sh workflow/launch siamese/variant ablations ${key}
       deps:
-        - workflow/keys/ablations/train.txt
-        - workflow/keys/encoders/${item}.txt
+        - workflow/keys/siamese/variant.txt
+        - extensions/models/ablations/recipes/${key}.json
+        - data/encoded/pretrain.safetensors
         - data/encoded/train.safetensors
         - data/encoded/dev.safetensors
-        - models/relatedness/dlstm.safetensors
-      params: *ablate
+      params: [seeds, device]
       outs:
-        - extensions/models/encoders/${item}
-      meta: *small
+        - extensions/models/ablations/runs/${key}
+      meta: &small {gpu: small, job: *job}
 
   ablate_contaminated:
     wdir: ..
@@ -162,55 +154,22 @@ stages:
     outs: [extensions/models/CONTAMINATED]
     meta: *small
 
-  ablate_tuned:
-    foreach: [adam, weight_decay, dropout, averaging, vector_scale, forget_bias]
-    do:
-      wdir: ..
-      cmd: sh workflow/launch ablations/train without ${item}
-      deps:
-        - workflow/keys/ablations/train.txt
-        - workflow/keys/encoders/${encoder}.txt
-        - data/encoded/train.safetensors
-        - data/encoded/dev.safetensors
-      params: *ablate
-      outs:
-        - extensions/models/without/${item}
-      meta: *small
-
   ablations:
     wdir: ..
     cmd: sh workflow/launch ablations/evaluate
     deps:
       - workflow/keys/ablations/evaluate.txt
-      - workflow/keys/encoders
+      - workflow/keys/encoders/${encoder}.txt
       - data/pairs
       - data/encoded/test.safetensors
-      - data/predictions/relatedness.parquet
-      - models/tuned/network
-      - extensions/models/masks
-      - extensions/models/encoders
-      - extensions/models/without
+      - data/predictions/test/dlstm.parquet
+      - data/predictions/test/tuned.parquet
+      - extensions/models/ablations
       - extensions/models/CONTAMINATED
-      - results/metrics/choice.json
-    params: [ablations, compare]
+    params: [ablations.planted_pairs, compare]
     outs:
+      - extensions/data/ablations.parquet
       - results/extensions/ablations.json: {cache: false}
-
-  other_text:
-    wdir: ..
-    cmd: sh workflow/launch ablations/other_text
-    deps:
-      - workflow/keys/ablations/other_text.txt
-      - workflow/keys/encoders/${encoder}.txt
-      - src/dlstm/lab/corpora/sources/test_corpora.json
-      - src/dlstm/lab/corpora/sample/relatedness
-      - data/sources/parse
-      - models/export
-      - extensions/models/encoder
-    params: [corpus, download.timeout, download.retries, transformer.training.pooling, compare]
-    outs:
-      - extensions/data/raw
-      - results/extensions/other-text.json: {cache: false}
 
   # ---- The models of the package, and their peers
 
@@ -463,7 +422,6 @@ stages:
       - workflow/keys/report/extension_tables.txt
       - results/extensions/transformer.json
       - results/extensions/ablations.json
-      - results/extensions/other-text.json
       - results/extensions/cross-encoder.json
       - results/extensions/benchmark.json
       - results/extensions/explainer.json

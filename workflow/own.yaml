@@ -1,9 +1,10 @@
 # The DAG for your own pairs. `dlstm init` makes a plain dvc.yaml of it, less the stages of `transformer` and `wordwise`
 # unless params.yaml asks for them. The stages under `shared` are those of dvc.yaml. For them, `stages` has only what differs.
 
-shared: [summarize, keys, download, prepare, parse, embeddings, initialize, pretrain, train, choose, evaluate,
+shared: [summarize, keys, download, prepare, parse, embeddings, test_sets, initialize, pretrain, train, choose, evaluate,
   entailment_fit, entailment, tuned_train, tuned_head, tuned_evaluate, evaluate_dev, compare, examples, variant_recipes,
-  variant, variants, peers, provenance, exported, export_paper, tables, figures, experiments, report]
+  variant, variant_folder, variant_predict, variants, peers, scores, provenance, exported, export_paper, tables, figures,
+  experiments, report]
 
 stages:
   summarize:
@@ -19,7 +20,7 @@ stages:
       - results/metrics/models.json
 
   keys:
-    params: [encoder, encoders, variants, peers, device, own.train, own.dev, own.test, parse, embeddings]
+    params: [encoder, encoders, variants, peers, test_sets, device, own.train, own.dev, own.test, parse, embeddings]
 
   pretrain:
     do:
@@ -65,7 +66,12 @@ stages:
       - src/dlstm/shipped/explainer
 
   experiments:
-    deps: [workflow/keys/report/experiments.txt, results/metrics/variants.json]
+    deps:
+      - workflow/keys/report/experiments.txt
+      - results/scores.csv
+      - results/metrics/sets.json
+      - results/metrics/variants.json
+      - results/metrics/study.json
 
   report:
     deps:
@@ -190,14 +196,22 @@ stages:
     outs: [models/candidates/wordwise]
     meta: {exact: false}
 
-  select:
-    cmd: sh workflow/launch own/select
+  candidates_predict:
+    cmd: sh workflow/launch own/candidates_predict
     deps:
-      - workflow/keys/own/select.txt
-      - workflow/keys/encoders/${encoder}.txt
+      - workflow/keys/own/candidates_predict.txt
       - data/pairs/dev.parquet
+      - data/pairs/test.parquet
+      - data/test_sets
       - data/sources/parse
       - models/candidates
+    params: [select.models]
+    outs: [data/predictions/dev/candidates.parquet, data/predictions/test/candidates.parquet]
+    meta: {exact: false}
+
+  select:
+    cmd: sh workflow/launch own/select
+    deps: [workflow/keys/own/select.txt, data/pairs/dev.parquet, data/predictions/dev, models/candidates, models/variants]
     params: [select.models, metric]
     metrics:
       - results/metrics/selection.json: {cache: false}
@@ -206,12 +220,9 @@ stages:
     cmd: sh workflow/launch own/assess
     deps:
       - workflow/keys/own/assess.txt
-      - workflow/keys/encoders/${encoder}.txt
-      - data/pairs/dev.parquet
-      - data/pairs/test.parquet
-      - data/peers.safetensors
-      - data/sources/parse
-      - models/candidates
+      - data/pairs
+      - data/predictions/dev
+      - data/predictions/test
       - results/metrics/selection.json
     params: [compare, metric]
     outs:
@@ -236,6 +247,7 @@ stages:
       - workflow/keys/own/export.txt
       - data/pairs
       - models/candidates
+      - models/variants
       - results/metrics/selection.json
       - results/metrics/models.json
       - results/provenance.json
@@ -245,6 +257,11 @@ stages:
 
   exported_predict:
     cmd: sh workflow/launch own/exported_predict
-    deps: [workflow/keys/own/exported_predict.txt, data/pairs/dev.parquet, data/pairs/test.parquet, data/sources/parse, models/export]
-    outs: [data/exported.safetensors]
+    deps:
+      - workflow/keys/own/exported_predict.txt
+      - data/pairs
+      - data/predictions/dev
+      - data/predictions/test
+      - results/metrics/selection.json
+    outs: [data/predictions/exported.parquet]
     meta: {exact: false}

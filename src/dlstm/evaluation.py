@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 class Prediction(NamedTuple):
     scores: Array  # (pairs,), or (seeds, pairs)
-    labels: Sequence[str | None] = ()
+    labels: Sequence[str | None] | Array = ()  # likewise
     seen: Array | None = None  # for each pair, whether the model learned from it
 
 
@@ -104,12 +104,17 @@ def evaluate(
     for name, found in predictions.items():
         if found.seen is not None:
             rows[name]["seen"] = int(found.seen.sum())
-        both = zip(found.labels, labels, kept, strict=False)
-        if is_right := [
-            given.upper() == gold.upper() for given, gold, counts in both if given and gold and counts
-        ]:
+        is_right = [
+            [
+                given.upper() == gold.upper()
+                for given, gold, counts in zip(own, labels, kept, strict=False)
+                if given and gold and counts
+            ]
+            for own in np.atleast_2d(np.array(found.labels, object))
+        ]
+        if is_right[0]:
             rows[name] |= with_interval(
-                "accuracy", mean_estimate(np.array([is_right]), settings), settings, lowest=0
+                "accuracy", mean_estimate(np.array(is_right), settings), settings, lowest=0
             )
     if not (kept := kept & ~np.isnan(scores)).any():  # there are labels alone
         return rows
@@ -127,7 +132,7 @@ def evaluate(
     for name in (name for name in rivals if name != best and best in rivals):
         rows[name]["compared_with"] = best
         for prefix, correlation in {"": metric, **{f"{kind}_": kind for kind in CORRELATIONS}}.items():
-            test = (estimates[name][correlation] - estimates[best][correlation]).against(settings.confidence)
+            test = estimates[name][correlation].less(estimates[best][correlation], settings.confidence)
             rows[name] |= {f"{prefix}difference": test["difference"], f"{prefix}p": test["p"]}
             rows[name] |= {f"{prefix}difference_low": test["low"], f"{prefix}difference_high": test["high"]}
     return rows

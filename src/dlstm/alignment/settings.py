@@ -7,7 +7,7 @@ from pydantic import (
 )
 
 from dlstm.learning.settings import PerceptronSettings, TreeSettings
-from dlstm.support.settings import Count, Distinct, Fraction, NonNegative, NotEmpty, Positive, Section
+from dlstm.support.settings import Count, Distinct, Fraction, NonNegative, Positive, Section
 from dlstm.text.settings import VectorSettings
 
 DatasetName = Literal[
@@ -16,7 +16,7 @@ DatasetName = Literal[
 
 
 class IstsSettings(Section):
-    datasets: Annotated[list[DatasetName], NotEmpty, Distinct]
+    datasets: Annotated[list[DatasetName], Distinct]  # none switches iUBC off
     align_vectors: VectorSettings
     joint_vectors: VectorSettings
 

@@ -4,6 +4,7 @@ A stage's key counts only the sections that it reads, so a new setting makes no 
 """
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -18,8 +19,9 @@ from ruamel.yaml.error import YAMLError
 
 from dlstm.alignment.settings import AlignSettings, BestSettings, CurveSettings, IstsSettings, JointSettings
 from dlstm.files.settings import OwnSettings
-from dlstm.lab.corpora.settings import Corpus, DownloadSettings
+from dlstm.lab.corpora.settings import PUBLIC_TEST_SETS, Corpus, DownloadSettings, set_name
 from dlstm.lab.training.settings import (
+    CANDIDATES,
     CrossEncoderSettings,
     ExplainerSettings,
     GeneralSettings,
@@ -74,6 +76,7 @@ class Params(Section):
     metric: Metric = "pearson"
     variants: dict[str, VariantSettings] = {}
     peers: Annotated[list[str], Distinct] = []
+    test_sets: Annotated[list[str], Distinct] = []
     download: DownloadSettings
     own: OwnSettings
     parse: ParserSettings
@@ -115,23 +118,78 @@ def _checked(params: Params) -> Params:
         raise ValueError("`starts` lists pretrained, so download.sts_years needs a year, such as 2013")
     if params.corpus.startswith("own") != bool(params.own.train):
         raise ValueError("`corpus: own` and own.train go together; `dlstm init DIR --data FILE` sets both up")
-    if params.curves.dataset not in params.ists.datasets:
+    if params.ists.datasets and params.curves.dataset not in params.ists.datasets:
         raise ValueError(f"curves.dataset must be one of ists.datasets: {', '.join(params.ists.datasets)}")
     if (params.corpus == "own_alignments") != ("own" in params.ists.datasets):
         raise ValueError("`own` in ists.datasets is for a folder that `dlstm init DIR --data FILE.wa` made")
     for name, variant in params.variants.items():
-        _check_variant(name, variant, params)
-    if not any(dataset.startswith(("2016", "own")) for dataset in params.ists.datasets):
+        _check_variant("variants", name, params.variants, params)
+        _refuse_idle_keys(name, variant, params)
+    for name in params.ablations.variants:
+        _check_variant("ablations.variants", name, params.ablations.variants, params)
+    _check_test_sets(params.test_sets)
+    for model in (model for model in params.select.models if model not in (*CANDIDATES, *params.variants)):
+        raise ValueError(
+            f"select.models lists {model}, which is neither a variant nor one of {', '.join(CANDIDATES)}"
+        )
+    if params.ists.datasets and not any(
+        dataset.startswith(("2016", "own")) for dataset in params.ists.datasets
+    ):
         raise ValueError("ists.datasets needs a set of 2016, such as 2016-images, for the `best` aligner")
     return params
 
 
-def _check_variant(name: str, variant: VariantSettings, params: Params) -> None:
+def _check_test_sets(entries: list[str]) -> None:
+    taken = {"dev", "test", "average"}
+    for entry in entries:
+        if entry not in PUBLIC_TEST_SETS and not Path(entry).suffix and not Path(entry).is_file():
+            raise ValueError(
+                f"test_sets lists {entry}, which is neither a file nor one of {', '.join(PUBLIC_TEST_SETS)}"
+            )
+        if (name := set_name(entry)) in taken:
+            raise ValueError(
+                f"test_sets: {entry} would be called {name}, and that name is taken. Rename the file"
+            )
+        taken.add(name)
+
+
+def _check_variant(section: str, name: str, variants: Mapping[str, VariantSettings], params: Params) -> None:
+    variant = variants[name]
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]*", name):
-        raise ValueError(f"variants: {name!r} becomes a stage's name, so use only letters, digits and _ . -")
-    usable = {"base", "encoder", "encoders", "mask", *SECTIONS_OF_BASE[variant.base]}
-    usable |= {"alpha"} if variant.base == "dlstm" else set()
-    usable -= set() if "pretrained" in params.starts else {"pretrain"}
+        raise ValueError(f"{section}: {name!r} becomes a stage's name, so use only letters, digits and _ . -")
+    if name in (
+        "malstm",
+        "dlstm",
+        "tuned",
+        "tfidf",
+        *((*CANDIDATES, "exported") if params.corpus == "own" else ()),
+    ):
+        raise ValueError(f"{section}: {name} is the name of one of the workflow's models. Rename the variant")
+    if variant.against and variant.against not in variants.keys() - {name}:
+        raise ValueError(f"{section}.{name}.against is {variant.against}. Name another of these variants")
+    for key in SECTIONS_OF_BASE[variant.base]:
+        try:
+            changed(usual := getattr(params, key), getattr(variant, key))
+        except ValidationError as error:
+            raise ValueError(explain(error, type(usual), f"{section}.{name}.{key}").lstrip()) from None
+
+
+def _refuse_idle_keys(name: str, variant: VariantSettings, params: Params) -> None:
+    if variant.start == "pretrained" and not params.download.sts_years:
+        raise ValueError(
+            f"variants.{name}.start is pretrained, so download.sts_years needs a year, such as 2013"
+        )
+    usable = {
+        "base",
+        "against",
+        "encoder",
+        "encoders",
+        "mask",
+        "train_share",
+        *SECTIONS_OF_BASE[variant.base],
+    }
+    usable |= {"alpha", "start"} if variant.base == "dlstm" else set()
+    usable -= set() if "pretrained" in ([variant.start] if variant.start else params.starts) else {"pretrain"}
     for key in sorted(variant.model_fields_set - usable):
         raise ValueError(
             f"variants.{name}.{key} would change nothing here. With `base: {variant.base}` and these `starts`, "
@@ -139,11 +197,6 @@ def _check_variant(name: str, variant: VariantSettings, params: Params) -> None:
         )
     for other in sorted(variant.encoders.keys() - {variant.encoder or params.encoder}):
         raise ValueError(f"variants.{name}.encoders.{other} would change nothing. Add `encoder: {other}`")
-    for key in SECTIONS_OF_BASE[variant.base]:
-        try:
-            changed(section := getattr(params, key), getattr(variant, key))
-        except ValidationError as error:
-            raise ValueError(explain(error, type(section), f"variants.{name}.{key}").lstrip()) from None
 
 
 def load_params(path: Path = Path("params.yaml")) -> Params:

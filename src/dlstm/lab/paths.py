@@ -29,14 +29,12 @@ SCORE_RANGE = PAIRS / "score_range.json"
 PARSES = DATA / "parses.parquet"
 WORD_VECTORS = DATA / "word_vectors.safetensors"
 PREDICTIONS = DATA / "predictions"
-SWEEP_PREDICTIONS = PREDICTIONS / "relatedness.parquet"
-TUNED_PREDICTIONS = PREDICTIONS / "tuned"
-TUNED_RELATEDNESS = TUNED_PREDICTIONS / "relatedness.parquet"
-TUNED_ENTAILMENT = TUNED_PREDICTIONS / "entailment.parquet"
-
-DEV_PREDICTIONS = DATA / "dev_predictions.parquet"
-PEER_PREDICTIONS = DATA / "peers.safetensors"
-EXPORTED_PREDICTIONS = DATA / "exported.safetensors"
+SWEEP_PREDICTIONS = PREDICTIONS / "sweep.parquet"
+EXPORTED_PREDICTIONS = PREDICTIONS / "exported.parquet"
+TEST_SETS = DATA / "test_sets"
+TEST_SET_NAMES = TEST_SETS / "names.json"
+ENCODED_TEST_SETS = DATA / "encoded_test_sets"
+VARIANT_PAIRS = DATA / "variant_pairs.csv"
 
 MODELS = Path("models")
 RELATEDNESS = MODELS / "relatedness"
@@ -44,14 +42,14 @@ SWEEP = RELATEDNESS / "sweep"
 TUNED = MODELS / "tuned/network"
 TUNED_HEADS = MODELS / "tuned/heads"
 EXPORT = MODELS / "export"
-RECIPES = MODELS / "variants/recipes"
-VARIANT_RUNS = MODELS / "variants/runs"
+VARIANT_FOLDERS = MODELS / "variants"
 
 RAW_ISTS = DATA / "raw/ists"
 ISTS = DATA / "ists"
 ISTS_PARSES = ISTS / "parses.parquet"
 ALIGN_VECTORS = ISTS / "align_vectors.safetensors"
 JOINT_VECTORS = ISTS / "joint_vectors.safetensors"
+ISTS_CHUNKED = ISTS / "chunked"
 ISTS_PREDICTIONS = ISTS / "predictions"
 BEST_PREDICTIONS = ISTS / "best_predictions"
 ISTS_DEV_PREDICTIONS = ISTS / "dev_predictions"
@@ -59,6 +57,8 @@ BEST_DEV_PREDICTIONS = ISTS / "best_dev_predictions"
 
 RESULTS = Path("results")
 HEADLINE = RESULTS / "metrics.json"
+SCORES = RESULTS / "scores.csv"
+NUMBERS = RESULTS / "numbers.tex"
 METRICS = RESULTS / "metrics"
 PAIR_COUNTS = METRICS / "pairs.json"
 PARSE_COUNTS = METRICS / "parse.json"
@@ -69,6 +69,8 @@ SWEEP_CURVES = METRICS / "sweep-curves.csv"
 TUNED_SCORES = METRICS / "tuned.json"
 DEV_SCORES = METRICS / "dev.json"
 VARIANT_SCORES = METRICS / "variants.json"
+STUDY = METRICS / "study.json"
+SET_SIZES = METRICS / "sets.json"
 PEER_SCORES = METRICS / "peers.json"
 ISTS_DEV_SCORES = METRICS / "ists-dev.json"
 SIGNIFICANCE = METRICS / "significance.json"
@@ -108,8 +110,9 @@ OWN_KEYS = KEYS / "own"
 
 EXTENSIONS = Path("extensions")
 OPT_IN_SCRIPTS = ("ablations", "package", "transformer")  # folders under SCRIPTS
-RAW_TEST_CORPORA = EXTENSIONS / "data/raw"
 TRANSFORMER_PREDICTIONS = EXTENSIONS / "data/transformer.parquet"
+CROSS_ENCODER_PREDICTIONS = EXTENSIONS / "data/cross_encoder.parquet"
+ABLATION_PREDICTIONS = EXTENSIONS / "data/ablations.parquet"
 EXTENSION_MODELS = EXTENSIONS / "models"
 PRETRAINED_TRANSFORMER = EXTENSION_MODELS / "encoder"
 TRANSFORMER_EXPORT = EXTENSION_MODELS / "transformer"
@@ -121,7 +124,6 @@ EXTENSION_HEADLINE = EXTENSION_RESULTS / "metrics.json"
 TRANSFORMER_CHOICE = EXTENSION_RESULTS / "transformer-choice.json"
 TRANSFORMER_SCORES = EXTENSION_RESULTS / "transformer.json"
 ABLATIONS = EXTENSION_RESULTS / "ablations.json"
-OTHER_TEXT = EXTENSION_RESULTS / "other-text.json"
 EXTENSION_TABLES = EXTENSION_RESULTS / "tables"
 EXTENSION_FIGURES = EXTENSION_RESULTS / "figures"
 
@@ -170,8 +172,27 @@ def svms(model: str) -> Path:
     return MODELS / f"entailment/{model}.safetensors"
 
 
-def entailment_predictions(model: str) -> Path:
-    return PREDICTIONS / f"entailment-{model}.parquet"
+def predictions(part: str, group: str) -> Path:
+    """`part` is `dev`, or `test` for every other set. A group is the systems of one stage."""
+    return PREDICTIONS / f"{part}/{group}.parquet"
+
+
+def test_set(name: str) -> Path:
+    return TEST_SETS / f"{name}.parquet"
+
+
+def encoded_set(name: str) -> Path:
+    """Of `dev`, `test`, or one of `test_sets`."""
+    return encoded(name) if name in ("dev", "test") else ENCODED_TEST_SETS / f"{name}.safetensors"
+
+
+def recipes(kind: str) -> Path:
+    """Of the `variants`, or of the opt-in `ablations`."""
+    return (MODELS / "variant_training" if kind == "variants" else EXTENSION_MODELS / kind) / "recipes"
+
+
+def variant_run(kind: str, name: str) -> Path:
+    return recipes(kind).parent / "runs" / name
 
 
 def entailment_scores(model: str) -> Path:
@@ -184,7 +205,7 @@ def ists_pairs(split: str, dataset: str) -> Path:
 
 
 def chunked(split: str, dataset: str) -> Path:
-    return ISTS / f"chunked/{dataset}/{split}.json"
+    return ISTS_CHUNKED / f"{dataset}/{split}.json"
 
 
 def aligned(dataset: str, name: str) -> Path:
@@ -217,11 +238,6 @@ def transformer_run(alpha: float | str, seed: int) -> Path:
 
 def transformer_head(alpha: float | str, seed: int) -> Path:
     return EXTENSION_MODELS / f"heads/{alpha}-{seed}"
-
-
-def ablated(kind: str, name: str) -> Path:
-    """`kind` is `masks`, `encoders` or `without`."""
-    return EXTENSION_MODELS / kind / name
 
 
 def general_pairs(split: str) -> Path:

@@ -61,8 +61,10 @@ class Estimate:
         """The mean less `value`, which is known only to ± `rounding`. The p-value is two-sided."""
         return _comparison(float(self.runs.mean()) - value, [self.runs], self.resampled, confidence, rounding)
 
-    def against_other_seeds(self, other: "Estimate", confidence: float) -> Comparison:
-        """This less `other`, whose seeds do not pair up with these."""
+    def less(self, other: "Estimate", confidence: float, has_same_seeds: bool = True) -> Comparison:
+        """The one test of two systems. It pairs their resamples, and their seeds if they have the same."""
+        if has_same_seeds and len(self.runs) == len(other.runs):
+            return (self - other).against(confidence)
         difference = float(self.runs.mean() - other.runs.mean())
         return _comparison(
             difference, [self.runs, other.runs], self.resampled - other.resampled, confidence, 0
@@ -98,11 +100,6 @@ def pearson_estimates(
         name: Estimate(pearson(own, gold), part.mean(0))
         for (name, own), part in zip(predictions.items(), parts, strict=True)
     }
-
-
-def compare_pearson(first: Array, second: Array, gold: Array, settings: CompareSettings) -> Comparison:
-    one, other = pearson_estimates({1: first, 2: second}, gold, settings).values()
-    return (one - other).against(settings.confidence)
 
 
 def spearman_estimate(predicted: Array, gold: Array, settings: CompareSettings) -> Estimate:
@@ -157,15 +154,24 @@ def correlation_estimates(predicted: Array, gold: Array, settings: CompareSettin
     }
 
 
-def judged(change: Comparison) -> dict[str, Any]:
-    """Of a figure that should be high. It has a verdict in place of its p-value."""
-    verdict = "better" if change["low"] > 0 else "worse" if change["high"] < 0 else "within noise"
-    return {
-        "difference": change["difference"],
-        "low": change["low"],
-        "high": change["high"],
-        "verdict": verdict,
-    }
+def holm(p_values: Mapping[Key, float]) -> dict[Key, float]:
+    """Holm's step-down correction: the chance that any true null hypothesis is rejected stays within the level."""
+    corrected, highest = {}, 0.0
+    for rank, name in enumerate(sorted(p_values, key=p_values.__getitem__)):
+        corrected[name] = highest = min(max(highest, (len(p_values) - rank) * p_values[name]), 1.0)
+    return corrected
+
+
+def judged(change: Comparison, confidence: float, p_holm: float | None = None) -> dict[str, Any]:
+    """Of a figure that should be high. One that stands alone needs no correction."""
+    p_holm = change["p"] if p_holm is None else p_holm
+    side = "better" if change["difference"] > 0 else "worse"
+    return {**change, "p_holm": p_holm, "verdict": side if p_holm < 1 - confidence else "within noise"}
+
+
+def judged_together(changes: Mapping[Key, Comparison], confidence: float) -> dict[Key, dict[str, Any]]:
+    corrected = holm({name: change["p"] for name, change in changes.items()})
+    return {name: judged(change, confidence, corrected[name]) for name, change in changes.items()}
 
 
 def f1_estimates(tallies: Array, settings: CompareSettings) -> dict[str, Estimate]:

@@ -53,10 +53,6 @@ def accuracy(predicted: Array, gold: Array) -> Array:
 METRICS: dict[str, Measure] = {"pearson": pearson, "spearman": spearman, "mse": mse}
 
 
-def relatedness_scores(predicted: Array, gold: Array) -> dict[str, Spread]:
-    return {name: spread(metric(predicted, gold)) for name, metric in METRICS.items()}
-
-
 def without_worst(predicted: Array, gold: Array, count: int) -> tuple[Array, Array]:
     """Predictions and gold, both (seeds, pairs - count), without each seed's largest errors. Half at least stay."""
     kept = np.argsort(np.abs(predicted - gold), axis=-1, kind="stable")[

@@ -14,6 +14,7 @@ from dlstm.models.trust import Trust
 from dlstm.siamese.checkpoint import Checkpoint
 from dlstm.siamese.dataset import Sentences, distances
 from dlstm.siamese.encoders import Encoder, encoder_in
+from dlstm.siamese.masks import with_mask
 from dlstm.siamese.network import Network
 from dlstm.siamese.svm import Classifiers
 from dlstm.support import exact
@@ -31,6 +32,7 @@ class SiameseScorer(ParsedScorer):
         # In double precision, a sentence's vector does not depend on the batch that it is in.
         self._network = Network(checkpoint, kind).to(device, torch.float64)
         self._input_size = checkpoint.input_size
+        self._mask, self._seed = manifest.mask, manifest.seed
         self.needs_tags = self._network.encoder.reads_syntax
         one_word = Sentence(["?"], ["?"], ["."], [ROOT], ["root"])
         self.dimension = self._network.encode(Sentences.of_parses([one_word], {}, self._input_size)).size
@@ -40,7 +42,8 @@ class SiameseScorer(ParsedScorer):
     def _encode(self, parses: Sequence[Sentence]) -> list[Encoded]:
         tokens = [tuple(map(sys.intern, parse.tokens)) for parse in parses]
         vectors = self.reader.vectors(token for own in tokens for token in own).by_word
-        encoded = self._network.encode(Sentences.of_parses(parses, vectors, self._input_size))
+        sentences = Sentences.of_parses(parses, vectors, self._input_size)
+        encoded = self._network.encode(with_mask(sentences, self._mask, self._seed))
         return [
             Encoded(
                 own,

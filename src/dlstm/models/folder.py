@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, ValidationError, model_validator
@@ -20,7 +20,8 @@ from dlstm.text.settings import ParserSettings, VectorSettings
 
 # 2 added the kinds `general` and `accurate`. 3 added the kind `wordwise`, further features of the other two, the
 # paper's SVM, and encoders beyond the first three. 4 added the NLI model of a `wordwise`, which 3 would overlook.
-FORMAT_VERSION = 4
+# 5 added a variant's mask, which 4 would overlook.
+FORMAT_VERSION = 5
 ENCODER = "encoder"  # where a folder keeps its transformer
 MANIFEST = "model.json"
 ALIGNER, HEAD = "aligner", "entailment"
@@ -81,6 +82,7 @@ class Manifest(BaseModel):
     seed: int = 0
     alpha: float = 0.0
     encoder: str = "lstm"
+    mask: Literal["dependency", "all", "random"] = "dependency"
     score_range: tuple[float, float]
     calibration: tuple[list[float], list[float]] = ([0, 1], [0, 1])
     text: TextSetup | None = None
@@ -92,8 +94,8 @@ class Manifest(BaseModel):
     def unused(self) -> set[str]:
         """The fields that mean nothing for this model, and are not stored."""
         if self.text:
-            return set()
-        of_parsing = {"alpha", "encoder", "calibration", "text"}
+            return {"mask"} if self.mask == "dependency" else set()
+        of_parsing = {"alpha", "encoder", "mask", "calibration", "text"}
         return (
             of_parsing
             if self.files

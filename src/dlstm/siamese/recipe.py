@@ -9,12 +9,15 @@ import numpy as np
 from dlstm.metrics.settings import Metric
 from dlstm.siamese.checkpoint import Checkpoint, Run
 from dlstm.siamese.dataset import Dataset
+from dlstm.siamese.masks import with_mask
 from dlstm.siamese.scoring import predict
 from dlstm.siamese.settings import InitializeSettings, Mask, TrainingSettings, TunedSettings
 from dlstm.siamese.training import pretrain, train
 from dlstm.siamese.tuned import Tuned, calibration
 from dlstm.support.arrays import Array
 from dlstm.support.settings import Device, Section
+
+SHARE_SEED = 1
 
 
 class Recipe(Section):
@@ -24,9 +27,13 @@ class Recipe(Section):
     pretraining: TrainingSettings | None = None
     mask: Mask = "dependency"
     metric: Metric = "pearson"
+    train_share: float = 1.0
 
     def fit(self, splits: Mapping[str, Dataset], seeds: Sequence[int], device: Device) -> Tuned:
         """`splits` has train and dev, and pretrain if the recipe pre-trains."""
+        whole = splits["train"]
+        kept = share_of(len(whole.pairs), self.train_share)
+        splits = {**splits, "train": replace(whole, pairs=whole.pairs[kept], targets=whole.targets[kept])}
         run = Run.joined([self._fit_one(splits, seed, device) for seed in seeds])
         predictions, dev = predict_masked(run.checkpoint, splits["dev"], self.mask), splits["dev"]
         return Tuned(
@@ -35,7 +42,7 @@ class Recipe(Section):
 
     def _fit_one(self, splits: Mapping[str, Dataset], seed: int, device: Device) -> Run:
         settings = self.settings
-        data = {name: with_mask(split, self.mask, seed) for name, split in splits.items()}
+        data = {name: _masked(split, self.mask, seed) for name, split in splits.items()}
         inputs = data["train"].sentences.vectors.shape[1]
         start = Checkpoint.initial(
             self.encoder,
@@ -61,20 +68,14 @@ def predict_masked(checkpoint: Checkpoint, data: Dataset, mask: Mask) -> Array:
     """(seeds, pairs) within [0, 1], before any calibration. Each seed has a random mask of its own."""
     seeds = enumerate(checkpoint.seeds)
     return np.concatenate(
-        [predict(checkpoint.only(index), with_mask(data, mask, seed)) for index, seed in seeds]
+        [predict(checkpoint.only(index), _masked(data, mask, seed)) for index, seed in seeds]
     )
 
 
-def with_mask(data: Dataset, kind: Mask, seed: int) -> Dataset:
-    """`all` marks every word; `random` marks as many as the parser did, at random places."""
-    sentences = data.sentences
-    if kind == "dependency" or not len(data.pairs):
-        return data
-    if kind == "all":
-        mask = np.ones_like(sentences.mask)
-    else:
-        random = np.random.default_rng(seed)
-        mask = np.concatenate(
-            [random.permutation(marks) for marks in np.split(sentences.mask, sentences.starts[1:-1])]
-        )
-    return replace(data, sentences=sentences._replace(mask=mask))
+def share_of(pairs: int, share: float) -> Array:
+    """Which training pairs a share has, in their order. All take from one draw, so they lie within each other."""
+    return np.sort(np.random.default_rng(SHARE_SEED).permutation(pairs)[: max(round(share * pairs), 1)])
+
+
+def _masked(data: Dataset, mask: Mask, seed: int) -> Dataset:
+    return replace(data, sentences=with_mask(data.sentences, mask, seed))

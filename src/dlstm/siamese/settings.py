@@ -78,22 +78,24 @@ Alphas = Annotated[
 ]
 
 
-class AblationSettings(Section):
-    planted_pairs: Count = 500
-    encoders: Annotated[list[str], Field(min_length=2), Distinct] = ["lstm", "gru", "bilstm", "tree"]
-    encoder_epochs: Count = 25
-
-
 class VariantSettings(Section):
     base: Literal["dlstm", "tuned"] = "dlstm"
+    against: str | None = None  # another variant, to compare with in place of the base
+    train_share: Annotated[float, Field(gt=0, le=1)] = 1.0
     encoder: str | None = None
     encoders: dict[str, Changes] = {}
     mask: Mask = "dependency"
     alpha: Fraction | None = None
+    start: Literal["pretrained", "scratch"] | None = None
     initialize: Changes = {}
     pretrain: Changes = {}
     train: Changes = {}
     tuned: Changes = {}
+
+
+class AblationSettings(Section):
+    planted_pairs: Count = 500
+    variants: dict[str, VariantSettings] = {}
 
 
 # What a variant of each base can change, beside its encoder and its mask.

@@ -2,8 +2,8 @@
 
 from dlstm.lab import paths
 from dlstm.lab.params import Params
-from dlstm.lab.steps.stored import read_parses, read_score_range, read_split
-from dlstm.siamese.ablations import planted_indices
+from dlstm.lab.steps.stored import read_parses, read_score_range, read_sets
+from dlstm.lab.steps.systems import planted_pairs
 from dlstm.siamese.checkpoint import Checkpoint
 from dlstm.siamese.dataset import encode_pairs
 from dlstm.siamese.recipe import Recipe, as_in_the_paper
@@ -20,13 +20,9 @@ def main(params: Params) -> None:
         pretraining=params.pretrain,
         metric=params.metric,
     )
-    parses, vectors, test = (
-        read_parses(paths.PARSES),
-        WordVectors.load(paths.WORD_VECTORS),
-        read_split("test"),
-    )
-    pairs = {split: read_split(split) for split in ("pretrain", "train", "dev")}
-    pairs["pretrain"] += [test[index] for index in planted_indices(test, params.ablations.planted_pairs)]
+    parses, vectors = read_parses(paths.PARSES), WordVectors.load(paths.WORD_VECTORS)
+    pairs = read_sets("pretrain", "train", "dev")
+    pairs["pretrain"] += planted_pairs(params.ablations.planted_pairs)
     splits = {
         split: encode_pairs(pairs[split], parses, vectors.by_word, read_score_range()) for split in pairs
     }

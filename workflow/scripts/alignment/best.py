@@ -3,13 +3,15 @@
 from dlstm.alignment.best.model import BestAligner
 from dlstm.lab import paths
 from dlstm.lab.params import Params
-from dlstm.lab.steps.stored import read_chunked, read_parses
+from dlstm.lab.steps.stored import leave_empty, read_chunked, read_parses
 from dlstm.support.device import small_network_device
 from dlstm.text.chunked import headline_sets
 from dlstm.text.vectors import WordVectors
 
 
 def main(params: Params, seed: int) -> None:
+    if not params.ists.datasets:
+        return leave_empty(paths.best(seed), paths.best_control(seed))
     files = [paths.ists_pairs("train", dataset) for dataset in headline_sets(params.ists.datasets)]
     pairs = [pair for file in sorted(files) for pair in read_chunked(file)]
     parses, vectors = read_parses(paths.ISTS_PARSES), WordVectors.load(paths.JOINT_VECTORS)

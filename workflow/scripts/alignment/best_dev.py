@@ -6,13 +6,15 @@ from dlstm.alignment.best.model import BestAligner
 from dlstm.lab import paths
 from dlstm.lab.params import Params
 from dlstm.lab.steps.alignments import write_prediction
-from dlstm.lab.steps.stored import read_chunked, read_parses
+from dlstm.lab.steps.stored import leave_empty, read_chunked, read_parses
 from dlstm.support.device import small_network_device
 from dlstm.text.chunked import headline_sets
 from dlstm.text.vectors import WordVectors
 
 
 def main(params: Params) -> None:
+    if not params.ists.datasets:
+        return leave_empty(paths.BEST_DEV_PREDICTIONS)
     datasets, seed = sorted(headline_sets(params.ists.datasets)), params.seeds[0]
     pairs = [pair for dataset in datasets for pair in read_chunked(paths.ists_pairs("fit", dataset))]
     parses, vectors = read_parses(paths.ISTS_PARSES), WordVectors.load(paths.JOINT_VECTORS)

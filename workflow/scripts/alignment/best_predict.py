@@ -4,13 +4,15 @@ from dlstm.alignment.best.model import BestAligner
 from dlstm.lab import paths
 from dlstm.lab.params import Params
 from dlstm.lab.steps.alignments import CONTROL, SCENARIOS, write_prediction
-from dlstm.lab.steps.stored import read_chunked, read_parses, write_chunked
+from dlstm.lab.steps.stored import leave_empty, read_chunked, read_parses, write_chunked
 from dlstm.learning.trees import Trees
 from dlstm.text.chunked import headline_sets
 from dlstm.text.vectors import WordVectors
 
 
 def main(params: Params) -> None:
+    if not params.ists.datasets:
+        return leave_empty(paths.BEST_PREDICTIONS)
     parses, vectors = read_parses(paths.ISTS_PARSES), WordVectors.load(paths.JOINT_VECTORS)
     for seed in params.seeds:
         model, control = BestAligner.load(paths.best(seed)), Trees.load(paths.best_control(seed))

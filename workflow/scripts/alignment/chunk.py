@@ -5,10 +5,12 @@ from dataclasses import replace
 from dlstm.alignment.chunking import chunk
 from dlstm.lab import paths
 from dlstm.lab.params import Params
-from dlstm.lab.steps.stored import read_chunked, read_parses, write_chunked
+from dlstm.lab.steps.stored import leave_empty, read_chunked, read_parses, write_chunked
 
 
 def main(params: Params) -> None:
+    if not params.ists.datasets:
+        return leave_empty(paths.ISTS_CHUNKED)
     parses = read_parses(paths.ISTS_PARSES)
     for dataset in params.ists.datasets:
         for split in ("train", "inputs"):

@@ -4,11 +4,14 @@ from dlstm.lab import paths
 from dlstm.lab.params import Params
 from dlstm.lab.report.iubc_claims import iubc_claims
 from dlstm.lab.steps.alignments import SystemOutputs
+from dlstm.lab.steps.stored import leave_empty
 from dlstm.support.records import read_json, write_metrics
 from dlstm.text.chunked import headline_sets
 
 
 def main(params: Params) -> None:
+    if not params.ists.datasets:
+        return leave_empty(paths.ISTS_CURVES, paths.ISTS_CLAIMS)
     scores = {
         name: SystemOutputs.read(name).estimates(params.compare)
         for name in headline_sets(params.ists.datasets)

@@ -9,13 +9,15 @@ from dlstm.alignment.paper import align_all, align_on_shared_tokens, tune_both
 from dlstm.lab import paths
 from dlstm.lab.params import Params
 from dlstm.lab.steps.alignments import write_prediction
-from dlstm.lab.steps.stored import read_chunked, read_parses
+from dlstm.lab.steps.stored import leave_empty, read_chunked, read_parses
 from dlstm.support.device import small_network_device
 from dlstm.text.chunked import headline_sets
 from dlstm.text.vectors import WordVectors
 
 
 def main(params: Params) -> None:
+    if not params.ists.datasets:
+        return leave_empty(paths.ISTS_DEV_PREDICTIONS)
     parses, device = read_parses(paths.ISTS_PARSES), small_network_device(params.device)
     align_vectors, joint_vectors = map(WordVectors.load, (paths.ALIGN_VECTORS, paths.JOINT_VECTORS))
     for dataset in headline_sets(params.ists.datasets):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from dlstm.files.own import read_own_alignments
 from dlstm.lab import paths
 from dlstm.lab.params import Params
-from dlstm.lab.steps.stored import write_chunked
+from dlstm.lab.steps.stored import leave_empty, write_chunked
 from dlstm.text.chunked import split_off
 from dlstm.text.wa import read_ists
 
@@ -13,6 +13,10 @@ DEV_SHARE = 0.2  # of the training pairs, since the task has no development set
 
 
 def main(params: Params) -> None:
+    leave_empty(paths.ISTS_PREDICTIONS)  # later stages depend on this folder, even with no set
+    if not params.ists.datasets:
+        for split in ("train", "test", "inputs", "fit", "dev"):
+            write_chunked(paths.ists_pairs(split, params.curves.dataset), [])
     for dataset in params.ists.datasets:
         if dataset == "own":
             fit, dev, test = read_own_alignments(params.own).values()

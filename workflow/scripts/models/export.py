@@ -22,14 +22,17 @@ def main(params: Params) -> None:
         return TextSetup(parser=params.parse, parser_version=version, vectors=vectors, dimension=dimension)
 
     text = text_setup(params.embeddings, paths.WORD_VECTORS)
+    alignment = {name: own["best"] for name, own in read_json(paths.ISTS_SCORES).items() if "best" in own}
 
     def write(folder: Path) -> None:
         add_network(folder, tuned, text, paths.TUNED_HEADS)
-        add_aligner(
-            folder, paths.best(params.seeds[0]), text_setup(params.ists.joint_vectors, paths.JOINT_VECTORS)
-        )
+        if alignment:  # without iUBC, `explain` takes the package's aligner
+            add_aligner(
+                folder,
+                paths.best(params.seeds[0]),
+                text_setup(params.ists.joint_vectors, paths.JOINT_VECTORS),
+            )
 
-    alignment = {name: own["best"] for name, own in read_json(paths.ISTS_SCORES).items() if "best" in own}
     save_model(
         paths.EXPORT,
         describe(tuned, "tuned", params.corpus, read_score_range(), text),

@@ -1,15 +1,12 @@
-"""Score the development and test pairs with each peer."""
+"""Predict with each peer on every set."""
 
-from dlstm.lab import paths
 from dlstm.lab.params import Params
-from dlstm.lab.steps.peers import write_peers
-from dlstm.lab.steps.stored import read_split
+from dlstm.lab.steps.predictions import PEERS, write_group
+from dlstm.lab.steps.stored import read_sets
+from dlstm.lab.steps.systems import by_folder
+from dlstm.models.engine import Engine
 
 
 def main(params: Params) -> None:
-    write_peers(
-        paths.PEER_PREDICTIONS,
-        params.peers,
-        {split: read_split(split) for split in ("dev", "test")},
-        params.device,
-    )
+    sets = read_sets("dev", "test", further=True)
+    write_group(PEERS, {peer: by_folder(Engine(peer, params.device), sets) for peer in params.peers}, sets)

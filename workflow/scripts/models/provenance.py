@@ -18,7 +18,7 @@ def main(params: Params) -> None:
         keys.append(paths.OWN_KEYS)
         sources = (paths.SOURCES / f"own.{split}" for split in ("train", "dev", "test"))
         data += [place for place in sources if place.is_symlink() or place.is_dir()]
-    else:
+    elif params.ists.datasets:
         keys, data = [*keys, paths.ALIGNMENT_KEYS], [*data, paths.RAW_ISTS]
         devices |= {
             "ists_train": {

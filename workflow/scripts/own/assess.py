@@ -1,19 +1,17 @@
-"""Score every model and peer on the test pairs, against the chosen one."""
+"""Score every candidate and peer on the test pairs, against the chosen one."""
 
 from dlstm.lab import paths
 from dlstm.lab.params import Params
-from dlstm.lab.steps.peers import dev_scores, read_peers
-from dlstm.lab.steps.selection import assess
-from dlstm.lab.steps.stored import read_split
+from dlstm.lab.steps.predictions import PEERS, all_systems, read_groups
+from dlstm.lab.steps.selection import assess, errors_of
+from dlstm.lab.steps.stored import read_sets
 from dlstm.support.records import read_json, write_metrics
 
 
 def main(params: Params) -> None:
-    selection, peers = read_json(paths.SELECTION), read_peers(paths.PEER_PREDICTIONS, "test")
-    scores, errors = assess(
-        paths.CANDIDATES, selection, read_split("test"), peers, params.metric, params.compare
-    )
-    for name, on_dev in dev_scores(read_peers(paths.PEER_PREDICTIONS, "dev"), read_split("dev")).items():
-        scores[name] |= on_dev
-    write_metrics(paths.MODEL_SCORES, scores)
-    write_metrics(paths.ERRORS, errors)
+    selection, groups = read_json(paths.SELECTION), read_groups(sets := read_sets("dev", "test"))
+    systems = all_systems(groups)
+    rivals = {name: systems[name] for name in selection["dev_pearson"] if name in systems} | groups[PEERS]
+    write_metrics(paths.MODEL_SCORES, assess(rivals, selection, sets, params.metric, params.compare))
+    (exported,) = systems[selection["chosen"]]["test"].of_seed(selection["seed"]).scores
+    write_metrics(paths.ERRORS, errors_of(exported, sets["test"], params.compare.seed))

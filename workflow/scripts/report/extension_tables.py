@@ -11,7 +11,7 @@ from dlstm.support.records import read_json
 
 
 def main(params: Params) -> None:
-    rows = [*read_json(paths.ABLATIONS), *read_json(paths.OTHER_TEXT).values()]
+    rows = read_json(paths.ABLATIONS)
     tables = {
         "benchmark": benchmark_table(read_json(paths.BENCHMARK), read_json(paths.SPEEDS)),
         "explainer": explainer_table(read_json(paths.EXPLAINER_SCORES)),

@@ -8,8 +8,8 @@ from dlstm.support.records import read_json
 
 
 def main(params: Params) -> None:
-    figures = {
-        "fig2_cross_validation": cross_validation(read_json(paths.ISTS_CURVES), params.curves.dataset),
-        "confusion": confusion(read_json(paths.ISTS_CONFUSION)),
-    }
+    figures = {}
+    if curves := read_json(paths.ISTS_CURVES):
+        figures["fig2_cross_validation"] = cross_validation(curves, params.curves.dataset)
+        figures["confusion"] = confusion(read_json(paths.ISTS_CONFUSION))
     write_figures(paths.ISTS_FIGURES, figures, params.figures.dpi, is_sample=params.corpus == "sample")

@@ -9,6 +9,8 @@ from dlstm.support.records import read_json
 
 def main(params: Params) -> None:
     is_sample = params.corpus == "sample"
-    tables = score_tables(read_json(paths.ISTS_SCORES), with_published=params.corpus == "sick")
-    tables["chunking"] = chunk_table(read_json(paths.ISTS_CHUNKING))
+    tables = {}
+    if scores := read_json(paths.ISTS_SCORES):
+        tables = score_tables(scores, with_published=params.corpus == "sick")
+        tables["chunking"] = chunk_table(read_json(paths.ISTS_CHUNKING))
     write_tables(paths.ISTS_TABLES, tables, is_sample)

@@ -27,8 +27,8 @@ def main(params: Params) -> None:
             read_json(paths.SELECTION), read_json(paths.MODEL_SCORES), read_json(paths.ERRORS)["pairs"]
         )
         page.answer = Part.read("Which model to use", paths.ANSWER_TABLES, paths.ANSWER_FIGURES, summary)
-    else:
-        page.claims["Lopez-Gazpio et al. 2016: iUBC"] = read_json(paths.ISTS_CLAIMS)
+    elif claims := read_json(paths.ISTS_CLAIMS):
+        page.claims["Lopez-Gazpio et al. 2016: iUBC"] = claims
         page.parts.append(Part.read("iUBC", paths.ISTS_TABLES, paths.ISTS_FIGURES))
     if paths.EXTENSION_TABLES.is_dir():
         note = "These come from the last run of `./run extensions`, with the params of that time."

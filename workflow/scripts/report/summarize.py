@@ -20,8 +20,6 @@ def main(params: Params) -> None:
         headline["own"]["exported"] = exported_scores(
             read_json(paths.MODEL_SCORES)[read_json(paths.SELECTION)["chosen"]]
         )
-    else:
-        headline["ists"] = means(
-            ists_by_system(read_json(paths.ISTS_SCORES), read_json(paths.ISTS_DEV_SCORES))
-        )
+    elif scores := read_json(paths.ISTS_SCORES):
+        headline["ists"] = means(ists_by_system(scores, read_json(paths.ISTS_DEV_SCORES)))
     write_metrics(paths.HEADLINE, headline)

@@ -6,26 +6,25 @@ import pandas as pd
 
 from dlstm.lab import paths
 from dlstm.lab.params import Params
-from dlstm.lab.steps.stored import curve, read_score_range, read_split, write_csv, write_predictions
-from dlstm.metrics.scores import relatedness_scores
-from dlstm.siamese.dataset import Dataset
-from dlstm.siamese.scoring import predict
+from dlstm.lab.steps.predictions import write_predictions
+from dlstm.lab.steps.scoring import spreads
+from dlstm.lab.steps.stored import curve, read_sets, write_csv
+from dlstm.lab.steps.systems import by_network, training_pairs
 from dlstm.siamese.sweep import load_sweep
 from dlstm.support.records import write_metrics
-from dlstm.text.pairs import gold_scores
 
 
 def main(params: Params) -> None:
-    sweep = load_sweep(paths.SWEEP, params.alphas, params.starts)
-    data, pairs = Dataset.load(paths.encoded("test")), read_split("test")
-    predictions = {
-        point.name: predict(run.checkpoint, data, read_score_range()) for point, run in sweep.items()
+    sweep, sets = load_sweep(paths.SWEEP, params.alphas, params.starts), read_sets("test")
+    learned = {start: training_pairs(start == "pretrained") for start in params.starts}
+    systems = {
+        point.name: by_network(run.checkpoint, sets, learned[point.start]) for point, run in sweep.items()
     }
-    write_predictions(paths.SWEEP_PREDICTIONS, predictions, params.seeds, pairs)
+    write_predictions(paths.SWEEP_PREDICTIONS, systems, sets)
 
     scores: dict[str, dict[str, Any]] = {
         point.name: {
-            **relatedness_scores(predictions[point.name], gold_scores(pairs)),
+            **spreads(systems[point.name]["test"], sets["test"]),
             "dev_pearson": run.best_dev_pearson,
             "epochs": run.checkpoint.epochs,
             "device": run.checkpoint.device,

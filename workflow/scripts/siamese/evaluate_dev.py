@@ -1,28 +1,26 @@
-"""Score the headline models on the development pairs."""
+"""Predict with the headline models on the development pairs."""
 
 from dlstm.lab import paths
 from dlstm.lab.params import Params
-from dlstm.lab.steps.stored import read_encoded, read_score_range, read_split, write_predictions
-from dlstm.metrics.scores import CORRELATIONS, relatedness_scores
-from dlstm.siamese.checkpoint import Checkpoint, Run
-from dlstm.siamese.scoring import predict
+from dlstm.lab.steps.predictions import write_group
+from dlstm.lab.steps.scoring import spreads
+from dlstm.lab.steps.stored import read_sets
+from dlstm.lab.steps.systems import by_network, training_pairs
+from dlstm.metrics.scores import CORRELATIONS
+from dlstm.siamese.checkpoint import Checkpoint
+from dlstm.siamese.tuned import Tuned
 from dlstm.support.records import write_metrics
-from dlstm.text.pairs import gold_scores
 
 
 def main(params: Params) -> None:
-    pairs, data = read_split("dev"), read_encoded("dev")["dev"]
-    models = {model: Checkpoint.load(paths.chosen(model)) for model in ("malstm", "dlstm")}
-    models["tuned"] = Run.load(
-        paths.TUNED
-    ).checkpoint  # without its calibration, which was fitted to these pairs
-    predictions = {
-        model: predict(checkpoint, data, read_score_range()) for model, checkpoint in models.items()
+    sets, learned = read_sets("dev"), training_pairs("pretrained" in params.starts)
+    systems = {
+        model: by_network(Checkpoint.load(paths.chosen(model)), sets, learned)
+        for model in ("malstm", "dlstm")
     }
-    write_predictions(paths.DEV_PREDICTIONS, predictions, models["tuned"].seeds, pairs)
-    scores = {
-        model: relatedness_scores(predicted, gold_scores(pairs)) for model, predicted in predictions.items()
-    }
+    systems["tuned"] = by_network(Tuned.load(paths.TUNED), sets, training_pairs())
+    write_group("headline", systems, sets)
+    scores = {model: spreads(own["dev"], sets["dev"]) for model, own in systems.items()}
     write_metrics(
         paths.DEV_SCORES,
         {model: {f"dev_{name}": scores[model][name] for name in CORRELATIONS} for model in scores},

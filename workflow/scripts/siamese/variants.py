@@ -1,27 +1,36 @@
-"""Compare each variant with its base on the development pairs, and score it on the test pairs."""
+"""Judge each variant against its base on the development pairs."""
 
 from dlstm.lab import paths
 from dlstm.lab.params import Params
-from dlstm.lab.report.experiments import variant_row
-from dlstm.lab.steps.stored import read_encoded, read_predictions, read_score_range, read_split
-from dlstm.siamese.recipe import predict_masked
-from dlstm.siamese.tuned import Tuned
-from dlstm.support.records import write_metrics
-from dlstm.text.pairs import gold_scores, stretched
+from dlstm.lab.report.variants import judge_variants
+from dlstm.lab.steps.predictions import VARIANTS, all_systems, read_group
+from dlstm.lab.steps.scoring import PAIR_COLUMNS, pair_changes
+from dlstm.lab.steps.stored import read_sets, write_table
+from dlstm.lab.steps.variants import read_descriptions
+from dlstm.siamese.checkpoint import Checkpoint, Run
+from dlstm.support.records import write_json, write_metrics
 
 
 def main(params: Params) -> None:
-    data, bases, scale = (
-        read_encoded("dev", "test"),
-        read_predictions(paths.DEV_PREDICTIONS),
-        read_score_range(),
+    sets, descriptions = read_sets("dev", "test"), read_descriptions(VARIANTS)
+    systems = all_systems(
+        {group: read_group(group, sets) for group in ("headline", "dlstm", "tuned", VARIANTS)}
     )
-    gold, rows = {split: gold_scores(read_split(split)) for split in data}, {}
-    for name, variant in params.variants.items():
-        model = Tuned.load(paths.VARIANT_RUNS / name)
-        dev, test = (predict_masked(model.run.checkpoint, split, variant.mask) for split in data.values())
-        predictions = {"dev": stretched(dev, scale), "test": model.calibrated(test, scale)}
-        rows[name] = variant_row(predictions, bases[variant.base], gold, params.metric, params.compare)
-        rows[name] |= {"base": variant.base, "encoder": model.run.checkpoint.encoder}
-    ranking = sorted(rows, key=lambda name: -rows[name][f"dev_{params.metric}"])
-    write_metrics(paths.VARIANT_SCORES, {name: rows[name] for name in ranking})
+    verdicts, details = judge_variants(systems, descriptions, sets, params.metric, params.compare)
+    networks = {name: Run.load(paths.variant_run(VARIANTS, name)).checkpoint for name in descriptions}
+    networks |= {"dlstm": Checkpoint.load(paths.chosen("dlstm")), "tuned": Run.load(paths.TUNED).checkpoint}
+    write_metrics(
+        paths.VARIANT_SCORES,
+        {name: row | {"encoder": networks[name].encoder} for name, row in verdicts.items()},
+    )
+    details = {name: own | {"parameters": networks[name].weights[0].size} for name, own in details.items()}
+    # Not rounded as metrics are, since a setting such as 1e-8 would become 0.
+    write_json(paths.STUDY, {"dev_pairs": len(sets["dev"]), "systems": details})
+    rows = (
+        (name, "dev", *row)
+        for name, own in descriptions.items()
+        for row in pair_changes(
+            sets["dev"], systems[own["against"]]["dev"].scores, systems[name]["dev"].scores
+        )
+    )
+    write_table(paths.VARIANT_PAIRS, PAIR_COLUMNS, rows)

@@ -1,80 +1,65 @@
 """The opt-in results: the transformer's table, and the ablations as one table and one figure."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NotRequired, TypedDict
+from typing import Any
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from dlstm.lab.report.dlstm_tables import overview
 from dlstm.lab.report.plotting import interval_figure
-from dlstm.metrics.intervals import Comparison, correlation_estimates
-from dlstm.metrics.scores import CORRELATIONS, Spread, spread
+from dlstm.lab.steps.predictions import Predicted
+from dlstm.lab.steps.scoring import estimates
+from dlstm.metrics.intervals import judged_together
+from dlstm.metrics.scores import spread
 from dlstm.metrics.settings import CompareSettings
 from dlstm.metrics.table import Table, comparison_cells, plus_minus, spread_note
-from dlstm.support.arrays import Array
+from dlstm.text.pairs import Pair
 
 CONTAMINATED = "CONTAMINATED"
-OTHER_TEXT = "Exported D-LSTM against the untuned encoder"
 
-READABLE = {
-    "lstm": "LSTM",
-    "gru": "GRU",
-    "bilstm": "BiLSTM",
-    "tree": "Tree-LSTM",
-    "Without adam": "Adadelta in place of Adam",
-    "Without weight_decay": "Without weight decay",
-    "Without averaging": "Without averaging the weights",
-    "Without vector_scale": "Without longer word vectors",
-    "Without forget_bias": "With the paper's forget bias",
-}
+Ablation = Mapping[str, Any]
 
 
-class Ablation(TypedDict):
-    group: str
-    change: str
-    changed: Spread
-    reference: Spread
-    comparison: Comparison
-    spearman: NotRequired[Comparison]
-
-
-def ablations(
-    group: str, changes: Mapping[str, Array], reference: Array, gold: Array, settings: CompareSettings
-) -> list[Ablation]:
-    """Each change's predictions against the reference's, both (seeds, pairs)."""
-    before, rows = correlation_estimates(reference, gold, settings), list[Ablation]()
-    for change, predicted in changes.items():
-        after = correlation_estimates(predicted, gold, settings)
-        pearson, spearman = (
-            (after[kind] - before[kind]).against(settings.confidence) for kind in CORRELATIONS
-        )
-        spreads = spread(after["pearson"].runs), spread(before["pearson"].runs)
-        rows.append(
-            Ablation(
-                group=group,
-                change=change,
-                changed=spreads[0],
-                reference=spreads[1],
-                comparison=pearson,
-                spearman=spearman,
-            )
-        )
-    return rows
+def ablation(
+    group: str,
+    change: str,
+    changed: Predicted,
+    reference: Predicted,
+    pairs: Sequence[Pair],
+    settings: CompareSettings,
+) -> Ablation:
+    after, before = (estimates(own, pairs, settings) for own in (changed, reference))
+    return {
+        "group": group,
+        "change": change,
+        "changed": spread(after["pearson"].runs),
+        "reference": spread(before["pearson"].runs),
+        "comparison": after["pearson"].less(before["pearson"], settings.confidence),
+        "spearman": after["spearman"].less(before["spearman"], settings.confidence),
+    }
 
 
 def leak_ablations(
-    leaky: Array, clean: Array, gold: Array, planted: Array, settings: CompareSettings
+    leaky: Predicted,
+    clean: Predicted,
+    pairs: Sequence[Pair],
+    leaked: Sequence[Pair],
+    settings: CompareSettings,
 ) -> list[Ablation]:
-    group = f"{planted.sum()} test pairs planted in pre-training"
+    planted = np.array([pair in leaked for pair in pairs])
     parts = {"all test pairs": planted | ~planted, "the planted pairs": planted, "the other pairs": ~planted}
     return [
-        row
-        for name, part in parts.items()
-        for row in ablations(
-            group, {f"{CONTAMINATED}, on {name}": leaky[:, part]}, clean[:, part], gold[part], settings
+        ablation(
+            f"{planted.sum()} test pairs planted in pre-training",
+            f"{CONTAMINATED}, on {name}",
+            Predicted(leaky.seeds, leaky.scores[:, part]),
+            Predicted(clean.seeds, clean.scores[:, part]),
+            [pairs[index] for index in np.flatnonzero(part)],
+            settings,
         )
+        for name, part in parts.items()
     ]
 
 
@@ -109,31 +94,30 @@ def ablation_table(ablations: Sequence[Ablation], confidence: float) -> Table:
         "Reference",
         "Difference",
         f"{confidence:.0%} interval",
-        "p",
-        "Difference in Spearman",
     ]
     rows = [
         [
-            readable(row["group"]),
-            readable(row["change"]),
+            row["group"],
+            row["change"],
             plus_minus(row["changed"]),
             plus_minus(row["reference"]),
-            *comparison_cells(row["comparison"]),
-            " ".join(comparison_cells(row["spearman"])[:2]) if "spearman" in row else "",
+            *comparison_cells({**change, "p": change["p_holm"]}),
+            " ".join(comparison_cells(row["spearman"])[:2]),
         ]
-        for row in ablations
+        for row, change in zip(ablations, _judged(ablations, confidence), strict=True)
     ]
     seeds = spread_note(row["changed"] for row in ablations)
     note = f"{seeds} The {CONTAMINATED} run has seen test labels: it measures a leak, and is not a result."
+    columns += ["p (Holm)", "Difference in Spearman"]
     return Table.of("Ablations, by test Pearson", columns, rows, note.strip())
 
 
 def ablation_figure(ablations: Sequence[Ablation], confidence: float) -> Figure:
-    groups: dict[str, dict[str, Comparison]] = {}
-    for row in ablations:
-        groups.setdefault(readable(row["group"]), {})[readable(row["change"])] = row["comparison"]
+    groups: dict[str, dict[str, Any]] = {}
+    for row, change in zip(ablations, _judged(ablations, confidence), strict=True):
+        groups.setdefault(row["group"], {})[row["change"]] = change
     return interval_figure(groups, f"Difference in Pearson's r, with {confidence:.0%} interval")
 
 
-def readable(text: str) -> str:
-    return re.sub(rf"\b({'|'.join(READABLE)})\b", lambda match: READABLE[match[0]], text)
+def _judged(ablations: Sequence[Ablation], confidence: float) -> list[dict[str, Any]]:
+    return list(judged_together(dict(enumerate(row["comparison"] for row in ablations)), confidence).values())

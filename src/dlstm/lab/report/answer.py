@@ -28,6 +28,10 @@ MEANINGS = {
 }
 
 
+def meaning(model: str) -> str:
+    return MEANINGS.get(model, f"the variant {model}")
+
+
 def verdict(selection: Record, scores: Record, pairs: int) -> str:
     """The choice, and what a paired test on the test pairs says of its lead over each other model."""
     groups: dict[str, list[str]] = {}
@@ -39,7 +43,7 @@ def verdict(selection: Record, scores: Record, pairs: int) -> str:
             )
     leads = [f"On the test pairs it is {lead}: {'; '.join(names)}." for lead, names in sorted(groups.items())]
     sentences = [
-        f"Use models/export, which is {MEANINGS[selection['chosen']]}.",
+        f"The best model was {meaning(selection['chosen'])}. It is saved in models/export.",
         why_chosen(selection),
         describe_seen(scores, pairs, "test pairs"),
         *leads,
@@ -49,9 +53,10 @@ def verdict(selection: Record, scores: Record, pairs: int) -> str:
 
 
 def models_table(selection: Record, scores: Record, confidence: float) -> Table:
-    names = MEANINGS | {selection["chosen"]: f"{MEANINGS[selection['chosen']]} (exported)"}
+    names = MEANINGS | {selection["chosen"]: f"{meaning(selection['chosen'])} (exported)"}
     ranked = dict(sorted(scores.items(), key=lambda item: -item[1].get("dev_pearson", -1)))
-    note = f"In brackets, the {confidence:.0%} interval over the test pairs. TF-IDF and the peers are never exported."
+    note = f"In brackets, the {confidence:.0%} interval. TF-IDF and the peers are never exported."
+    note += " A D-LSTM is measured over all its seeds, and on the development pairs without its calibration."
     return evaluation_table("The models on your pairs", ranked, note, names)
 
 
@@ -73,7 +78,7 @@ def answer_tables(selection: Record, scores: Record, errors: Record, confidence:
 def prediction_figure(chosen: str, errors: Record) -> Figure:
     gold, count = errors["gold"], errors["pairs"]
     shown = f"{count:,} test pairs" if len(gold) == count else f"{len(gold):,} of {count:,} test pairs"
-    figure, axes = single(f"{MEANINGS[chosen]}, on {shown}", "Gold score", "Predicted score")
+    figure, axes = single(f"{meaning(chosen)}, on {shown}", "Gold score", "Predicted score")
     axes.scatter(
         gold, errors["predicted"], s=12, color=BLUE, alpha=max(0.15, min(0.8, 100 / len(gold))), linewidths=0
     )
@@ -112,7 +117,7 @@ def own_card(
         TEMPLATES / "card-own.md",
         manifest=manifest,
         why_chosen=f"{why_chosen(selection)} {describe_threshold(selection, scores)}".strip(),
-        model=MEANINGS[selection["chosen"]],
+        model=meaning(selection["chosen"]),
         data=data.markdown().strip(),
         scores=models_table(selection, scores, confidence).markdown().strip(),
         versions=", ".join(f"{name} {version}" for name, version in versions.items()),

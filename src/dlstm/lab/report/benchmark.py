@@ -102,7 +102,7 @@ def against_best(
         name: {
             metric: {
                 "f1": float(own[metric].runs[0]),
-                **judged((own[metric] - found["best"][metric]).against(settings.confidence)),
+                **judged(own[metric].less(found["best"][metric], settings.confidence), settings.confidence),
             }
             for metric in ("ali", "type_score")
         }

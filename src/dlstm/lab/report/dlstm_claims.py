@@ -52,11 +52,7 @@ class SweepFindings:
             pearson_estimates(
                 {name: ranks(scores) for name, scores in predictions.items()}, ranks(gold), settings
             ),
-            {
-                model: mean_estimate(own == gold_labels(test), settings)
-                for model, own in labels.items()
-                if test[0].entailment
-            },
+            {model: mean_estimate(own == gold_labels(test), settings) for model, own in labels.items()},
             {point: Estimate.over(curve[:, :EARLY_EPOCHS].mean(1)) for point, curve in curves.items()},
             Estimate.over(np.abs(changes["mse"]["change"]) - np.abs(changes["pearson"]["change"])),
         )

@@ -39,10 +39,12 @@ def ists_by_system(scores: Record, dev: Record) -> dict[str, dict[str, Any]]:
 
 def exported_scores(row: Record) -> dict[str, float]:
     """From the exported model's row in results/metrics/models.json."""
-    names = {name: name for name in (*METRICS, "dev_pearson", "dev_spearman")} | {
-        "accuracy": "entailment_accuracy"
+    figures = {**row["exported"], **{key: row[key] for key in ("dev_pearson", "dev_spearman")}}
+    return {
+        key: figures[key]
+        for key in (*METRICS, "dev_pearson", "dev_spearman", "entailment_accuracy")
+        if key in figures
     }
-    return {shown: row[name] for name, shown in names.items() if name in row}
 
 
 def findings(
@@ -80,6 +82,9 @@ def findings(
             if better
             else "No variant beats its base on the development pairs."
         )
+        sentences += [
+            f"{name}: {row['note']}".replace("`", "") for name, row in variants.items() if "note" in row
+        ]
     return sentences
 
 

@@ -17,6 +17,7 @@ matplotlib.rcParams["text.parse_math"] = False  # a $ in a user's name is text
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, PINK, GREY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#555555"
+COLUMN = (4.0, 2.9)  # inches. Scaled to one of two columns, such a figure has text of about 8 pt
 
 
 def style(axes: Axes, title: str, x: str, y: str) -> Axes:
@@ -68,15 +69,17 @@ def bands_note(deviations: Iterable[float | None]) -> str | None:
     )
 
 
-def interval_figure(groups: Mapping[str, Mapping[str, Mapping[str, Any]]], x: str) -> Figure:
-    """A panel for each group, with a scale of its own, and a line for each difference with its `low` and `high`."""
+def interval_figure(
+    groups: Mapping[str, Mapping[str, Mapping[str, Any]]], x: str, width: float = 8.5
+) -> Figure:
+    """A panel for each group, with a scale of its own, and a line for each difference with its interval and verdict."""
     sizes = list(map(len, groups.values()))
-    figure = Figure(figsize=(8.5, 0.3 * sum(sizes) + 0.85 * len(sizes) + 0.3), layout="constrained")
+    figure = Figure(figsize=(width, 0.3 * sum(sizes) + 0.85 * len(sizes) + 0.3), layout="constrained")
     panels = figure.subplots(len(sizes), squeeze=False, height_ratios=[size + 0.3 for size in sizes])[:, 0]
     for axes, (title, rows) in zip(panels, groups.items(), strict=True):
         style(axes, title, "", "").axvline(0, color=GREY, linewidth=1)
         for position, row in enumerate(rows.values()):
-            color = GREEN if row["low"] > 0 else ORANGE if row["high"] < 0 else GREY
+            color = {"better": GREEN, "worse": ORANGE}.get(row["verdict"], GREY)
             axes.plot([row["low"], row["high"]], [position] * 2, color=color, linewidth=2)
             axes.plot(row["difference"], position, "o", color=color)
         axes.set_yticks(range(len(rows)), list(rows))

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from dlstm.lab import paths
-from dlstm.metrics.scores import METRICS, accuracy
+from dlstm.lab.steps.predictions import Predicted
+from dlstm.lab.steps.scoring import measures
+from dlstm.lab.steps.systems import by_folder
+from dlstm.metrics.scores import METRICS
 from dlstm.models.engine import Engine
 from dlstm.models.folder import (
     ACCURATE,
@@ -28,10 +29,10 @@ from dlstm.models.folder import (
 from dlstm.models.reader import TABLE_FOLDER, store_vectors
 from dlstm.models.wordwise import model as wordwise
 from dlstm.siamese.tuned import Tuned
-from dlstm.support.arrays import Array
 from dlstm.support.files import atomic, write_text
 from dlstm.support.records import read_json, write_json
-from dlstm.text.pairs import SICK_RANGE, Pair, gold_labels, gold_scores, texts_of
+from dlstm.text.pairs import SICK_RANGE, Pair, texts_of
+from dlstm.text.settings import ParserSettings, VectorSettings
 
 PACKAGE_ENCODERS = ("lstm", "gru", "bilstm", "tree")  # any other travels with its model, as code
 CONTRADICTION_COSINE = 0.4  # chosen for MiniLM on the development pairs of SICK and counterfactual SNLI
@@ -61,18 +62,35 @@ def save_model(
             add_seen(folder, texts_of(learned))
         if test:
             write_manifest(folder, manifest)
-            scores, labels, _ = zip(*Engine(folder, trusted=True).judge(texts_of(test)), strict=True)
-            manifest = measured(manifest, test, np.array(scores), np.array(labels) if labels[0] else None)
+            manifest = measured(
+                manifest, test, by_folder(Engine(folder, trusted=True), {"test": test})["test"]
+            )
         write_manifest(folder, manifest)
         if card:
             write_text(folder / CARD, card(manifest))
 
 
-def measured(manifest: Manifest, test: Sequence[Pair], scores: Array, labels: Array | None) -> Manifest:
-    row = {name: metric(scores, gold_scores(test)) for name, metric in METRICS.items()}
-    if labels is not None:
-        row["accuracy"] = accuracy(labels, gold_labels(test))
-    return with_test_scores(manifest, {name: round(float(value), 6) for name, value in row.items()})
+def measured(manifest: Manifest, test: Sequence[Pair], predicted: Predicted) -> Manifest:
+    """With the scores of its own seed."""
+    found = measures(predicted.of_seed(manifest.seed), test)
+    scores = {name: round(float(value), 6) for name, (value,) in found.items()}
+    return manifest.model_copy(update={"test_scores": scores})
+
+
+def save_network(
+    destination: Path, network: Tuned, manifest: Manifest, learned: Sequence[Pair], heads: Path | None = None
+) -> None:
+    """A D-LSTM with no aligner of its own."""
+    text = manifest.text
+    assert text, "`describe` gives it one"
+    save_model(
+        destination, manifest, write=lambda folder: add_network(folder, network, text, heads), learned=learned
+    )
+
+
+def text_setup(parser: ParserSettings, vectors: VectorSettings, network: Tuned) -> TextSetup:
+    version, size = read_json(paths.PARSE_COUNTS)["parser"], network.run.checkpoint.input_size
+    return TextSetup(parser=parser, parser_version=version, vectors=vectors, dimension=size)
 
 
 def with_test_scores(manifest: Manifest, row: Mapping[str, Any]) -> Manifest:

@@ -1,6 +1,6 @@
 """The pairs, parses and predictions that travel between stages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
 
@@ -9,10 +9,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import TypeAdapter
 
+from dlstm.files.writing import write_rows
 from dlstm.lab import paths
 from dlstm.siamese.dataset import Dataset
 from dlstm.support.arrays import Array
-from dlstm.support.files import atomic, write_bytes
+from dlstm.support.files import atomic, write_bytes, write_text
 from dlstm.support.records import read_json, write_json
 from dlstm.text.chunked import ChunkedPair
 from dlstm.text.pairs import ALL_SPLITS, Pair, Splits
@@ -74,21 +75,36 @@ def read_encoded(*splits: str) -> dict[str, Dataset]:
     return {split: Dataset.load(paths.encoded(split)) for split in splits}
 
 
-def write_predictions(
-    path: Path, predictions: Mapping[str, Array], seeds: Sequence[int], pairs: Sequence[Pair]
-) -> None:
-    """`predictions` holds a (seeds, pairs) array for each model."""
-    rows = pd.MultiIndex.from_product([seeds, [pair.id for pair in pairs]], names=["seed", "id"])
-    frames = {model: pd.DataFrame({"prediction": own.ravel()}, rows) for model, own in predictions.items()}
-    with atomic(path) as partial:
-        pd.concat(frames, names=["model"]).reset_index().to_parquet(partial, index=False)
-
-
-def read_predictions(path: Path) -> dict[str, Array]:
-    return {
-        str(model): rows["prediction"].to_numpy().reshape(rows["seed"].nunique(), -1)
-        for model, rows in pd.read_parquet(path).groupby("model", sort=False)
+def read_sets(*splits: str, further: bool = False) -> dict[str, list[Pair]]:
+    """These splits, and with `further` each of `test_sets` after them."""
+    names = read_json(paths.TEST_SET_NAMES) if further else ()
+    return {split: read_split(split) for split in splits} | {
+        name: read_pairs(paths.test_set(name)) for name in names
     }
+
+
+def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """As CSV with six decimals, in which text stays text."""
+    rounded = ([round(cell, 6) if isinstance(cell, float) else cell for cell in row] for row in rows)
+    with atomic(path) as partial, partial.open("wb") as stream:
+        write_rows(stream, ".csv", columns, rounded, list)
+
+
+def leave_empty(*outputs: Path) -> None:
+    """For a stage that has nothing to do, since DVC wants its outputs all the same."""
+    for output in outputs:
+        write_text(
+            output if output.suffix else output / ".gitkeep", "{}\n" if output.suffix == ".json" else ""
+        )
+
+
+def flattened(params: object, prefix: str = "") -> Iterator[tuple[str, object]]:
+    """Each value under its dotted key."""
+    if isinstance(params, dict):
+        for key, value in params.items():
+            yield from flattened(value, f"{prefix}.{key}".lstrip("."))
+    else:
+        yield prefix, params
 
 
 def write_csv(path: Path, frame: pd.DataFrame) -> None:

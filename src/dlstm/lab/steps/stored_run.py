@@ -2,14 +2,13 @@
 
 import hashlib
 import io
-import logging
 import tempfile
-from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+import pandas as pd
 from dvc.api import DVCFileSystem
 from dvc.exceptions import DvcException
 from ruamel.yaml import YAML
@@ -17,43 +16,80 @@ from scmrepo.exceptions import SCMError
 
 from dlstm.lab import paths
 from dlstm.lab.steps.alignments import PREDICTIONS, SystemOutputs
-from dlstm.lab.steps.stored import read_pairs, read_predictions
+from dlstm.lab.steps.freshness import Record
+from dlstm.lab.steps.predictions import (
+    PEERS,
+    VARIANTS,
+    Predicted,
+    Systems,
+    all_systems,
+    read_groups,
+    read_predictions,
+)
+from dlstm.lab.steps.stored import read_pairs
 from dlstm.siamese.sweep import read_choice
-from dlstm.support.arrays import Array, load_tensors
+from dlstm.support.arrays import load_tensors
 from dlstm.support.errors import DlstmError
-from dlstm.support.records import values_at
 from dlstm.text.chunked import headline_sets
-from dlstm.text.pairs import Pair
+from dlstm.text.pairs import Splits
 
 WORKSPACE = "workspace"
 SPLITS = ("dev", "test")
-
-log = logging.getLogger(__name__)
-
-
-class Scored(NamedTuple):
-    pairs: list[Pair]
-    models: dict[str, Array]  # (seeds, pairs)
+# Where the releases before the one form of predictions kept theirs.
+EARLIER_SWEEP = Path("data/predictions/relatedness.parquet")
+EARLIER_FILES = {
+    "dev": Path("data/dev_predictions.parquet"),
+    "test": Path("data/predictions/tuned/relatedness.parquet"),
+}
+EARLIER_EXPORT = Path("data/exported.safetensors")
 
 
 @dataclass(frozen=True)
 class StoredRun:
-    """Both fields of predictions are by split. A run of an earlier release has none for `dev`."""
+    """A run of an earlier release may have nothing for `dev`, and has neither variants nor peers."""
 
     name: str
     params: dict[str, Any]
-    relatedness: dict[str, Scored]
-    alignment: dict[str, dict[str, SystemOutputs]]  # then by data set
+    sets: Splits
+    systems: Systems
+    alignment: dict[str, dict[str, SystemOutputs]]  # by split, then by data set
+    is_earlier: bool = False
 
     @classmethod
     def read(cls, name: str) -> "StoredRun":
+        """Refused if a stage behind any of its predictions is stale."""
         with closing(_open(name)) as files, tempfile.TemporaryDirectory() as scratch:
             copy = _Copy(name, files, Path(scratch))
-            relatedness = {split: scored for split in SPLITS if (scored := _relatedness(copy, split))}
+            is_earlier = copy.has(EARLIER_SWEEP)
+            places = _places(copy)
+            if stale := copy.record.stale(
+                [*places, *(out for out in copy.record.outputs if _is_of_alignment(copy, out))]
+            ):
+                raise DlstmError(_describe_stale(name, stale))
+            sets = {
+                split: read_pairs(copy.folder / paths.pairs(split))
+                for split in SPLITS
+                if copy.fetch(paths.pairs(split))
+            }
+            copy.fetch(*places)
+            systems = _earlier_systems(copy, sets) if is_earlier else _systems(copy.folder, sets)
             alignment = {split: outputs for split in SPLITS if (outputs := _alignment(copy, split))}
-        if not relatedness and not alignment:
+        if not systems and not alignment:
             raise DlstmError(f"{name} has recorded no predictions. Run the workflow there first.")
-        return cls(name, copy.params, relatedness, alignment)
+        return cls(name, copy.params, sets, systems, alignment, is_earlier)
+
+
+def _describe_stale(name: str, stale: dict[str, str]) -> str:
+    lines = [f"  {stage}: {changed} changed" for stage, changed in stale.items()]
+    advice = "Run the workflow" if name == WORKSPACE else "Name a run that was finished, or finish that one"
+    return "\n".join(
+        [
+            f"The predictions of {name} are stale, so they get no verdict. These stages have not run since:",
+            *lines[:8],
+            *([f"  and {', '.join(list(stale)[8:])}"] if lines[8:] else []),
+            f"{advice}, and compare again.",
+        ]
+    )
 
 
 class _Copy:
@@ -62,20 +98,14 @@ class _Copy:
     def __init__(self, name: str, files: DVCFileSystem, folder: Path) -> None:
         self._name, self._files, self.folder = name, files, folder
         self.params: dict[str, Any] = self._yaml(str(paths.PARAMS))
-        recorded = self._yaml("dvc.lock")["stages"]
-        defined = self._yaml("dvc.yaml")["stages"]
-        stages = [stage for name, stage in recorded.items() if name.partition("@")[0] in defined]
-        self._outputs = {Path(out["path"]) for stage in stages for out in stage.get("outs", ())}
-        if stale := _unrecorded_params(self.params, stages):
-            log.warning(
-                "%s has changed %s in params.yaml since its stages ran. Run the workflow first",
-                name,
-                ", ".join(stale),
-            )
+        self.record = Record(files, self._yaml("dvc.lock")["stages"], self.params, name == WORKSPACE)
+
+    def has(self, place: Path) -> bool:
+        return any(place.is_relative_to(out) for out in self.record.outputs)
 
     def fetch(self, *places: Path) -> bool:
         """False if no stage of this run has written one of them."""
-        if not all(any(place.is_relative_to(out) for out in self._outputs) for place in places):
+        if not all(map(self.has, places)):
             return False
         for place in places:
             try:
@@ -128,25 +158,51 @@ def _open(name: str) -> DVCFileSystem:
     return files
 
 
-def _relatedness(copy: _Copy, split: str) -> Scored | None:
-    root, models = copy.folder, {}
-    if split == "dev" and copy.fetch(paths.DEV_PREDICTIONS):
-        models = read_predictions(root / paths.DEV_PREDICTIONS)
-    if split == "test" and copy.fetch(paths.SWEEP_PREDICTIONS, paths.CHOICE):
-        sweep = read_predictions(root / paths.SWEEP_PREDICTIONS)
-        models = {
-            model: sweep[point.name]
-            for model, point in read_choice(root / paths.CHOICE).items()
-            if point.name in sweep
+def _places(copy: _Copy) -> list[Path]:
+    """The files with predictions of relatedness. Those of variants and of peers count only if the run has any."""
+    idle = [group for group in (VARIANTS, PEERS) if not copy.params.get(group)]
+    folders = [paths.PREDICTIONS / split for split in SPLITS]
+    found = [out for out in copy.record.outputs if out.parent in folders and out.stem not in idle]
+    earlier = [EARLIER_SWEEP, paths.CHOICE, *EARLIER_FILES.values(), EARLIER_EXPORT] * copy.has(EARLIER_SWEEP)
+    return found + [place for place in (paths.EXPORTED_PREDICTIONS, *earlier) if copy.has(place)]
+
+
+def _is_of_alignment(copy: _Copy, out: Path) -> bool:
+    folders = (folder for own in PREDICTIONS.values() for folder in own)
+    return bool(copy.params.get("ists", {}).get("datasets")) and any(map(out.is_relative_to, folders))
+
+
+def _systems(folder: Path, sets: Splits) -> Systems:
+    exported = folder / paths.EXPORTED_PREDICTIONS
+    return all_systems(read_groups(sets, folder)) | (
+        read_predictions(exported, sets) if exported.exists() else {}
+    )
+
+
+def _earlier_systems(copy: _Copy, sets: Splits) -> Systems:
+    root, systems = copy.folder, Systems()
+
+    def read(file: Path) -> dict[str, Predicted]:
+        models = pd.read_parquet(root / file).groupby("model", sort=False) if copy.has(file) else ()
+        return {
+            str(model): Predicted(
+                rows["seed"].unique().tolist(),
+                rows["prediction"].to_numpy().reshape(rows["seed"].nunique(), -1),
+            )
+            for model, rows in models
         }
-    if split == "test" and copy.fetch(paths.TUNED_RELATEDNESS):
-        models |= read_predictions(root / paths.TUNED_RELATEDNESS)
-    if copy.fetch(paths.EXPORTED_PREDICTIONS):
-        models["exported"] = load_tensors(root / paths.EXPORTED_PREDICTIONS)[0][split]
-    if not models or not copy.fetch(paths.pairs(split)):
-        return None
-    pairs = read_pairs(root / paths.pairs(split))
-    return Scored(pairs, {model: scores for model, scores in models.items() if scores.shape[1] == len(pairs)})
+
+    sweep = read(EARLIER_SWEEP)
+    for model, point in read_choice(root / paths.CHOICE).items():
+        systems[model] = {"test": sweep[point.name]}
+    for split, file in EARLIER_FILES.items():
+        for model, predicted in read(file).items():
+            systems.setdefault(model, {})[split] = predicted
+    if copy.has(EARLIER_EXPORT):
+        systems["exported"] = {
+            split: Predicted([0], own) for split, own in load_tensors(root / EARLIER_EXPORT)[0].items()
+        }
+    return systems
 
 
 def _alignment(copy: _Copy, split: str) -> dict[str, SystemOutputs]:
@@ -156,22 +212,3 @@ def _alignment(copy: _Copy, split: str) -> dict[str, SystemOutputs]:
         if any(folders) and copy.fetch(paths.ists_pairs(split, dataset)):
             found[dataset] = SystemOutputs.read(dataset, split, copy.folder)
     return found
-
-
-def _unrecorded_params(params: Mapping[str, Any], stages: list[Mapping[str, Any]]) -> list[str]:
-    """Those whose present value no stage has run with."""
-    recorded: dict[str, list[object]] = {}
-    for stage in stages:
-        if stage["cmd"].split()[2:3] not in (["keys"], ["report/report"]):  # these two run after any edit
-            for key, value in stage.get("params", {}).get(str(paths.PARAMS), {}).items():
-                recorded.setdefault(key, []).append(value)
-    return [key for key, values in recorded.items() if values_at(params, [key])[0] not in values]
-
-
-def flattened(params: object, prefix: str = "") -> Iterator[tuple[str, object]]:
-    """Each value under its dotted key."""
-    if isinstance(params, dict):
-        for key, value in params.items():
-            yield from flattened(value, f"{prefix}.{key}".lstrip("."))
-    else:
-        yield prefix, params

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from dlstm.lab import paths
+from dlstm.lab.steps.predictions import Predicted
 from dlstm.learning.stacker import Differences, Stacker
 from dlstm.models.folder import HEAD
 from dlstm.models.transformer import MaskedEncoder, vote
-from dlstm.support.arrays import Array
-from dlstm.text.pairs import Pair
+from dlstm.text.pairs import Pair, stretched
 from dlstm.text.sentence import Sentence
 
 RECORD = "dev.json"
@@ -38,8 +38,8 @@ def predict_runs(
     pairs: Sequence[Pair],
     parses: Mapping[str, Sentence],
     differences: Differences,
-) -> tuple[Array, Array]:
-    """Relatedness within [0, 1], and labels, both (seeds, pairs)."""
+    score_range: tuple[float, float],
+) -> Predicted:
     scores, labels = [], []
     for seed in seeds:
         verdicts = MaskedEncoder.load(paths.transformer_run(alpha, seed) / paths.NETWORK).verdicts(
@@ -47,4 +47,4 @@ def predict_runs(
         )
         scores.append(verdicts.relatedness)
         labels.append(vote(Stacker.load(paths.transformer_head(alpha, seed) / HEAD), differences, verdicts))
-    return np.stack(scores), np.array(labels)
+    return Predicted(seeds, stretched(np.stack(scores), score_range), np.array(labels))

@@ -137,14 +137,11 @@ class CrossEncoderSettings(Section):
     entailment_weight: NonNegative = 0.05
 
 
+CANDIDATES = ("general", "refitted", "tuned", "transformer", "wordwise")
+
+
 class SelectSettings(Section):
-    models: Annotated[
-        list[Literal["general", "refitted", "tuned", "transformer", "wordwise"]], NotEmpty, Distinct
-    ] = [
-        "general",
-        "refitted",
-        "tuned",
-    ]
+    models: Annotated[list[str], NotEmpty, Distinct] = ["general", "refitted", "tuned"]  # or variants
     alphas: Annotated[list[NonNegative], Distinct] = [0.0, 1.0]
 
 
