@@ -12,6 +12,7 @@ from toy import SAMPLE
 import dlstm
 from dlstm.lab.corpora.semeval import read_sick
 from dlstm.lab.steps.selection import select
+from dlstm.lab.steps.systems import by_folder
 from dlstm.models.engine import Engine
 from dlstm.models.folder import SHIPPED, add_seen, read_manifest, write_manifest
 from dlstm.text.pairs import gold_scores, texts_of
@@ -142,7 +143,10 @@ def test_with_too_few_pairs_left_such_a_model_gets_no_verdict(evaluate, command,
 
 def test_selection_leaves_out_the_pairs_that_a_candidate_has_learned_from(tmp_path, model):
     having_learned(tmp_path / "general", PAIRS[:20])
-    found = select(tmp_path, ["general"], PAIRS, "pearson")
+    engine = Engine(tmp_path / "general")
+    found = select(
+        {"general": by_folder(engine, {"dev": PAIRS})}, {"general": engine.manifest}, PAIRS, "pearson"
+    )
     expected = pearsonr(model.similarity(FIRST[20:], SECOND[20:]), GOLD[20:]).statistic
     assert found["dev_pearson"]["general"] == pytest.approx(expected)
 

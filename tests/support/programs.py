@@ -16,11 +16,11 @@ def has_slurm():
     return bool(shutil.which("slurmctld", path=f"{os.environ['PATH']}:/usr/sbin")) and os.geteuid() == 0
 
 
-def compile_latex(body, folder):
+def compile_latex(body, folder, preamble=""):
     needed = ["kpsewhich", "booktabs.sty", "adjustbox.sty"]
     if not shutil.which("pdflatex") or subprocess.run(needed, capture_output=True).returncode:
         lacking("needs pdfLaTeX with adjustbox: apt-get install texlive-latex-extra")
-    start = r"\documentclass{article}\usepackage{booktabs,adjustbox}\begin{document}"
+    start = r"\documentclass{article}\usepackage{booktabs,adjustbox}" + preamble + r"\begin{document}"
     (folder / "page.tex").write_text(f"{start}\n{body}\\end{{document}}", encoding="utf-8")
     run = subprocess.run(
         ["pdflatex", "-interaction=nonstopmode", "page.tex"], cwd=folder, capture_output=True

@@ -47,7 +47,7 @@ def set_params(folder, values):
 def add_the_docs_stage(folder):
     """`lengths`, as docs/extending.md teaches it."""
     text = (ROOT / "docs/extending.md").read_text()
-    _, script = re.findall("```python\n(.*?)```", text, re.S)
+    (script,) = re.findall("```python\n(.*?)```", text, re.S)
     append(folder / paths.SCRIPTS / "siamese/lengths.py", script)
     append(folder / source_of(paths), re.search("`(LENGTHS = .*?)`", text)[1])
     append(folder / "dvc.yaml", re.search("```yaml\n(.*?)```", text, re.S)[1])

@@ -37,9 +37,9 @@ STAGES |= {
 PREPARE_OR_SCORE = (
     "download prepare parse embeddings evaluate entailment tuned_evaluate compare examples ists_download ists_prepare "
     "ists_score ists_compare provenance export exported transformer_evaluate transformer_export cross_encoder_evaluate "
-    "ablate_contaminated ablations other_text general_language general_prepare "
-    "benchmark_peers benchmark ship assess answer tuned_folder variants peers peer_scores export_paper "
-    "exported_predict explainer_evaluate"
+    "ablate_contaminated ablations general_language general_prepare test_sets variant_predict scores "
+    "benchmark_peers benchmark ship assess answer tuned_folder variant_folder variants peers peer_scores export_paper "
+    "candidates_predict exported_predict explainer_evaluate"
 )
 FIT_OR_CHOOSE = [
     name
@@ -48,7 +48,8 @@ FIT_OR_CHOOSE = [
 ]
 WITH_TEST_LABELS = (
     "data/raw data/sources/own.test data/pairs/test.parquet data/encoded/test.safetensors data/ists/test "
-    "data/predictions results models/export extensions/data/raw extensions/data/general/raw "
+    "data/test_sets data/encoded_test_sets data/sources/test_sets data/predictions/test data/predictions/sweep.parquet "
+    "results models/export extensions/data/general/raw "
     "extensions/data/general/test "
     "extensions/data/transformer.parquet extensions/models/CONTAMINATED"
 )
@@ -93,7 +94,9 @@ def test_a_stage_declares_the_params_that_it_reads_and_no_others(name):
     assert all(node in owners for node in ast.walk(tree) if getattr(node, "id", "") == "params"), (
         "passed on whole"
     )
-    outside = {"parse", "embeddings", "peers", "ists.align_vectors", "ists.joint_vectors"} & set(declared)
+    outside = {"parse", "embeddings", "peers", "test_sets", "ists.align_vectors", "ists.joint_vectors"} & set(
+        declared
+    )
     outside |= {"own.train", "own.dev", "own.test"} if "own" in declared and name != "own/export" else set()
     assert {f"data/sources/{key}" for key in outside} <= set(STAGES[name]["deps"])
 
@@ -179,11 +182,16 @@ def opted_in(sample, tiny_encoder, tmp_path_factory):
         "layers": [1],
         "seeds": [1],
     }
-    small |= {"edits": 5, "label_edits": 5, "drills": 5, "encoder_epochs": 2}
+    small |= {"edits": 5, "label_edits": 5, "drills": 5}
     with edited_yaml(project.folder / "params.yaml") as params:
         for section in params.values():
             for key in small.keys() & section.keys() if isinstance(section, dict) else ():
                 section[key] = deepcopy(small[key])
+        params["ablations"]["variants"] = {
+            "all_words": {"mask": "all"},
+            "no_mask": {"alpha": 0.0, "against": "all_words"},
+            "no_dropout": {"base": "tuned", "tuned": {"training": {"dropout": 0.0}}},
+        }
     assert "transformer" not in project.run("snakemake -n")
 
     for address, task in tasks(project.folder).items():
@@ -199,9 +207,8 @@ def opted_in(sample, tiny_encoder, tmp_path_factory):
 @pytest.mark.xdist_group("opted_in")
 def test_the_opt_in_stages_give_their_tables_and_models(opted_in, tiny_encoder, monkeypatch):
     table = (opted_in.folder / "results/extensions/tables/ablations.csv").read_text()
-    assert all(
-        f",{change}," in table for change in ("GRU", "Tree-LSTM", "All words", "Adadelta in place of Adam")
-    )
+    rows = ("dlstm,all_words", "all_words,no_mask", "tuned,no_dropout")
+    assert all(f"Against {row}," in table for row in rows) and "on the planted pairs" in table
     assert "When not to use it" in (opted_in.folder / "extensions/models/to_ship/sick/README.md").read_text()
     monkeypatch.setenv("DLSTM_TRUST", str(tiny_encoder))
     pairs = read_pairs(opted_in.folder / "data/pairs/test.parquet")

@@ -6,14 +6,17 @@ import shutil
 import subprocess
 
 import numpy as np
+import pandas as pd
 import pytest
 from programs import compile_latex
 from scipy.stats import pearsonr
 from toy import ENVIRONMENT, ROOT, SAMPLE, Project
-from workflows import set_params
+from workflows import append, set_params
 
 import dlstm
+from dlstm.lab.corpora.semeval import read_sick
 from dlstm.lab.steps.stored import read_pairs
+from dlstm.models.folder import SHIPPED
 from dlstm.text.pairs import gold_scores, texts_of
 from dlstm.text.wa import format_wa, read_wa
 
@@ -38,11 +41,14 @@ def test_an_encoder_variants_and_a_peer_end_in_tables_that_compile(copy, tiny_en
     (copy.folder / "src/dlstm/siamese/encoders/convolution.py").write_text(encoder)
     copy.edit(r"^variants: \{\}", re.search("```yaml\n(variants:.*?)```", DOC, re.S)[1] + "  same: {}")
     copy.edit("^peers: .*", f"peers: [{tiny_encoder}]")
-    trained = {name for name in copy.stages_run(SNAKEMAKE) if "@" in name}
+    trained = {name for name in copy.stages_run(SNAKEMAKE) if "@" in name and "folder" not in name}
     assert trained == {f"variant@{name}" for name in ("wide", "tree", "slow", "same")}
 
     copy.edit("^  same:", "  conv: {encoder: convolution, encoders: {convolution: {width: 5}}}\n  same:")
-    assert {name for name in copy.stages_run(SNAKEMAKE) if "@" in name} == {"variant@conv"}
+    assert {name for name in copy.stages_run(SNAKEMAKE) if "@" in name} == {
+        "variant@conv",
+        "variant_folder@conv",
+    }
     rows, metrics = copy.json("results/metrics/variants.json"), copy.json("results/metrics.json")["sample"]
     assert list(rows) == sorted(rows, key=lambda name: -rows[name]["dev_pearson"])
     assert [rows["same"][key] for key in ("difference", "low", "high", "verdict")] == [
@@ -64,6 +70,16 @@ def test_an_encoder_variants_and_a_peer_end_in_tables_that_compile(copy, tiny_en
     assert not [
         file for file in copy.folder.glob("results/figures/*/*.pdf") if b"/Type3" in file.read_bytes()
     ]
+
+    copy.commit()
+    copy.run("dvc exp run -S variants.wide.initialize.hidden_size=1 variants")
+    changes, fallen = compared(copy), copy.json("results/metrics/variants.json")["wide"]["dev_pearson"]
+    assert (
+        changes["wide"]["dev"]["difference"]
+        == pytest.approx(fallen - rows["wide"]["dev_pearson"], abs=1e-5)
+        != 0
+    )
+    assert changes[str(tiny_encoder)]["test"]["difference"] == changes["slow"]["test"]["difference"] == 0
 
     copy.edit("width: 5", "widht: 5")
     assert "widht: unknown key. Did you mean width?" in copy.run(SNAKEMAKE, succeeds=False)
@@ -100,12 +116,18 @@ def test_compare_finds_what_changed_between_two_runs(copy):
     copy.commit()
     before = copy.json("results/metrics.json")["sample"]["tuned"]
     set_params(copy.folder, {"tuned.training.epochs": 1})
+    assert "tuned_train: tuned in params.yaml changed" in copy.run("dlstm compare", succeeds=False)
     copy.run(SNAKEMAKE)
     after, changes = copy.json("results/metrics.json")["sample"]["tuned"], compared(copy)
     for split, key in {"dev": "dev_pearson", "test": "pearson"}.items():
         assert changes["tuned"][split]["difference"] == pytest.approx(after[key] - before[key], abs=1e-5) != 0
         assert [changes[model][split]["high"] for model in ("malstm", "dlstm", "run2", "best")] == [0] * 4
-    shown = copy.run("dlstm compare")
+    shown = copy.run("dlstm compare --pairs pairs.csv")
+    pairs = pd.read_csv(copy.folder / "pairs.csv").query("system == 'tuned' and set == 'test'")
+    assert len(pairs) == 36 and pairs.gain.is_monotonic_decreasing
+    assert list(pairs.gain) == pytest.approx(
+        list(abs(pairs.before - pairs.gold) - abs(pairs.after - pairs.gold)), abs=1e-5
+    )
     assert "tuned.training.epochs: 30 -> 1" in shown and max(map(len, shown.splitlines())) < 80
     assert not re.search(r"[._]p ", copy.run("dvc metrics diff"))
     copy.commit()
@@ -121,9 +143,68 @@ def test_compare_finds_what_changed_between_two_runs(copy):
     table = subprocess.check_output(command, shell=True, cwd=copy.folder, env=ENVIRONMENT, text=True)
     assert "fewer" in table and f"{after['dev_pearson']:.3f}"[:-1] in table and ".pearson" not in table
 
+    append(copy.folder / "src/dlstm/siamese/tuned.py", "NO_CALIBRATION = [[0.0, 1.0], [1.0, 0.0]]")
+    assert "keys: src/dlstm changed" in copy.run("dlstm compare", succeeds=False)
+    copy.run("dvc repro keys")
+    copy.commit()
+    refusal = copy.run("dlstm compare HEAD~1 HEAD", succeeds=False)
+    assert "tuned_evaluate: workflow/keys/siamese/tuned_evaluate.txt changed" in refusal
+
     assert "neither a commit nor an experiment" in copy.run("dlstm compare typo", succeeds=False)
     shutil.rmtree(copy.folder / ".dvc/cache")
-    assert "dvc fetch" in copy.run("dlstm compare HEAD~1 HEAD", succeeds=False)
+    assert "dvc fetch" in copy.run("dlstm compare HEAD~2 HEAD~1", succeeds=False)
+
+
+def test_a_study_on_own_pairs_ends_in_the_paper_of_the_docs(tmp_path):
+    pairs = [pair for file in sorted((SAMPLE / "relatedness/sick").iterdir()) for pair in read_sick(file)]
+    frame = pd.DataFrame(
+        [(pair.first, pair.second, pair.score) for pair in pairs], columns=["first", "second", "score"]
+    )
+    frame[20:].to_csv(tmp_path / "pairs.csv", index=False)
+    Project(tmp_path).run("dlstm init study --data pairs.csv")
+    study = Project(tmp_path / "study")
+    frame[:40].to_csv(study.folder / "inputs/my_set.csv", index=False)
+    shuffled = {"base": "tuned", "mask": "random", "tuned": {"alpha": 0.5}}
+    unmasked = {"base": "tuned", "mask": "all"}
+    set_params(
+        study.folder,
+        {"seeds": [1, 2], "train.epochs": 3, "tuned.training.epochs": 5, "compare.resamples": 200}
+        | {"tuned.alpha": 0.0, "select.alphas": [], "select.models": ["shuffled"], "peers": ["general"]}
+        | {"test_sets": ["inputs/my_set.csv"], "variants": {"shuffled": shuffled, "unmasked": unmasked}},
+    )
+    study.run("dlstm vary train_share=0.5 --base tuned")
+    study.run(SNAKEMAKE)
+
+    verdicts = study.json("results/metrics/variants.json")
+    assert verdicts["unmasked"]["verdict"] == "not tested"
+    assert "α = 0 turns the mask off" in (study.folder / "results/report.html").read_text()
+    assert (
+        study.json("results/metrics/selection.json")["dev_pearson"]["shuffled"]
+        == verdicts["shuffled"]["dev_pearson"]
+    )
+    scores = (
+        pd.read_csv(study.folder / "results/scores.csv").set_index(["system", "seed", "set", "metric"]).value
+    )
+    for system, folder in {"shuffled": study.folder / "models/export", "general": None}.items():
+        seed = json.loads(((folder or SHIPPED / system) / "model.json").read_text())["seed"]
+        predicted = dlstm.load(folder).similarity(list(frame["first"][:40]), list(frame["second"][:40]))
+        expected = pearsonr(predicted, frame.score[:40]).statistic
+        assert scores[system, seed, "my_set", "pearson"] == pytest.approx(expected, abs=1e-3)
+    learned = {
+        pair.first + pair.second
+        for split in ("train", "dev")
+        for pair in read_pairs(study.folder / f"data/pairs/{split}.parquet")
+    }
+    seen = (frame["first"] + frame["second"])[:40].isin(learned).sum()
+    assert scores["tuned", 1, "my_set", "seen"] == seen > scores["train_share-0.5", 1, "my_set", "seen"]
+
+    body = re.search(r"\\begin\{document\}(.*)\\end\{document\}", DOC, re.S)[1]
+    body = re.sub(r"\\includegraphics.*grid_.*", "", body).replace("{stsb}", "{my_set}")
+    compile_latex(body, study.folder, r"\usepackage{graphicx}\input{results/numbers}")
+
+    study.commit()
+    study.run("dvc exp run --temp -S own.seed=2 -n split2 prepare")
+    assert "parse: data/pairs changed" in study.run("dlstm compare HEAD split2", succeeds=False)
 
 
 def test_the_aligners_are_trained_and_scored_on_joined_wa_files(tmp_path):

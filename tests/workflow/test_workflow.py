@@ -2,6 +2,7 @@
 
 import csv
 import re
+import shutil
 from importlib.metadata import version
 from pathlib import Path
 
@@ -36,9 +37,9 @@ def test_the_headline_metrics(sample):
 
     gold = {pair.id: pair.score for pair in read_sick(SAMPLE / "SICK_test_annotated.txt")}
     rows = (
-        pq.read_table(sample.folder / "data/predictions/relatedness.parquet")
+        pq.read_table(sample.folder / "data/predictions/sweep.parquet")
         .to_pandas()
-        .query("model == '0.5-pretrained'")
+        .query("system == '0.5-pretrained'")
     )
     by_seed = [pearsonr(own["prediction"], own["id"].map(gold)).statistic for _, own in rows.groupby("seed")]
     assert metrics["sample"]["dlstm"]["pearson"] == pytest.approx(sum(by_seed) / 2, abs=1e-6)
@@ -48,14 +49,10 @@ def test_the_exported_model_scores_as_the_workflow_did(sample):
     model, pairs = dlstm.load(sample.folder / "models/export"), read_sick(SAMPLE / "SICK_test_annotated.txt")
     seed = sample.json("models/export/model.json")["seed"]
     sides = [pair.first for pair in pairs], [pair.second for pair in pairs]
-    kept = {
-        name: pq.read_table(
-            sample.folder / f"data/predictions/tuned/{name}.parquet", filters=[("seed", "=", seed)]
-        )["prediction"].to_pylist()
-        for name in ("relatedness", "entailment")
-    }
-    assert model.similarity(*sides) == pytest.approx(kept["relatedness"], abs=1e-3)
-    assert model.entailment(*sides) == kept["entailment"]
+    file = sample.folder / "data/predictions/test/tuned.parquet"
+    kept = pq.read_table(file, filters=[("seed", "=", seed)]).to_pydict()
+    assert model.similarity(*sides) == pytest.approx(kept["prediction"], abs=1e-3)
+    assert model.entailment(*sides) == kept["label"]
 
 
 def test_the_report_in_a_browser(sample, in_browser):
@@ -181,7 +178,10 @@ def test_own_pairs_with_binary_scores_no_labels_and_another_encoder(tmp_path, ti
         return np.corrcoef(predicted, [pair.score for pair in pairs])[0, 1]
 
     models = {name: dlstm.load(project.folder / "models/candidates" / name) for name in list(scores)[:-1]}
-    assert selection["chosen"] == max(models, key=lambda name: correlation(models[name], dev))
+    on_dev = {name: correlation(model, dev) for name, model in models.items()}
+    on_dev["tuned"] = project.json("results/metrics.json")["own"]["tuned"]["dev_pearson"]  # not calibrated
+    assert {name: selection["dev_pearson"][name] for name in models} == pytest.approx(on_dev, abs=1e-4)
+    assert selection["chosen"] == max(on_dev, key=on_dev.get)
     assert {(model.score_range, model.has_entailment) for model in models.values()} == {((0, 1), False)}
     assert models["tuned"].encode("A fox runs").shape == (100,)
     assert scores["refitted"]["pearson"] != scores["general"]["pearson"]
@@ -203,6 +203,19 @@ def test_own_pairs_with_binary_scores_no_labels_and_another_encoder(tmp_path, ti
     )
     assert exported.duplicates(["A fox runs", "An owl hoots", "A fox runs"])[0][-1] == 2
     assert "±" not in report + card and "pairs.csv" in card
+
+
+def test_without_iubc_nothing_of_it_is_trained_or_reported(tmp_path, sample):
+    project = Project(shutil.copytree(sample.folder, tmp_path / "copy", symlinks=True))
+    for folder in ("data/ists", "models/ists"):  # as in a folder that never had it
+        shutil.rmtree(project.folder / folder)
+    set_params(project.folder, {"ists.datasets": []})
+    project.run(SNAKEMAKE)
+    assert project.json("results/metrics.json") == {"sample": sample.json("results/metrics.json")["sample"]}
+    assert not [file for file in project.folder.glob("models/ists/**/*.*") if file.stat().st_size]
+    assert "Lopez-Gazpio et al. 2016: iUBC" not in (project.folder / "results/report.html").read_text()
+    exported = dlstm.load(project.folder / "models/export")
+    assert exported.explain("A fox runs", "A fox is running").alignments[0]["relation"] == "EQUI"
 
 
 def test_the_docs_walk_through_of_a_new_stage_works(copy):

@@ -15,7 +15,7 @@ from dlstm.metrics.settings import CompareSettings
 from dlstm.support import exact
 from dlstm.support.arrays import Array
 
-RESAMPLES_AT_ONCE = 500
+RESAMPLES_AT_ONCE, RANKS_AT_ONCE = 500, 10_000
 
 Key = TypeVar("Key")
 
@@ -105,22 +105,21 @@ def pearson_estimates(
 def spearman_estimate(predicted: Array, gold: Array, settings: CompareSettings) -> Estimate:
     """Of (seeds, pairs). Each resample is ranked anew."""
     gold_levels, *seeds = (np.unique(side, return_inverse=True)[1] for side in (gold, *predicted))
+    draws, parts = _resamples(len(gold), settings), []
+    while drawn := list(itertools.islice(draws, 1 + RANKS_AT_ONCE // len(gold))):
+        counts = np.stack(drawn).astype(float)  # (resamples, pairs)
+        theirs = _centred_ranks(gold_levels, counts)
+        ours = np.stack([_centred_ranks(levels, counts) for levels in seeds])
+        scale = np.sqrt((counts * ours**2).sum(-1) * (counts * theirs**2).sum(-1))
+        parts.append(((counts * theirs * ours).sum(-1) / np.maximum(scale, 1e-20)).mean(0))
+    return Estimate(spearman(predicted, gold), np.concatenate(parts))
 
-    def centred_ranks(levels: Array, counts: Array) -> Array:
-        ties = np.bincount(levels, counts)
-        return np.asarray((ties.cumsum() - (ties + len(gold)) / 2)[levels])
 
-    def correlation(counts: Array) -> float:
-        ours, theirs = (
-            np.stack([centred_ranks(levels, counts) for levels in seeds]),
-            centred_ranks(gold_levels, counts),
-        )
-        scale = np.sqrt((counts * ours**2).sum(1) * (counts * theirs**2).sum())
-        return float(((counts * ours * theirs).sum(1) / np.maximum(scale, 1e-20)).mean())
-
-    return Estimate(
-        spearman(predicted, gold), np.array(list(map(correlation, _resamples(len(gold), settings))))
-    )
+def _centred_ranks(levels: Array, counts: Array) -> Array:
+    """Each pair's rank in each resample. `levels` numbers the distinct values in rising order."""
+    places = levels + (levels.max() + 1) * np.arange(len(counts))[:, None]
+    ties = np.bincount(places.ravel(), counts.ravel()).reshape(len(counts), -1)
+    return np.asarray((ties.cumsum(1) - (ties + len(levels)) / 2).ravel()[places])
 
 
 def _resamples(pairs: int, settings: CompareSettings) -> Iterator[Array]:

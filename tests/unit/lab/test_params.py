@@ -68,6 +68,13 @@ def test_an_alpha_keeps_the_spelling_that_dvc_gives_its_stage(tmp_path):
         ("variants", "{a: {base: tuned, train: {epochs: 3}}}", "variants.a"),
         ("variants", "{a: {tuned: {alpha: 0.1}}}", "variants.a.tuned would change nothing"),
         ("variants", "{a;b: {}}", "a;b"),
+        ("variants", "{tuned: {}}", "Rename the variant"),
+        ("variants", "{a: {against: b}}", "variants.a.against is b"),
+        ("variants", "{a: {train_share: 0}}", "variants.a.train_share: must be a number"),
+        ("select.models", "[wide]", "neither a variant nor one of general"),
+        ("test_sets", "[sts2041]", "neither a file nor one of sts2014"),
+        ("test_sets", "[inputs/test.csv]", "would be called test"),
+        ("test_sets", "[stsb, other/stsb.tsv]", "would be called stsb"),
     ],
 )
 def test_a_mistake_names_the_key_and_what_is_allowed(tmp_path, key, text, message):

@@ -13,6 +13,7 @@ from dlstm.lab.params import load_params
 from dlstm.lab.steps.export import save_model
 from dlstm.lab.steps.ship import ship
 from dlstm.lab.steps.transformer_runs import choose_run
+from dlstm.lab.steps.variants import Bases
 from dlstm.lab.training.networks import train_network
 from dlstm.lab.training.settings import AlignmentNetworkSettings, FineTuningSettings
 from dlstm.lab.training.transformer import fit_masked
@@ -20,10 +21,11 @@ from dlstm.learning.settings import HeadSettings
 from dlstm.learning.stacker import Stacker
 from dlstm.models.folder import SHIPPED, read_manifest
 from dlstm.models.transformer import MaskedEncoder, vote
-from dlstm.siamese.ablations import WITHOUT
 from dlstm.siamese.dataset import distances, encode_pairs
 from dlstm.siamese.entailment import parsed_differences
-from dlstm.siamese.recipe import Recipe, with_mask
+from dlstm.siamese.masks import with_mask
+from dlstm.siamese.recipe import Recipe
+from dlstm.siamese.settings import VariantSettings
 from dlstm.siamese.tuned import calibration
 from dlstm.text.pairs import distinct_sentences, gold_labels, gold_scores
 from dlstm.text.settings import VectorSettings
@@ -62,20 +64,19 @@ def test_the_tuned_model_reads_plain_vectors(encoder, splits):
 
 
 def test_a_random_mask_marks_as_many_words_of_each_sentence(splits):
-    data = splits["train"]
-    mask, shuffled = data.sentences.mask, with_mask(data, "random", 1).sentences.mask
+    sentences = splits["train"].sentences
+    mask, shuffled = sentences.mask, with_mask(sentences, "random", 1).mask
     assert (mask != shuffled).any()
-    assert not np.add.reduceat(mask.astype(int) - shuffled, data.sentences.starts[:-1]).any()
-    assert with_mask(data, "all", 1).sentences.mask.all()
+    assert not np.add.reduceat(mask.astype(int) - shuffled, sentences.starts[:-1]).any()
+    assert with_mask(sentences, "all", 1).mask.all()
 
 
-def test_each_ablation_changes_the_recipe_in_its_own_way():
+def test_each_ablation_has_a_recipe_of_its_own():
     params = load_params(ROOT / "params.yaml")
-    recipes = {
-        params.tuned,
-        *(change(params.tuned, params.train, params.initialize) for change in WITHOUT.values()),
-    }
-    assert len(recipes) == len(WITHOUT) + 1
+    sections = {key: getattr(params, key) for key in ("initialize", "pretrain", "train", "tuned")}
+    bases = Bases(sections, 0.5, "pretrained", "lstm", {}, "pearson")
+    variants = [VariantSettings(), VariantSettings(base="tuned"), *params.ablations.variants.values()]
+    assert len({bases.recipe(variant).model_dump_json() for variant in variants}) == len(variants) > 10
 
 
 def test_the_transformers_vector_is_its_pooling_plus_the_masked_mean(tiny_encoder, parser):

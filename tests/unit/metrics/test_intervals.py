@@ -8,24 +8,33 @@ import pytest
 from scipy import stats
 from toy import ROOT, Project
 
-from dlstm.lab.steps.stored import read_predictions, write_predictions
-from dlstm.metrics.intervals import Estimate, compare_pearson, mean_estimate
-from dlstm.metrics.scores import pearson, relatedness_scores, without_worst
+from dlstm.metrics.intervals import Estimate, holm, mean_estimate, pearson_estimates
+from dlstm.metrics.scores import METRICS, pearson, spread, without_worst
 from dlstm.metrics.settings import CompareSettings
 from dlstm.metrics.table import Table
-from dlstm.text.pairs import Pair
 
 RANDOM = np.random.default_rng(0)
 GOLD = RANDOM.integers(1, 6, 300).astype(float)  # with ties
 GOOD, POOR = (GOLD + RANDOM.normal(0, noise, (3, 300)) for noise in (1, 1.3))
 
 
+def compare_pearson(first, second, gold, settings):
+    one, other = pearson_estimates({1: first, 2: second}, gold, settings).values()
+    return one.less(other, settings.confidence)
+
+
+def test_holms_correction_steps_down():
+    """By hand: in rising order they are multiplied by 6, 5, 4, 3, 2 and 1, and never fall or pass 1."""
+    corrected = holm(dict(enumerate([0.01, 0.04, 0.03, 0.005, 0.6, 0.7])))
+    assert [corrected[place] for place in range(6)] == pytest.approx([0.05, 0.12, 0.12, 0.03, 1, 1])
+
+
 def test_scores_are_scipys():
-    scores = relatedness_scores(GOOD, GOLD)
+    scores = {name: spread(metric(GOOD, GOLD)) for name, metric in METRICS.items()}
     for name, metric in {"pearson": stats.pearsonr, "spearman": stats.spearmanr}.items():
         expected = [metric(row, GOLD).statistic for row in GOOD]
         assert scores[name] == pytest.approx({"mean": np.mean(expected), "std": stats.tstd(expected)})
-    assert relatedness_scores(GOLD[None] + 2, GOLD)["mse"] == {"mean": 4, "std": None}
+    assert spread(METRICS["mse"](GOLD[None] + 2, GOLD)) == {"mean": 4, "std": None}
     assert pearson(np.full(300, 0.1), GOLD) == 0
 
 
@@ -83,13 +92,6 @@ def test_an_interval_misses_a_true_difference_of_0_about_as_seldom_as_it_says():
 def test_each_seed_drops_its_own_worst():
     predicted, gold = without_worst(np.array([[1, 9, 3], [7, 2, 3]]), np.array([1, 2, 3]), 1)
     assert predicted.tolist() == gold.tolist() == [[1, 3], [2, 3]]
-
-
-def test_predictions_survive_storage(tmp_path):
-    write_predictions(
-        tmp_path / "p", {"good": GOOD, "poor": POOR}, [3, 1, 2], [Pair("same id", "a", "b", 1)] * 300
-    )
-    np.testing.assert_equal(read_predictions(tmp_path / "p"), {"good": GOOD, "poor": POOR})
 
 
 def test_text_stays_text_in_every_format():

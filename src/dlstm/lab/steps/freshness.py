@@ -12,7 +12,7 @@ from dvc.exceptions import DvcException
 
 from dlstm.lab import paths
 from dlstm.support.errors import DlstmError
-from dlstm.support.records import values_at
+from dlstm.support.records import read_json, values_at
 
 Entry = Mapping[str, Any]  # of a stage, or of one of its files, in dvc.lock
 
@@ -23,8 +23,8 @@ class Record:
     def __init__(
         self, files: DVCFileSystem, lock: Mapping[str, Entry], params: Any, is_workspace: bool
     ) -> None:
-        self._files, self._params, self._is_workspace = files, params, is_workspace
-        defined = {stage.addressing for stage in files.repo.index.stages}
+        self._repo, self._params, self._is_workspace = files.repo, params, is_workspace
+        defined = {getattr(stage, "name", None) for stage in files.repo.index.stages}  # a .dvc file has none
         self._stages = {name: stage for name, stage in lock.items() if name in defined}
         self._outputs = {
             Path(out["path"]): (name, out)
@@ -64,7 +64,7 @@ class Record:
 
     def _status(self, stages: Iterable[str]) -> dict[str, list[str]]:
         try:
-            status = self._files.repo.status(targets=list(stages))
+            status = self._repo.status(targets=list(stages))
         except (DvcException, OSError) as error:
             raise DlstmError(f"DVC cannot say whether the workspace is up to date: {error}") from error
         return {name: list(_in_status(problems)) for name, problems in status.items()}
@@ -75,37 +75,48 @@ class Record:
             if values_at(self._params, [key]) != [value]:
                 yield f"{key} in {paths.PARAMS}"
         for dep in stage.get("deps", ()):
-            with suppress(
-                OSError, DvcException, KeyError
-            ):  # what neither Git nor the cache has cannot be checked
-                if self._hash(dep) not in (None, dep["md5"]):
+            with suppress(OSError, ValueError):  # what neither Git nor the cache has cannot be checked
+                if self._hash(Path(dep["path"]), dep.get("nfiles")) not in (None, dep["md5"]):
                     yield dep["path"]
 
-    def _hash(self, dep: Entry) -> str | None:
-        place = Path(dep["path"])
+    def _hash(self, place: Path, files: int | None) -> str | None:
+        """As the stages before have left it, or as Git has it. None if that is not known."""
         outputs = self._overlapping(place)
-        if place.parent == paths.SOURCES and isinstance(
-            named := values_at(self._params, [place.name])[0], str
-        ):
-            if not place.name.startswith("own."):
-                return None
-            return _md5(self._files.read_bytes(f"/{named}"))  # the user's file, to which this is a link
+        (named,) = values_at(self._params, [place.name]) if place.parent == paths.SOURCES else [None]
+        if place.name.startswith("own.") and isinstance(named, str):  # a link to the user's file
+            return self._in_git(Path(named)).get(Path(named), str(outputs[place][1]["md5"]))
         if place in outputs:
             return str(outputs[place][1]["md5"])
-        hashes = {
-            Path(file.lstrip("/")): info.get("md5") or _md5(self._files.read_bytes(file))
-            for inside in [out for out in outputs if out.is_relative_to(place)] or [place]
-            for file, info in self._files.find(f"/{inside}", detail=True).items()
-        }
+        hashes = {} if outputs else self._in_git(place)
+        for out, (_, entry) in outputs.items():
+            hashes |= {
+                file: md5 for file, md5 in self._listing(out, entry).items() if file.is_relative_to(place)
+            }
         if place in hashes or not hashes:
             return hashes.get(place)
-        if outputs and len(hashes) != dep["nfiles"]:  # the folder also held the outputs of a removed stage
+        if outputs and len(hashes) != files:  # the folder also held the outputs of a removed stage
             return None
         names = {file.relative_to(place).as_posix(): md5 for file, md5 in hashes.items()}
-        return (
-            _md5(json.dumps([{"md5": names[name], "relpath": name} for name in sorted(names)]).encode())
-            + ".dir"
-        )
+        listing = [{"md5": names[name], "relpath": name} for name in sorted(names)]
+        return _md5(json.dumps(listing).encode()) + ".dir"
+
+    def _listing(self, out: Path, entry: Entry) -> dict[Path, str]:
+        if out == paths.KEYS and paths.KEY_HASHES in self._outputs:  # the keys themselves are not cached
+            hashes = read_json(self._cached(self._outputs[paths.KEY_HASHES][1]))
+            return {Path(file): md5 for file, md5 in hashes.items()}
+        if not entry["md5"].endswith(".dir"):
+            return {out: entry["md5"]}
+        return {out / file["relpath"]: file["md5"] for file in read_json(self._cached(entry))}
+
+    def _cached(self, entry: Entry) -> Path:
+        return Path(self._repo.cache.local.oid_to_path(entry["md5"]))
+
+    def _in_git(self, place: Path) -> dict[Path, str]:
+        git, root = self._repo.fs, self._repo.root_dir
+        if not git.exists(path := git.join(root, place.as_posix())):
+            return {}
+        files = self._repo.dvcignore.find(git, path) if git.isdir(path) else [path]
+        return {Path(file).relative_to(root): _md5(git.cat_file(file)) for file in files}
 
 
 def _in_status(problems: Iterable[Any]) -> Iterator[str]:

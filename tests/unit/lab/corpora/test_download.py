@@ -7,7 +7,6 @@ import threading
 import pytest
 from toy import ENVIRONMENT
 
-from dlstm.lab.corpora import test_corpora as further
 from dlstm.lab.corpora.download import Source, fetch, fetch_all, pinned_sources
 from dlstm.lab.folders import creation
 from dlstm.support.errors import DlstmError
@@ -102,12 +101,3 @@ def test_snakemake_ends_with_its_own_status_when_a_corpus_cannot_be_had(server, 
         ["snakemake", "download", "--cores", "1"], cwd=tmp_path, env=environment, capture_output=True
     )
     assert ended.returncode == 69
-
-
-def test_a_further_test_corpus_is_an_entry_and_a_reader(server, tmp_path, monkeypatch):
-    pinned = source(server, "good")
-    entry = {"reader": "mine", "files": {pinned.path: {"sha256": pinned.sha256, "urls": pinned.urls}}}
-    (tmp_path / "test_corpora.json").write_text(json.dumps({"Mine": entry}))
-    monkeypatch.setattr(further, "MANIFESTS", tmp_path)
-    monkeypatch.setitem(further.READERS, "mine", lambda path: path.read_text().splitlines())
-    assert further.read_test_corpora(tmp_path / "raw", "sick", 5, 0) == {"Mine": ["first\tsecond"] * 100}
