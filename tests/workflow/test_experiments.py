@@ -196,7 +196,7 @@ def test_a_study_on_own_pairs_ends_in_the_paper_of_the_docs(tmp_path):
         for pair in read_pairs(study.folder / f"data/pairs/{split}.parquet")
     }
     seen = (frame["first"] + frame["second"])[:40].isin(learned).sum()
-    assert scores["tuned", 1, "my_set", "seen"] == seen > scores["train_share-0.5", 1, "my_set", "seen"]
+    assert scores["tuned", 1, "my_set", "seen"] == seen > scores["tuned-train_share-0_5", 1, "my_set", "seen"]
 
     body = re.search(r"\\begin\{document\}(.*)\\end\{document\}", DOC, re.S)[1]
     body = re.sub(r"\\includegraphics.*grid_.*", "", body).replace("{stsb}", "{my_set}")
