@@ -31,6 +31,7 @@ stages:
     outs:
       - workflow/keys: {cache: false, persist: true}  # the last ones stay, so that it can say what changed
       - data/environment/link/intact: {cache: false, persist: true}  # an upgrade of a library breaks the link
+      - data/key_hashes.json  # by which `dlstm compare` sees that a stage of a commit ran with an earlier key
       # For each of these params, a link to the file that it names, or the version of the model.
       - data/sources/own.train: {cache: false}
       - data/sources/own.dev: {cache: false}

@@ -5,6 +5,7 @@ from pathlib import Path
 from dlstm.files.opening import sts_set
 from dlstm.lab.corpora.settings import PUBLIC_TEST_SETS
 from dlstm.lab.keys.encoder_checks import check_encoders
+from dlstm.lab.keys.hashes import write_key_hashes
 from dlstm.lab.keys.links import (
     files_origin,
     link_environment,
@@ -35,3 +36,4 @@ def main(params: Params) -> None:
         }
     )
     link_environment(models | write_keys(params))
+    write_key_hashes()

@@ -22,6 +22,7 @@ PYTHON = Path(".dlstm-python")
 
 DATA = Path("data")
 ENVIRONMENT = DATA / "environment"
+KEY_HASHES = DATA / "key_hashes.json"
 SOURCES = DATA / "sources"
 RAW_RELATEDNESS = DATA / "raw/relatedness"
 PAIRS = DATA / "pairs"
