@@ -94,7 +94,7 @@ class Record:
             }
         if place in hashes or not hashes:
             return hashes.get(place)
-        if outputs and len(hashes) != files:  # the folder also held the outputs of a removed stage
+        if len(hashes) < (files or 0):  # it also held a removed stage's outputs, or files that Git ignores
             return None
         names = {file.relative_to(place).as_posix(): md5 for file, md5 in hashes.items()}
         listing = [{"md5": names[name], "relpath": name} for name in sorted(names)]

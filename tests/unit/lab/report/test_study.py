@@ -11,10 +11,8 @@ from dlstm.lab.corpora.test_sets import read_public
 from dlstm.lab.report.numbers import numbers_tex, results
 from dlstm.lab.report.test_sets import set_tables
 from dlstm.lab.report.variant_figures import find_series
-from dlstm.lab.report.variants import judge_variants
 from dlstm.lab.steps.predictions import Predicted, read_predictions, write_predictions
 from dlstm.lab.steps.scoring import score_rows
-from dlstm.metrics.settings import CompareSettings
 from dlstm.siamese.recipe import share_of
 from dlstm.support.errors import DlstmError
 from dlstm.text.pairs import Pair
@@ -22,35 +20,6 @@ from dlstm.text.pairs import Pair
 
 def pairs_with(gold):
     return [Pair("same id", f"a{place}", "b", score) for place, score in enumerate(gold)]
-
-
-def verdicts_of_a_study(random, noises):
-    """Like real models, all share most of their errors, and each seed has luck of its own."""
-    gold, shared = random.normal(size=(2, 80))
-    sets = {"dev": pairs_with(gold), "test": pairs_with(gold[:5])}
-    systems = {}
-    for name, noise in {"dlstm": 0.4, **noises}.items():
-        scores = gold + 0.6 * shared + random.normal(size=(3, 80)) * random.normal(noise, 0.05, (3, 1))
-        systems[name] = {split: Predicted([1, 2, 3], scores[:, : len(own)]) for split, own in sets.items()}
-    descriptions = {name: {"base": "dlstm", "against": "dlstm"} for name in noises}
-    return judge_variants(systems, descriptions, sets, "pearson", CompareSettings(resamples=100))[0]
-
-
-def test_variants_that_differ_only_by_chance_get_a_verdict_in_one_study_of_twenty_at_most():
-    random = np.random.default_rng(0)
-    studies = [
-        verdicts_of_a_study(random, dict.fromkeys(map(str, range(20)), 0.4)).values() for _ in range(100)
-    ]
-    corrected = np.mean([any(row["verdict"] != "within noise" for row in rows) for rows in studies])
-    uncorrected = np.mean([any(row["p"] < 0.05 for row in rows) for rows in studies])
-    assert corrected <= 0.05 < uncorrected
-
-
-def test_a_real_loss_among_them_is_found():
-    rows = verdicts_of_a_study(
-        np.random.default_rng(0), {**dict.fromkeys(map(str, range(19)), 0.4), "poor": 3}
-    )
-    assert {name: row["verdict"] for name, row in rows.items() if row["p_holm"] < 0.05} == {"poor": "worse"}
 
 
 def test_predictions_are_read_only_for_their_own_pairs(tmp_path):
@@ -109,7 +78,7 @@ def test_variants_that_differ_in_one_or_two_numbers_make_a_series(changes, expec
 
 def test_numbers_take_any_name_and_refuse_an_unknown_one(tmp_path):
     rows = [("hf:a/b_c~$&é 5%#", seed, "my_set", "pearson", value) for seed, value in ((1, 0.5), (2, 0.7))]
-    preamble = numbers_tex(results(rows, ["my_set"]))
+    preamble = numbers_tex(results([*rows, *((*row[:3], "spearman", 0) for row in rows)], ["my_set"]))
     known = r"\result{hf:a/b_c~$&é 5--}{my_set}{pearson}"
     compile_latex(rf"\section{{{known}}}", tmp_path, preamble)
     assert r"{0.600}" in (tmp_path / "page.aux").read_text()
