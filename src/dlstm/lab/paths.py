@@ -43,6 +43,7 @@ SWEEP = RELATEDNESS / "sweep"
 TUNED = MODELS / "tuned/network"
 TUNED_HEADS = MODELS / "tuned/heads"
 EXPORT = MODELS / "export"
+RECIPES = MODELS / "variant_training/recipes"
 VARIANT_FOLDERS = MODELS / "variants"
 
 RAW_ISTS = DATA / "raw/ists"
@@ -189,7 +190,7 @@ def encoded_set(name: str) -> Path:
 
 def recipes(kind: str) -> Path:
     """Of the `variants`, or of the opt-in `ablations`."""
-    return (MODELS / "variant_training" if kind == "variants" else EXTENSION_MODELS / kind) / "recipes"
+    return RECIPES if kind == "variants" else EXTENSION_MODELS / kind / "recipes"
 
 
 def variant_run(kind: str, name: str) -> Path:

@@ -1,5 +1,6 @@
 """The opt-in results: the transformer's table, and the ablations as one table and one figure."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -56,7 +57,7 @@ def leak_ablations(
             f"{CONTAMINATED}, on {name}",
             Predicted(leaky.seeds, leaky.scores[:, part]),
             Predicted(clean.seeds, clean.scores[:, part]),
-            [pairs[index] for index in np.flatnonzero(part)],
+            list(itertools.compress(pairs, part)),
             settings,
         )
         for name, part in parts.items()

@@ -103,10 +103,11 @@ def _heat_map(series: Series, axis: str) -> Figure:
     axes = style(
         figure.add_subplot(), f"{axis}: {series.label}", short(series.keys[1]), short(series.keys[0])
     )
-    mesh = axes.pcolormesh(means, cmap="Blues", edgecolors="white")
+    axes.pcolormesh(means, cmap="Blues", edgecolors="white")
+    dark = 0.4 * np.nanmin(means) + 0.6 * np.nanmax(means)
     for (row, column), mean in np.ndenumerate(means):
         if np.isfinite(mean):
-            color = "white" if mesh.norm(mean) > 0.6 else "black"
+            color = "white" if mean > dark else "black"
             axes.text(column + 0.5, row + 0.5, f"{mean:.3f}", ha="center", va="center", color=color)
     axes.set_xticks(np.arange(len(columns)) + 0.5, [f"{value:g}" for value in columns])
     axes.set_yticks(np.arange(len(rows)) + 0.5, [f"{value:g}" for value in rows])

@@ -1,5 +1,6 @@
 """Which of a workflow's models to use: chosen on development pairs, then assessed on test pairs."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -84,7 +85,7 @@ def assess(
             rows[name]["mse"] = float(mse(systems[name]["test"].scores[:, kept], gold[kept]).mean())
     own = systems[chosen]["test"].of_seed(selection["seed"])
     exported = Predicted(own.seeds, own.scores[:, kept], None if own.labels is None else own.labels[:, kept])
-    figures = measures(exported, [test[index] for index in np.flatnonzero(kept)])
+    figures = measures(exported, list(itertools.compress(test, kept)))
     rows[chosen]["exported"] = {name: float(value) for name, (value,) in figures.items()}
     if selection["threshold"] is not None:  # that of the development pairs, in place of the best one here
         is_alike = _are_alike(gold[kept], selection["score_range"])
