@@ -80,7 +80,13 @@ def _curves(group: list[Series], axis: str) -> Figure:
         has_spread = None not in deviations
         at = [value for (value,) in series.points]
         axes.errorbar(
-            at, means, deviations if has_spread else None, "o-", color=color, capsize=3, label=series.label
+            at,
+            means,
+            deviations if has_spread else None,
+            fmt="o-",
+            color=color,
+            capsize=3,
+            label=series.label,
         )
     ticks = sorted({value for series in group for (value,) in series.points})
     if ticks[0] > 0 and ticks[-1] >= 8 * ticks[0]:
