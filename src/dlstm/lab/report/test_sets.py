@@ -26,14 +26,16 @@ def set_tables(
     """On all pairs, as others publish them; and, if any system has learned from some, on the rest."""
     values, names = by_system(rows), [name for name in sizes if name != "dev"]
 
-    def table(title: str, metrics: Mapping[str, str], note: str) -> Table:
+    def table(title: str, metrics: Mapping[str, str], note: str, is_fair: bool = True) -> Table:
         cells = []
         for system, own in values.items():
             means = [statistics.fmean(own[name][kind]) for name, kind in metrics.items() if own[name][kind]]
             if len(means) == len(metrics):
                 cells.append([system, *(f"{mean:.3f}" for mean in (*means, statistics.fmean(means)))])
         columns = [*metrics, AVERAGE.capitalize()]
-        return Table.of(f"{metric.capitalize()} {title}", ["System", *columns], cells, note.strip(), columns)
+        return Table.of(
+            f"{metric.capitalize()} {title}", ["System", *columns], cells, note, columns * is_fair
+        )
 
     def counts(key: str, among: Iterable[str]) -> str:
         return ", ".join(f"{name} {sizes[name][key]:,}" for name in among)
@@ -45,7 +47,7 @@ def set_tables(
     ]
     note = f"Means over seeds, on all pairs: {counts('pairs', names)}."
     note += " Some systems have learned from some of them, which flatters their figures." * bool(seen)
-    tables = {"test_sets": table("on each test set", dict.fromkeys(names, metric), note)}
+    tables = {"test_sets": table("on each test set", dict.fromkeys(names, metric), note, is_fair=not seen)}
     if seen:
         title, note = (
             "Test pairs that each system has learned from",

@@ -96,7 +96,7 @@ def variant_table(
         else "With one seed, a verdict does not allow for the luck of training; list three or more.",
         f"Brackets hold {confidence:.0%} intervals over {chance(seeds)}.",
         f"The difference from the base on the {study['dev_pairs']:,} development pairs gives the verdict, "
-        "by p after Holm's correction.",
+        "by p after Holm's correction. The intervals are not corrected.",
         "So few pairs can show only a large difference." * (study["dev_pairs"] < FEW_PAIRS),
         *(f"{name}: {row['note']}".replace("`", "") for name, row in verdicts.items() if "note" in row),
     ]
