@@ -7,7 +7,7 @@ from dlstm.lab.steps.scoring import estimates, spreads
 from dlstm.lab.steps.stored import read_parses, read_score_range, read_split
 from dlstm.lab.steps.transformer_runs import predict_runs
 from dlstm.metrics.scores import means
-from dlstm.models.transformer import MaskedEncoder
+from dlstm.models.masked import MaskedEncoder
 from dlstm.siamese.entailment import parsed_differences
 from dlstm.support.records import read_json, write_metrics
 from dlstm.text.pairs import stretched

@@ -9,7 +9,8 @@ from dlstm.lab import paths
 from dlstm.lab.steps.predictions import Predicted
 from dlstm.learning.stacker import Differences, Stacker
 from dlstm.models.folder import HEAD
-from dlstm.models.transformer import MaskedEncoder, vote
+from dlstm.models.masked import MaskedEncoder
+from dlstm.models.transformer import vote
 from dlstm.text.pairs import Pair, stretched
 from dlstm.text.sentence import Sentence
 
