@@ -127,7 +127,7 @@ def own_card(
 def why_chosen(selection: Record) -> str:
     pairs, seen, compared = (selection["dev_pairs"][key] for key in ("pairs", "seen", "compared"))
     if not seen:
-        return "It is the best model on your development pairs."
+        return "It was chosen on your development pairs."
     opening = f"A model has learned from {seen:,} of your {pairs:,} development pairs."
     if compared < pairs:
         return f"{opening} This one is the best on the other {compared:,}."
