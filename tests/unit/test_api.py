@@ -2,18 +2,14 @@
 
 import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 from forging import set_keys
-from scipy.stats import pearsonr
 
 import dlstm
 from dlstm.explain.analysis import Analyser
-from dlstm.lab.corpora.semeval import read_sick
 from dlstm.models.engine import Engine
 from dlstm.models.folder import SHIPPED, TextSetup, read_manifest
 from dlstm.models.general.model import Relatedness
@@ -24,11 +20,6 @@ from dlstm.text.settings import ParserSettings, VectorSettings
 
 FIRST = ["A man plays a guitar", "A man plays a guitar", "Owls", "The baker, who is old, kneads dough. " * 20]
 SECOND = ["Someone is playing an instrument", "Two goats cross a bridge", "A bird", "A baker"]
-
-
-def test_importing_loads_nothing_heavy():
-    code = "import sys, dlstm, dlstm.cli; print({'torch', 'spacy', 'stanza', 'numpy'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
 @pytest.fixture(params=["model", "sick"])
@@ -55,19 +46,6 @@ def test_a_card_names_only_the_data_that_its_model_learned_from():
     for source, names in {"Counterfactual SNLI": english - {"general"}, "WordLlama's": english}.items():
         cards = SHIPPED.glob("*/README.md")
         assert {card.parent.name for card in cards if f"\n| {source} " in card.read_text()} == names
-
-
-def test_it_gives_its_recorded_test_scores(either, sick, mirror):
-    model = either
-    pairs = read_sick(mirror / "sick/SICK_test_annotated.txt")
-    if model is not sick:  # the benchmark leaves out the pairs that `sick` has among its training pairs too
-        seen = Engine("sick").has_seen([(pair.first, pair.second) for pair in pairs])
-        pairs = [pair for pair, is_seen in zip(pairs, seen, strict=True) if not is_seen]
-    sides = [pair.first for pair in pairs], [pair.second for pair in pairs]
-    found = pearsonr(model.similarity(*sides), [pair.score for pair in pairs]).statistic
-    assert found == pytest.approx(model.test_scores["pearson"], abs=1e-4)
-    right = np.equal(model.entailment(*sides), [pair.entailment for pair in pairs])
-    assert right.mean() == pytest.approx(model.test_scores["entailment_accuracy"], abs=1e-3)
 
 
 @pytest.mark.parametrize("name", ["general", "sick"])

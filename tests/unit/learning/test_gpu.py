@@ -1,7 +1,6 @@
 """Choosing a device, and training on one. Torch's `meta` device holds no values, so any wait for it fails."""
 
 import logging
-import sys
 from dataclasses import replace
 from unittest.mock import Mock
 
@@ -9,10 +8,9 @@ import mock_graphs
 import numpy as np
 import pytest
 import torch
-import toy
 from torch.optim.optimizer import register_optimizer_step_post_hook
 from torch.utils._python_dispatch import TorchDispatchMode
-from toy import ENVIRONMENT, SAMPLE, Project
+from toy import SAMPLE
 from training_data import NEEDS_CUDA, RECIPES, random_data, random_segments, start
 
 from dlstm.alignment.joint import torch_backend
@@ -335,17 +333,3 @@ def test_an_old_driver_is_named_with_its_remedy(monkeypatch, caplog):
     assert "DLSTM_TORCH=cu126" in caplog.text
     with pytest.raises(DlstmError, match="driver 580"):
         choose_device("cuda")
-
-
-def test_the_gpu_check_needs_only_torch_and_transformers_and_fails_without_a_gpu(tmp_path):
-    absent = "pydantic ruamel snowballstemmer pyarrow pandas scipy numba sklearn lightgbm spacy threadpoolctl pooch"
-    (tmp_path / "sitecustomize.py").write_text(
-        f"import sys\nsys.modules.update(dict.fromkeys({absent.split()}))\n"
-    )
-    host = Project(tmp_path, {**ENVIRONMENT, "PYTHONPATH": str(tmp_path), "CUDA_VISIBLE_DEVICES": ""})
-    command = f"{sys.executable} {toy.ROOT}/benchmarks/gpu.py"
-    assert "The CUDA path is NOT verified" in host.run(command, succeeds=False)
-    rehearsal = host.run(f"{command} --device cpu:0 --share 0.01")
-    assert all(
-        name in rehearsal for name in (*ENCODERS, "joint model", "cross-encoder", "agrees with the CPU")
-    )

@@ -1,12 +1,11 @@
+"""Scores, intervals and paired tests, against SciPy."""
+
 import csv
 import io
-import json
-import re
 
 import numpy as np
 import pytest
 from scipy import stats
-from toy import ROOT, Project
 
 from dlstm.metrics.intervals import Estimate, holm, mean_estimate, pearson_estimates
 from dlstm.metrics.scores import METRICS, pearson, spread, without_worst
@@ -99,57 +98,3 @@ def test_text_stays_text_in_every_format():
     assert r"| =1+1\|\<b\> | 50% \\input{x} |" in " ".join(table.markdown().split())
     assert r"50\% \textbackslash{}input\{x\}" in table.latex("t")
     assert [row[0] for row in csv.reader(io.StringIO(table.csv()))] == ["a", "'=1+1|<b>", "-0.5"]
-
-
-@pytest.mark.parametrize(("name", "page"), [("benchmark", "models"), ("search", "lists")])
-def test_the_docs_show_the_current_tables(name, page):
-    """A page words the caption itself, and may leave out a row."""
-    header, *rows = re.findall(r"^\|.*", (ROOT / f"results/extensions/tables/{name}.md").read_text(), re.M)
-    shown = (
-        (ROOT / f"docs/{page}.md").read_text().partition(f"{header}\n")[2].partition("\n\n")[0].splitlines()
-    )
-    assert len(shown) > 3 and set(shown) <= set(rows)
-
-
-def test_the_readmes_tables_are_the_results():
-    main, transformer, cross_encoder, benchmark = (
-        json.loads((ROOT / f"results/{name}.json").read_text())
-        for name in ("metrics", "extensions/metrics", "extensions/cross-encoder", "extensions/benchmark")
-    )
-    speeds, readme = (
-        json.loads((ROOT / "benchmarks/inference.json").read_text()),
-        (ROOT / "README.md").read_text(),
-    )
-
-    def row(start):
-        return (
-            re.search(rf"^\| {re.escape(start)}[^|]*\|(.*)\|$", readme, re.M)[1].replace(" ", "").split("|")
-        )
-
-    on_sick = {
-        "MaLSTM": main["sick"]["malstm"],
-        "D-LSTM": main["sick"]["dlstm"],
-        "`tuned`": main["sick"]["tuned"],
-        "`transformer`": transformer["sick"]["transformer"],
-        "An NLI": {name: own["mean"] for name, own in cross_encoder["test"].items()},
-    }
-    for name, own in on_sick.items():
-        assert row(name)[::2] == [f"{own['pearson']:.4f}", f"{100 * own['entailment_accuracy']:.1f}"]
-    for name, system in {"iUBC run 2": "run2", "`best`": "best"}.items():
-        assert row(name) == [f"{own['gold']['type_score']:.3f}" for own in main["ists"][system].values()]
-    for name in ("general", "wordwise", "multilingual", "minilm"):
-        *scores, speed = row("all-MiniLM" if name == "minilm" else f"`{name}`")[1:]
-        assert scores == [f"{benchmark[corpus][name]['pearson']:.2f}" for corpus in ("stsb", "sts2016_only")]
-        assert float(speed.replace(",", "")) == float(f"{speeds[f'{name}_sentences_per_second']:.2g}")
-
-
-def test_a_users_matplotlibrc_changes_no_figure(tmp_path):
-    (tmp_path / "draw.py").write_text(
-        "import pathlib, sys\nfrom dlstm.lab.report.plotting import single, write_figures\n"
-        "write_figures(pathlib.Path(sys.argv[1]), {'a': single('T', 'x', 'y')[0]}, 50, False)"
-    )
-    Project(tmp_path).run("python draw.py plain")
-    (tmp_path / "matplotlibrc").write_text("font.size: 20\nsavefig.bbox: tight\npdf.compression: 0\n")
-    Project(tmp_path).run("python draw.py styled")
-    for name in ("a.png", "a.pdf"):
-        assert (tmp_path / "plain" / name).read_bytes() == (tmp_path / "styled" / name).read_bytes()

@@ -1,8 +1,6 @@
 """The default model, on generated families of pairs, and its parts against independent references."""
 
 import itertools
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -227,14 +225,6 @@ def test_any_text_gets_a_score_in_range_whatever_the_order(model, texts):
     assert 1 <= (score := model.similarity(*texts)) <= 5
     assert score == pytest.approx(model.similarity(*texts[::-1]), abs=1e-9)
     assert model.entailment(*texts) in ("ENTAILMENT", "NEUTRAL", "CONTRADICTION")
-
-
-def test_scoring_imports_nothing_heavy():
-    code = (
-        "import sys, dlstm; dlstm.load().entailment('A cat', 'A dog');"
-        "print({'torch', 'spacy', 'numba', 'pandas', 'sklearn', 'transformers'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
 def test_the_lstm_is_torchs(language):

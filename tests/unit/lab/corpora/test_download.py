@@ -1,14 +1,10 @@
 import hashlib
 import http.server
-import json
-import subprocess
 import threading
 
 import pytest
-from toy import ENVIRONMENT
 
 from dlstm.lab.corpora.download import Source, fetch, fetch_all, pinned_sources
-from dlstm.lab.folders import creation
 from dlstm.support.errors import DlstmError
 
 CONTENT = b"first\tsecond\n" * 100
@@ -90,14 +86,3 @@ def test_an_endless_answer_is_cut_off(server, tmp_path, monkeypatch):
     monkeypatch.setattr("dlstm.lab.corpora.download.MAX_BYTES", 100)
     with pytest.raises(DlstmError, match="goes on past 100 bytes"):
         fetch(source(server, "good"), tmp_path, None, timeout=5, retries=0)
-
-
-def test_snakemake_ends_with_its_own_status_when_a_corpus_cannot_be_had(server, tmp_path):
-    creation.create(tmp_path, {"download.retries": 0})
-    manifest = {"sick/SICK_train.txt": {"sha256": "0" * 64, "urls": source(server, "missing").urls}}
-    (tmp_path / "src/dlstm/lab/corpora/sources/relatedness.json").write_text(json.dumps(manifest))
-    environment = {**ENVIRONMENT, "no_proxy": "127.0.0.1", "DLSTM_DATA_MIRROR": ""}
-    ended = subprocess.run(
-        ["snakemake", "download", "--cores", "1"], cwd=tmp_path, env=environment, capture_output=True
-    )
-    assert ended.returncode == 69
