@@ -17,10 +17,10 @@ from dlstm.lab import paths
 from dlstm.lab.folders import creation
 from dlstm.lab.keys import writing as keys
 from dlstm.lab.keys.places import watch
+from dlstm.lab.model_origins import peers_origin
 from dlstm.lab.params import load_params
 from dlstm.lab.report import dlstm_figures
 from dlstm.lab.scheduler import stage
-from dlstm.lab.steps.model_origins import peers_origin
 from dlstm.learning import gpu
 from dlstm.learning.compiled import jit
 from dlstm.models import transformer

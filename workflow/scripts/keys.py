@@ -4,8 +4,8 @@ from dlstm.lab.keys.encoder_checks import check_encoders
 from dlstm.lab.keys.links import files_origin, link_environment, link_sources, parser_origin, vector_origin
 from dlstm.lab.keys.places import watch
 from dlstm.lab.keys.writing import Keys
+from dlstm.lab.model_origins import peers_origin, transformers_origin
 from dlstm.lab.params import Params
-from dlstm.lab.steps.model_origins import peers_origin, transformers_origin
 from dlstm.pretrained.settings import at_revision
 
 
