@@ -1,6 +1,11 @@
 """Write each script's key, and link the files and packages that params.yaml names."""
 
+from pathlib import Path
+
+from dlstm.files.opening import sts_set
+from dlstm.lab.corpora.settings import PUBLIC_TEST_SETS
 from dlstm.lab.keys.encoder_checks import check_encoders
+from dlstm.lab.keys.hashes import write_key_hashes
 from dlstm.lab.keys.links import files_origin, link_environment, link_sources, parser_origin, vector_origin
 from dlstm.lab.keys.places import watch
 from dlstm.lab.keys.writing import Keys
@@ -12,11 +17,14 @@ from dlstm.pretrained.settings import at_revision
 def main(params: Params) -> None:
     check_encoders(params.encoder, params.encoders, params.variants)
     own = {"train": params.own.train, "dev": params.own.dev, "test": params.own.test}
+    named = (Path(entry) for entry in params.test_sets if entry not in PUBLIC_TEST_SETS)
+    test_files = [file for path in named for file in sts_set(path) or [path]]  # an STS set has two
     keys = Keys(params)
     link_sources(
         {
             **{f"own.{split}": files_origin(files) for split, files in own.items()},
             "peers": peers_origin(params.peers, keys),
+            "test_sets": files_origin([str(file) for file in test_files]),
             "transformer.encoder": transformers_origin(
                 at_revision(params.transformer.encoder, params.transformer.revision)
             ),
@@ -31,5 +39,6 @@ def main(params: Params) -> None:
         keys,
     )
     keys.write()
+    write_key_hashes()
     watch(keys.places)
     link_environment(keys.packages)

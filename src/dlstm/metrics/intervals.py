@@ -15,7 +15,7 @@ from dlstm.metrics.settings import CompareSettings
 from dlstm.support import exact
 from dlstm.support.arrays import Array
 
-RESAMPLES_AT_ONCE = 500
+RESAMPLES_AT_ONCE, RANKS_AT_ONCE = 500, 10_000
 
 Key = TypeVar("Key")
 
@@ -61,8 +61,10 @@ class Estimate:
         """The mean less `value`, which is known only to ± `rounding`. The p-value is two-sided."""
         return _comparison(float(self.runs.mean()) - value, [self.runs], self.resampled, confidence, rounding)
 
-    def against_other_seeds(self, other: "Estimate", confidence: float) -> Comparison:
-        """This less `other`, whose seeds do not pair up with these."""
+    def less(self, other: "Estimate", confidence: float, has_same_seeds: bool = True) -> Comparison:
+        """The one test of two systems. It pairs their resamples, and their seeds if they have the same."""
+        if has_same_seeds and len(self.runs) == len(other.runs):
+            return (self - other).against(confidence)
         difference = float(self.runs.mean() - other.runs.mean())
         return _comparison(
             difference, [self.runs, other.runs], self.resampled - other.resampled, confidence, 0
@@ -100,30 +102,24 @@ def pearson_estimates(
     }
 
 
-def compare_pearson(first: Array, second: Array, gold: Array, settings: CompareSettings) -> Comparison:
-    one, other = pearson_estimates({1: first, 2: second}, gold, settings).values()
-    return (one - other).against(settings.confidence)
-
-
 def spearman_estimate(predicted: Array, gold: Array, settings: CompareSettings) -> Estimate:
     """Of (seeds, pairs). Each resample is ranked anew."""
     gold_levels, *seeds = (np.unique(side, return_inverse=True)[1] for side in (gold, *predicted))
+    draws, parts = _resamples(len(gold), settings), []
+    while drawn := list(itertools.islice(draws, 1 + RANKS_AT_ONCE // len(gold))):
+        counts = np.stack(drawn).astype(float)  # (resamples, pairs)
+        theirs = _centred_ranks(gold_levels, counts)
+        ours = np.stack([_centred_ranks(levels, counts) for levels in seeds])
+        scale = np.sqrt((counts * ours**2).sum(-1) * (counts * theirs**2).sum(-1))
+        parts.append(((counts * theirs * ours).sum(-1) / np.maximum(scale, 1e-20)).mean(0))
+    return Estimate(spearman(predicted, gold), np.concatenate(parts))
 
-    def centred_ranks(levels: Array, counts: Array) -> Array:
-        ties = np.bincount(levels, counts)
-        return np.asarray((ties.cumsum() - (ties + len(gold)) / 2)[levels])
 
-    def correlation(counts: Array) -> float:
-        ours, theirs = (
-            np.stack([centred_ranks(levels, counts) for levels in seeds]),
-            centred_ranks(gold_levels, counts),
-        )
-        scale = np.sqrt((counts * ours**2).sum(1) * (counts * theirs**2).sum())
-        return float(((counts * ours * theirs).sum(1) / np.maximum(scale, 1e-20)).mean())
-
-    return Estimate(
-        spearman(predicted, gold), np.array(list(map(correlation, _resamples(len(gold), settings))))
-    )
+def _centred_ranks(levels: Array, counts: Array) -> Array:
+    """Each pair's rank in each resample. `levels` numbers the distinct values in rising order."""
+    places = levels + (levels.max() + 1) * np.arange(len(counts))[:, None]
+    ties = np.bincount(places.ravel(), counts.ravel()).reshape(len(counts), -1)
+    return np.asarray((ties.cumsum(1) - (ties + len(levels)) / 2).ravel()[places])
 
 
 def _resamples(pairs: int, settings: CompareSettings) -> Iterator[Array]:
@@ -157,15 +153,24 @@ def correlation_estimates(predicted: Array, gold: Array, settings: CompareSettin
     }
 
 
-def judged(change: Comparison) -> dict[str, Any]:
-    """Of a figure that should be high. It has a verdict in place of its p-value."""
-    verdict = "better" if change["low"] > 0 else "worse" if change["high"] < 0 else "within noise"
-    return {
-        "difference": change["difference"],
-        "low": change["low"],
-        "high": change["high"],
-        "verdict": verdict,
-    }
+def holm(p_values: Mapping[Key, float]) -> dict[Key, float]:
+    """Holm's step-down correction: the chance that any true null hypothesis is rejected stays within the level."""
+    corrected, highest = {}, 0.0
+    for rank, name in enumerate(sorted(p_values, key=p_values.__getitem__)):
+        corrected[name] = highest = min(max(highest, (len(p_values) - rank) * p_values[name]), 1.0)
+    return corrected
+
+
+def judged(change: Comparison, confidence: float, p_holm: float | None = None) -> dict[str, Any]:
+    """Of a figure that should be high. One that stands alone needs no correction."""
+    p_holm = change["p"] if p_holm is None else p_holm
+    side = "better" if change["difference"] > 0 else "worse"
+    return {**change, "p_holm": p_holm, "verdict": side if p_holm < 1 - confidence else "within noise"}
+
+
+def judged_together(changes: Mapping[Key, Comparison], confidence: float) -> dict[Key, dict[str, Any]]:
+    corrected = holm({name: change["p"] for name, change in changes.items()})
+    return {name: judged(change, confidence, corrected[name]) for name, change in changes.items()}
 
 
 def f1_estimates(tallies: Array, settings: CompareSettings) -> dict[str, Estimate]:
