@@ -5,6 +5,7 @@ from dlstm.lab.params import Params
 from dlstm.lab.report.ablations import ablation_figure, ablation_table, transformer_table
 from dlstm.lab.report.benchmark import benchmark_table, explainer_table, search_table
 from dlstm.lab.report.plotting import write_figures
+from dlstm.metrics.latex import WHOLE_PAGE
 from dlstm.metrics.table import write_tables
 from dlstm.pretrained.settings import at_revision
 from dlstm.support.records import read_json
@@ -25,6 +26,6 @@ def main(params: Params) -> None:
         "ablations": ablation_table(rows, params.compare.confidence),
     }
     is_sample = params.corpus == "sample"
-    write_tables(paths.EXTENSION_TABLES, tables, is_sample)
+    write_tables(paths.EXTENSION_TABLES, tables, is_sample, room=WHOLE_PAGE)
     figures = {"ablations": ablation_figure(rows, params.compare.confidence)}
     write_figures(paths.EXTENSION_FIGURES, figures, params.figures.dpi, is_sample)

@@ -4,6 +4,7 @@ from dlstm.lab import paths
 from dlstm.lab.params import Params
 from dlstm.lab.report.dlstm_tables import SweepTables, masks, significance
 from dlstm.lab.report.headline import read_model_scores
+from dlstm.metrics.latex import WHOLE_PAGE
 from dlstm.metrics.table import write_tables
 from dlstm.siamese.sweep import read_choice, sweep_points
 from dlstm.support.records import read_json
@@ -37,4 +38,4 @@ def main(params: Params) -> None:
             read_json(paths.SIGNIFICANCE), params.compare.confidence, len(params.seeds)
         ),
     }
-    write_tables(paths.TABLES, tables, is_sample=params.corpus == "sample")
+    write_tables(paths.TABLES, tables, is_sample=params.corpus == "sample", room=WHOLE_PAGE)
