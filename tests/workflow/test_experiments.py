@@ -144,7 +144,7 @@ def test_compare_finds_what_changed_between_two_runs(copy):
     assert "fewer" in table and f"{after['dev_pearson']:.3f}"[:-1] in table and ".pearson" not in table
 
     append(copy.folder / "src/dlstm/siamese/tuned.py", "NO_CALIBRATION = [[0.0, 1.0], [1.0, 0.0]]")
-    assert "keys: src/dlstm changed" in copy.run("dlstm compare", succeeds=False)
+    assert "keys: src changed" in copy.run("dlstm compare", succeeds=False)
     copy.run("dvc repro keys")
     copy.commit()
     refusal = copy.run("dlstm compare HEAD~1 HEAD", succeeds=False)

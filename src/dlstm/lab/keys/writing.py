@@ -47,6 +47,7 @@ IN_THE_KERNEL = "The kernel computes this encoder, and is in the scripts' keys."
 SHIPPED = Reference("dlstm.models.folder", "SHIPPED")
 # The workflow's own files. A stage that reads one says so in dvc.yaml.
 IN_THE_DAG = (paths.DATA, paths.MODELS, paths.RESULTS, paths.EXTENSIONS, paths.KEYS, paths.PARAMS)
+PEERS_SCRIPT = paths.SCRIPTS / "models/peers.py"  # no other loads a model of another library
 PYTHON = "python"
 CHANGED = "Changed since the last keys: "
 
@@ -55,7 +56,7 @@ log = logging.getLogger(__name__)
 
 class Keys:
     def __init__(self, params: Params) -> None:
-        self._params, self._source = params, _source(params)
+        self._params, self._source = params, functools.cache(functools.partial(_source, params))
         self._digest = functools.cache(lambda place: digest(listing(place)))
         self.places: set[Path] = set()  # the user's code and files in the keys so far
         self.packages: set[str] = set()
@@ -81,7 +82,8 @@ class Keys:
         if is_encoder and file.stem == "lstm" and params.device == "cpu":
             return IN_THE_KERNEL + "\n"
         in_torch = [name for names in IN_TORCH.values() for name in names if is_encoder]
-        closure = self._source.closure(file, in_torch, ENCODERS * is_encoder)
+        loads_peers = file == PEERS_SCRIPT and bool(params.peers)
+        closure = self._source(loads_peers).closure(file, in_torch, ENCODERS * is_encoder)
         if is_encoder:
             data = closure.data | self._named_in_settings(file.stem)
         else:
@@ -93,7 +95,7 @@ class Keys:
         ]
         packages = {PYTHON, *(package for library in closure.libraries for package in _packages(library))}
         is_opted_in = file.parent.name in paths.OPT_IN_SCRIPTS or "sentence-transformers" in packages
-        if not (is_opted_in or is_encoder or params.peers or "transformer" in params.select.models):
+        if not (is_opted_in or is_encoder or loads_peers or "transformer" in params.select.models):
             packages -= OPT_IN  # the code that loads any model imports it, but not for these models
         lines = [
             f"{digest(commands)} {paths.LAUNCHER}",
@@ -144,7 +146,7 @@ def installed_version(package: str) -> str | None:
         return None
 
 
-def _source(params: Params) -> Source:
+def _source(params: Params, loads_peers: bool) -> Source:
     vectors = (params.embeddings, params.ists.align_vectors, params.ists.joint_vectors)
     idle = dict(IN_TORCH)
     if params.parse.backend != "stanza":
@@ -153,7 +155,7 @@ def _source(params: Params) -> Source:
         idle["dlstm.text.vectors"] = ["gensim", "filelock"]
     if params.device == "cpu":  # with `auto`, a cluster job takes its GPU
         idle["dlstm.alignment.joint.model"] = ["dlstm.alignment.joint.torch_backend"]
-    if not params.peers:
+    if not loads_peers:
         idle["dlstm.models.engine"] = ["dlstm.models.foreign"]
     return Source(paths.SOURCE, IGNORED, idle)
 
