@@ -51,7 +51,8 @@ def opens_gpu(use: str | None) -> bool:
     """Whether it would open one if it ran on this host."""
     if not can_use_gpu(use):
         return False
-    if param_values(paths.PARAMS, ["device"]) != ["auto"]:
+    (device,) = param_values(paths.PARAMS, ["device"])
+    if device not in ("auto", None):
         return True
     is_gpu_job = "SLURM_JOB_ID" in os.environ and "CUDA_VISIBLE_DEVICES" in os.environ
     return (is_gpu_job or use == "large") and _host_has_gpu()
