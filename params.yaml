@@ -178,7 +178,7 @@ figures:
   curve_alphas: [0.2, 0.5]  # drawn beside MaLSTM in Fig 4
 
 transformer:  # opt-in, like every section after it
-  encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41  # or a folder: docs/stronger-models.md
+  encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41  # or a folder: docs/own-data.md
   revision: null  # in place of the @ above: a commit, tag or branch, in quotes. With neither, it is the latest
   alphas: [0.0, 0.5]
   seeds: [1, 2]

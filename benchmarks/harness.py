@@ -1,6 +1,7 @@
 """What the benchmarks share: the data, the clock and the command line."""
 
 import argparse
+import gc
 import json
 import os
 import statistics
@@ -38,19 +39,22 @@ def sick_pairs(split: str) -> list[Pair]:
         return read_sick(folder / name)
 
 
-def median_seconds(tasks: Mapping[str, Callable[[], object]], repeats: int) -> dict[str, float]:
+def median_seconds(
+    tasks: Mapping[str, Callable[[], object]], repeats: int, clock: Callable[[], float] = time.process_time
+) -> dict[str, float]:
     """Of CPU, on one thread, after a warm-up. The tasks take turns, so that a busy moment slows them all."""
     torch.set_num_threads(1)
     with threadpool_limits(1):
         for task in tasks.values():
             task()
+    gc.freeze()  # or some task would pay for a search through the millions of objects of torch and spaCy
     times: dict[str, list[float]] = {name: [] for name in tasks}
     with threadpool_limits(1):  # again: the warm-up may have loaded another BLAS
         for _ in range(repeats):
             for name, task in tasks.items():
-                start = time.process_time()
+                start = clock()
                 task()
-                times[name].append(time.process_time() - start)
+                times[name].append(clock() - start)
     return {f"{name}_seconds": statistics.median(seconds) for name, seconds in times.items()}
 
 
@@ -59,6 +63,8 @@ def run_benchmark(measure: Callable[[int], dict[str, float]], description: str, 
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--repeats", type=int, default=repeats, help="timed runs, of which the median counts")
     arguments = parser.parse_args()
+    # The tokenizers library has threads of its own, whose waiting would double the CPU time of a fast task.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
     try:
         figures = {name: round(value, 4) for name, value in measure(arguments.repeats).items()}
     except DlstmError as error:

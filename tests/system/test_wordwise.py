@@ -109,6 +109,22 @@ def test_scoring_imports_nothing_heavy(wordwise):
     assert {"torch", "transformers", "spacy", "numba", "dvc", "snakemake"}.isdisjoint(loaded)
 
 
+def test_one_pair_waits_for_no_library_that_it_does_not_need():
+    code = (
+        "import atexit, sys; atexit.register(lambda: print(*sys.modules)); import dlstm.cli; dlstm.cli.main()"
+    )
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", code, "score", "a fox", "an owl"], text=True
+    ).split()
+    assert "entailment" in loaded and {
+        "scipy",
+        "rich",
+        "snowballstemmer",
+        "ruamel",
+        "huggingface_hub",
+    }.isdisjoint(loaded)
+
+
 def test_without_a_network_the_error_says_what_to_download(tmp_path):
     environment = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path)}
     command = [
@@ -198,6 +214,18 @@ def test_the_products_of_bytes_are_those_of_whole_numbers(signed):
     # Extreme values, which overflow where a processor adds two products in 16 bits.
     states, matrix = draw.choice([-127, 127, 126, 3], (2, 5, 64)), draw.choice([-127, 127, 100], (9, 64))
     graph = Graph(signed)
+    session = graph.session([graph.product(INPUT, matrix.astype(np.float32))])
+    np.testing.assert_allclose(
+        session.run(None, {INPUT: states.astype(np.float32)})[0], states @ matrix.T, rtol=1e-5
+    )
+
+
+def test_coarse_weights_do_not_overflow():
+    draw = np.random.default_rng(0)
+    # The largest inputs, and neighbours whose own levels would overflow 16 bits. The width is odd.
+    states = draw.choice([-127, 127, 126, 3], (2, 5, 65))
+    matrix = np.hstack([np.tile([63, 64], (9, 1)), draw.choice([-63, 63, 50], (9, 63))])
+    graph = Graph(coarse=True)
     session = graph.session([graph.product(INPUT, matrix.astype(np.float32))])
     np.testing.assert_allclose(
         session.run(None, {INPUT: states.astype(np.float32)})[0], states @ matrix.T, rtol=1e-5

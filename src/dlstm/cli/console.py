@@ -7,16 +7,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from dlstm.files.output import opened
 from dlstm.files.sheet import Sheet, as_text
 from dlstm.files.writing import arrow_types, write_rows
 
 if TYPE_CHECKING:
+    from rich.text import Text
+
     from dlstm.models.engine import Engine
 
 MAX_TERMINAL_ROWS = 200
@@ -30,12 +27,18 @@ def load_engine(model: str | Path | None, device: str) -> "Engine":
     return Engine(model, device)
 
 
-def printable(text: str) -> Text:
+def printable(text: str) -> "Text":
     """Neither rich's markup nor a terminal's control codes."""
+    from rich.text import Text  # slow to import, and a single score needs none of it
+
     return Text(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text))
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column in columns:
         table.add_column(printable(column), overflow="fold")

@@ -21,7 +21,6 @@ from dlstm.cli.options import (
     SentenceFile,
     SheetName,
 )
-from dlstm.files.keeping.writing import keep_format, write_without
 from dlstm.files.list_file import ListFile, Wanted, open_list
 from dlstm.files.opening import STANDARD_STREAM
 from dlstm.files.output import opened, output_format, protect_input
@@ -88,6 +87,7 @@ def duplicates(
       dlstm duplicates --input tickets.csv --column text --reviewed groups.csv --keep kept.csv
       dlstm duplicates --input test.csv --against train.csv
     """
+    from dlstm.files.keeping.writing import keep_format, write_without
     from dlstm.lists.groups import Groups, Order
     from dlstm.lists.index_folder import Source, updated_index
 
@@ -135,6 +135,7 @@ def duplicates(
 
 
 def _keep_reviewed(file: ListFile, reviewed: Path, keep: Path, suffix: str | None) -> None:
+    from dlstm.files.keeping.writing import write_without
     from dlstm.lists.same import joined
 
     dropped = read_review(reviewed, {line: joined(cells) for line, cells in file.cells.items()}, file.sheet)

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from rich.console import Console
 from typer import Option
 
 from dlstm.cli.console import free_name, load_engine, print_table, printable
@@ -157,6 +156,8 @@ def _json_line(value: object) -> bytes:
 
 
 def _print(explanation: "Explanation") -> None:
+    from rich.console import Console
+
     from dlstm.explain.explanation import MEANINGS
 
     console = Console()

@@ -1,5 +1,6 @@
 """Logistic regression over hashed word features: what trees cannot learn from thousands of rare words."""
 
+import itertools
 import zlib
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -22,15 +23,18 @@ TOLERANCE = 1e-3  # for the largest element of the mean loss's gradient
 SUFFICIENT_DECREASE, SHORTEST_STEP = 1e-4, 1e-10
 
 
-def _features(rows: Sequence[Sequence[str]]) -> tuple["csr_matrix", Array]:
-    """How often each row has each hash, and the sorted hashes. Not words, so that a stored model quotes no corpus."""
-    from scipy.sparse import csr_matrix  # slow to import, and scores without labels need none of it
+def _hashes(rows: Sequence[Sequence[str]]) -> tuple[Array, Array]:
+    """Each feature's hash, and its row. Not words, so that a stored model quotes no corpus."""
+    hashes = [zlib.crc32(feature.encode(errors="replace")) for row in rows for feature in row]
+    return np.array(hashes, np.uint32), np.repeat(np.arange(len(rows)), list(map(len, rows)))
 
-    hashes = np.array(
-        [zlib.crc32(feature.encode(errors="replace")) for row in rows for feature in row], np.uint32
-    )
+
+def _features(rows: Sequence[Sequence[str]]) -> tuple["csr_matrix", Array]:
+    """How often each row has each hash, and the sorted hashes."""
+    from scipy.sparse import csr_matrix  # slow to import, and only fitting needs it
+
+    hashes, owners = _hashes(rows)
     keys, columns = np.unique(hashes, return_inverse=True)
-    owners = np.repeat(np.arange(len(rows)), list(map(len, rows)))
     return csr_matrix((np.ones(len(hashes)), (owners, columns)), shape=(len(rows), len(keys))), keys
 
 
@@ -68,15 +72,23 @@ class Lexicon:
 
         for fold in np.unique(folds):
             inside = folds == fold
-            held_out[inside] = fit(features[~inside], targets[~inside])._predict(features[inside], keys)
+            held_out[inside] = fit(features[~inside], targets[~inside]).predict(
+                list(itertools.compress(rows, inside))
+            )
         return fit(features, targets), held_out
 
     def predict(self, rows: Sequence[Sequence[str]]) -> Array:
-        return self._predict(*_features(rows))
-
-    def _predict(self, features: "csr_matrix", keys: Array) -> Array:
-        _, theirs, ours = np.intersect1d(keys, self.keys, assume_unique=True, return_indices=True)
-        return exact.softmax(features[:, theirs] @ self.weights[ours] + self.bias)
+        hashes, owners = _hashes(rows)
+        places = np.searchsorted(self.keys, hashes)
+        cells = (owners * len(self.keys) + places)[
+            np.append(self.keys, -1)[places] == hashes
+        ]  # the known ones
+        cells, counts = np.unique(
+            cells, return_counts=True
+        )  # so a row is summed in one order, that of the keys
+        owners, places = np.divmod(cells, len(self.keys))
+        sums = [np.bincount(owners, counts * column, len(rows)) for column in self.weights[places].T]
+        return exact.softmax(np.column_stack(sums) + self.bias)
 
     def save(self, path: Path) -> None:
         save_tensors(path, vars(self))

@@ -20,6 +20,13 @@ CODE_ENDINGS = (*importlib.machinery.all_suffixes(), "entry_points.txt")  # spaC
 CACHED = re.compile("/files/md5/[0-9a-f]{2}/[0-9a-f]{30}$")
 PLAIN_NAME = re.compile(r"[\w.+-]+")
 
+# Stored folders borrow files by their checksums. These files of the package now hold the same in other bytes.
+REPACKED = {
+    # The sub-word table of `general`, whose tokenizer loads faster since 0.2.0.
+    "f496ab387ce1871c72096b2fd292d8126e791b9d2769506f87e3f62ac0057b74": (
+        "3e2be8741a0807ebe92c262c3b9bfab514bca6318d5c3e307eb5a78d688be740"
+    ),
+}
 # Stored folders name these, whatever params.yaml names today. Add to the list, and never take one away.
 RELEASED_TRANSFORMERS = (
     "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
@@ -148,7 +155,7 @@ def lending_folder(folder: Path, lender: str, checksums: Mapping[str, str], trus
     for place in (folder, beside, SHIPPED / lender):
         if (place / MANIFEST).is_file():
             files = (Trust(place) if place.parent == SHIPPED else trust).manifest(place).files
-            if checksums.items() <= files.items():
+            if all(files.get(name) in (own, REPACKED.get(own, own)) for name, own in checksums.items()):
                 return place
     raise DlstmError(
         f"The model in {folder} needs the `{lender}` that it was made with. Copy that to {beside}."

@@ -100,7 +100,14 @@ def _file(name: str | Path, file: str) -> Path:
             raise DlstmError(f"The transformer {name} has no {file}. Save it again with `save_pretrained`.")
         check_download(Path(name, file))  # the folder may be one of the cache
         return Path(name, file)
-    return _download(*source_of(name), file)
+    from huggingface_hub.constants import HF_HUB_CACHE  # the rest of the library is slow to import
+
+    source, revision = source_of(name)
+    stored = Path(HF_HUB_CACHE, f"models--{source.replace('/', '--')}/snapshots/{revision}", file)
+    if not stored.is_file():  # only a whole commit names a snapshot
+        return _download(source, revision, file)
+    check_download(stored)
+    return stored
 
 
 def _download(source: str, revision: str | None, file: str) -> Path:

@@ -16,7 +16,7 @@ from dlstm.support.files import atomic
 from dlstm.support.records import read_json
 
 TRIAL_SENTENCES = ["a man is playing", "a woman is slicing an onion and a man is not"]
-ANOTHER = "Choose another model; docs/stronger-models.md lists the families that work."
+ANOTHER = "Choose another model; docs/own-data.md lists the families that work."
 
 
 def download_encoder(folder: Path, name: str, classifier: bool = False, needs_offsets: bool = False) -> None:

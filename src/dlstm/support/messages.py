@@ -36,7 +36,10 @@ def in_blocks(items: Iterable[T], size: int, total: int, description: str) -> It
 
 def tracked(blocks: Iterable[list[T]], total: int, description: str) -> Iterator[list[T]]:
     """Work that takes more than a moment gets a bar in a terminal. Work inside other work gets none."""
-    from rich.console import Console  # slow to import, and no training stage shows a bar
+    if total < 2:  # rich takes longer to import than one pair takes to score
+        yield from blocks
+        return
+    from rich.console import Console
     from rich.progress import Progress, TimeElapsedColumn
 
     console = Console(stderr=True)

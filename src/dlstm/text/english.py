@@ -5,8 +5,6 @@ Stored models were trained with these lists. A change to one changes their score
 
 import functools
 
-import snowballstemmer
-
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -58,4 +56,6 @@ def is_negation(lower_case_word: str) -> bool:
 
 @functools.lru_cache(maxsize=2**16)
 def stem(word: str) -> str:
+    import snowballstemmer  # slow to import
+
     return str(snowballstemmer.stemmer("english").stemWord(word))

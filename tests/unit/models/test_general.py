@@ -239,7 +239,18 @@ def test_the_lstm_is_torchs(language):
     )
     for rows, found in zip(np.split(block.rows, [1]), lstm.vectors(block), strict=True):
         states = reference(torch.tensor(block.vectors[rows]))[0].detach().numpy()
-        np.testing.assert_allclose(found, states[-1] + lstm.alpha * states.mean(0), atol=1e-9)
+        np.testing.assert_allclose(
+            found, states[-1] + lstm.alpha * states.mean(0), atol=1e-5
+        )  # single precision
+
+
+def test_the_lstm_gives_the_same_bits_in_any_batch(language):
+    lstm, texts = (
+        NumpyLstm.load(SHIPPED / "general/lstm.safetensors"),
+        [text for pair in CONTRACTIONS for text in pair],
+    )
+    alone = [lstm.vectors(Block.of_sentences(language, [text]))[0] for text in texts]
+    np.testing.assert_array_equal(lstm.vectors(Block.of_sentences(language, texts)), alone)
 
 
 def test_the_network_scores_as_it_trains(language):

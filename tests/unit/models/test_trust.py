@@ -13,7 +13,7 @@ from dlstm.lab.params import load_params
 from dlstm.models.engine import Engine
 from dlstm.models.folder import SHIPPED, read_manifest
 from dlstm.models.reader import store_vectors
-from dlstm.models.trust import Trust
+from dlstm.models.trust import Trust, lending_folder
 from dlstm.support.records import read_json
 from dlstm.text.parsers import load_spacy
 from dlstm.text.settings import VectorSettings
@@ -215,6 +215,11 @@ def test_a_transformers_settings_name_nothing_outside(copied, monkeypatch, file,
         set_keys(folder, "encoder/config.json", _name_or_path="only/a-record")
     set_keys(folder, f"encoder/{file}", **settings)
     refused(folder, message)
+
+
+def test_a_folder_that_names_the_table_of_8d566a8_finds_it_in_the_package(copied):
+    then = {"table.safetensors": "f496ab387ce1871c72096b2fd292d8126e791b9d2769506f87e3f62ac0057b74"}
+    assert lending_folder(folder := copied("wordwise"), "general", then, Trust(folder)) == SHIPPED / "general"
 
 
 def test_accurate_asks_for_the_wordwise_that_it_was_made_with(copied):

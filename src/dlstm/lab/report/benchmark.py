@@ -25,7 +25,7 @@ MODELS = {
     "wordllama": "WordLlama",
     "minilm": "all-MiniLM-L6-v2",
 }
-
+ONLY_TIMED = {"minilm_int8": "The same in int8 ONNX"}
 
 ALIGNERS = {
     "best": "best, as the workflow scores it: a folder with its own",
@@ -36,12 +36,10 @@ ALIGNERS = {
 
 def benchmark_table(results: Results, costs: Mapping[str, float]) -> Table:
     """`costs` is what benchmarks/inference.py measured."""
-
     rows = [
         [
             name,
-            *(interval_cell(results[corpus][model], "pearson") for corpus in CORPORA),
-            interval_cell(results["german"].get(model, {}), "pearson"),
+            *(interval_cell(results[corpus].get(model, {}), "pearson") for corpus in (*CORPORA, "german")),
             *(
                 f"{own['accuracy']:.3f}" if "accuracy" in (own := results[corpus].get(model, {})) else ""
                 for corpus in LABELLED
@@ -49,7 +47,7 @@ def benchmark_table(results: Results, costs: Mapping[str, float]) -> Table:
             f"{float(f'{speed:.2g}'):,.0f}" if (speed := costs.get(f"{model}_sentences_per_second")) else "",
             f"{size:.0f}" if (size := costs.get(f"{model}_megabytes")) else "",
         ]
-        for model, name in MODELS.items()
+        for model, name in (MODELS | ONLY_TIMED if costs else MODELS).items()
     ]
     marked = [*CORPORA.values(), "German STS-B", *LABELLED.values()]
     return Table.of(

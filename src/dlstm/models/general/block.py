@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -19,7 +20,7 @@ USUAL_LENGTH = 10.0
 CELLS_AT_ONCE = 16_000
 SYNONYM, OPPOSITE, FORM = 1, 2, 3
 # Paraphrases often add or drop such a word, so it counts only against another of its kind.
-NEEDS_A_RIVAL = np.isin(KINDS, ("pronoun", "question", "quantifier", "modal"))
+NEEDS_A_RIVAL = np.array([kind in ("pronoun", "question", "quantifier", "modal") for kind in KINDS])
 WORD_FEATURES = 24 + len(KINDS) + 3  # the models of format 2 read the first 24
 
 
@@ -44,7 +45,7 @@ class Block:
         flat = list(itertools.chain.from_iterable(sentences))
         index = {text: row for row, text in enumerate(dict.fromkeys(flat), 1)}
         self.words = list(map(language.word, index))
-        self.rows = np.array([index[text] for text in flat], np.int32)
+        self.rows = np.fromiter(map(index.__getitem__, flat), np.int32)
         self.counts = np.array(list(map(len, sentences)))
         self.starts = np.concatenate([[0], np.cumsum(self.counts)]).astype(np.int32)
         vectors = language.table.vectors([word.pieces for word in self.words])
@@ -124,8 +125,8 @@ class Block:
         return _Lookup(
             related,
             relations,
-            np.isin(np.arange(len(words) + 1), related // (len(words) + 1)),
-            _padded(np.array([word.letters for word in words], np.uint64)),
+            np.bincount(related // (len(words) + 1), minlength=len(words) + 1) > 0,
+            _padded(_letters(words)),
             _padded(kinds[:, None] == np.arange(len(KINDS))),
             _padded(
                 np.array([meanings.setdefault(word.meaning, len(meanings) + 1) for word in words], np.int32)
@@ -149,29 +150,42 @@ def _padded(rows: Array) -> Array:
     return np.concatenate([np.zeros_like(rows[:1]), rows])
 
 
+def _letters(words: Sequence[Word]) -> Array:
+    """For each word, one of 64 bits for each pair of neighbouring bytes, with a blank at either end."""
+    spellings = [f" {word.text}".encode() for word in words]
+    text = np.frombuffer(b"".join(spellings) + b" ", np.uint8).astype(np.uint16)
+    pairs, places = np.unique(text[:-1] << 8 | text[1:], return_inverse=True)
+    bits = np.array([1 << zlib.crc32(pair.to_bytes(2)) % 64 for pair in pairs.tolist()], np.uint64)
+    starts = np.cumsum([0, *map(len, spellings[:-1])])
+    return np.asarray(np.bitwise_or.reduceat(bits[places], starts))
+
+
 def _relations(words: Sequence[Word]) -> tuple[Array, Array]:
     """Sorted keys, row · rows + other row, of the different words that are related, and each one's relation."""
-    by_lemma, by_synset, size = defaultdict(list), defaultdict(list), len(words) + 1
-    for row, word in enumerate(words, 1):
-        for lemma in word.lemmas:
-            by_lemma[lemma].append(row)
-        for synset in word.synsets:
-            by_synset[synset].append(row)
+    numbers, size = defaultdict[str, int](itertools.count().__next__), len(words) + 1
 
-    def within(groups: Iterable[list[int]]) -> list[int]:
-        return [a * size + b for rows in groups if len(rows) > 1 for a in rows for b in rows if a != b]
+    def listed(names: list[frozenset[str]]) -> Array:
+        """(2, names): the number of each, and its word's row."""
+        found = np.fromiter(map(numbers.__getitem__, itertools.chain.from_iterable(names)), int)
+        return np.stack([found, np.repeat(np.arange(1, size), list(map(len, names)))])
 
-    opposed = [
-        key
-        for row, word in enumerate(words, 1)
-        for lemma in word.opposites
-        for other in by_lemma.get(lemma, ())
-        for key in (row * size + other, other * size + row)
-    ]
+    lemmas, synsets = listed([word.lemmas for word in words]), listed([word.synsets for word in words])
+    forms, synonyms = (rows[:, rows[0] != rows[1]] for rows in (_join(own, own) for own in (lemmas, synsets)))
+    opposed = _join(listed([word.opposites for word in words]), lemmas)
     # Of a pair's relations, the first that is listed stands.
-    groups = {FORM: within(by_lemma.values()), OPPOSITE: opposed, SYNONYM: within(by_synset.values()), 0: [0]}
-    keys, first = np.unique(list(itertools.chain(*groups.values())), return_index=True)
-    return keys, np.repeat(list(groups), list(map(len, groups.values())))[first]
+    groups = {FORM: forms, OPPOSITE: np.hstack([opposed, opposed[::-1]]), SYNONYM: synonyms, 0: [[0], [0]]}
+    one, two = np.hstack(list(groups.values()))
+    keys, first = np.unique(one * size + two, return_index=True)
+    return keys, np.repeat(list(groups), [len(rows[0]) for rows in groups.values()])[first]
+
+
+def _join(left: Array, right: Array) -> Array:
+    """Both are (2, any): keys and values. Gives (2, matches): the values of each two whose keys are equal."""
+    keys, values = right[:, right[0].argsort()]
+    starts, ends = np.searchsorted(keys, left[0]), np.searchsorted(keys, left[0], "right")
+    counts = ends - starts
+    places = np.arange(counts.sum()) + np.repeat(ends - counts.cumsum(), counts)
+    return np.stack([np.repeat(left[1], counts), values[places]])
 
 
 def _changes(lookup: _Lookup, one: Array, two: Array) -> Iterator[Array]:

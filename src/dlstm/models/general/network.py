@@ -16,6 +16,7 @@ WEIGHINGS = 4  # ways to weigh a sentence's words, such as by importance or by b
 SUMMARY = 24
 
 SENTENCES_AT_ONCE = 192  # their gates stay in the processor's cache
+WEIGHT_STEP = STATE_STEP = 2.0**-22  # sums of the products of such multiples fit into a double
 
 
 def shapes(dimension: int, hidden_size: int, extra_inputs: int) -> dict[str, tuple[int, int]]:
@@ -96,23 +97,28 @@ class NumpyLstm:
         return int(self.weights.shape[1] // 4)
 
     def vectors(self, block: Block) -> Array:
-        """(sentences, dimension)."""
-        inputs = block.directions.shape[1]
+        """(sentences, dimension).
+
+        The gates are in single precision, whose tanh is five times as fast. The products that feed them are
+        exact, so a sentence's vector does not depend on the batch that it is in.
+        """
+        size, inputs = self.dimension, block.directions.shape[1]
         # sigmoid(x) = (1 + tanh(x / 2)) / 2, so that one tanh serves all four gates.
-        weights = self.weights * np.repeat([0.5, 0.5, 1, 0.5], self.dimension)
-        projected = block.vectors @ weights[:inputs] + weights[-1]
+        weights = self.weights * np.repeat([0.5, 0.5, 1, 0.5], size)
+        weights = np.rint(weights / WEIGHT_STEP) * WEIGHT_STEP
+        projected = (block.directions @ weights[:inputs]) * (block.lengths / GRID) + weights[-1]
+        projected = projected.astype(np.float32).reshape(-1, 4, size)
+        recurrent = (weights[inputs:-1] * STATE_STEP).reshape(size, 4, size).swapaxes(0, 1).copy()
         order = np.argsort(-block.counts, kind="stable")  # the sentences still being read are then the first
-        vectors = np.empty((len(order), self.dimension))
+        vectors = np.empty((len(order), size))
         for batch in np.split(order, range(SENTENCES_AT_ONCE, len(order), SENTENCES_AT_ONCE)):
             counts, rows = block.counts[batch], block.padded_rows(batch)
-            hidden, cell, total = np.zeros((3, len(batch), size := self.dimension))
-            for position in range(counts[0]):
-                live = slice(np.count_nonzero(counts > position))
-                gates = hidden[live] @ weights[inputs:-1]
-                gates += projected[rows[live, position]]
-                let_in, keep, candidate, let_out = (
-                    np.tanh(gates, out=gates).reshape(-1, 4, size).swapaxes(0, 1)
-                )
+            hidden, cell, total = np.zeros((3, len(batch), size), np.float32)
+            for position, still in enumerate(np.count_nonzero(rows, 0).tolist()):
+                live = slice(still)
+                gates = (np.rint(hidden[live] / STATE_STEP) @ recurrent).astype(np.float32)  # (4, live, size)
+                gates += projected[rows[live, position]].swapaxes(0, 1)
+                let_in, keep, candidate, let_out = np.tanh(gates, out=gates)
                 cell[live] = ((1 + keep) * cell[live] + (1 + let_in) * candidate) / 2
                 hidden[live] = (1 + let_out) / 2 * np.tanh(cell[live])
                 total[live] += hidden[live]

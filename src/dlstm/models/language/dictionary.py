@@ -17,7 +17,11 @@ ENDINGS = [
     *(("ed", "", "v"), ("ed", "e", "v"), ("ied", "y", "v"), ("ing", "", "v"), ("ing", "e", "v")),
     *(("er", "", "a"), ("er", "e", "a"), ("est", "", "a"), ("est", "e", "a")),
 ]
-_BY_LAST_LETTER = {last[-1]: [own for own in ENDINGS if own[0][-1] == last[-1]] for last, _, _ in ENDINGS}
+_BY_LAST_LETTER = {
+    last: [(ending, replaced, set(parts)) for ending, replaced, parts in ENDINGS if ending[-1] == last]
+    for last in {ending[-1] for ending, _, _ in ENDINGS}
+}
+UNKNOWN = "|||"  # the line of a word that WordNet lacks
 NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "non", "dis")
 # WordNet has no prepositions or pronouns, and lists only the most direct opposite of a word.
 MORE_OPPOSITES = (
@@ -79,19 +83,23 @@ class Dictionary:
         )
 
     def entry(self, word: str) -> Entry:
-        lines = self.lines
-        lemmas = {word, *lines.get(word, "|").split("|")[1].split()}
+        parts, irregular, synsets, opposites = self.lines.get(word, UNKNOWN).split("|")
+        lemmas = {word, *irregular.split()}
         for ending, replaced, allowed in _BY_LAST_LETTER.get(word[-1:], ()):
             if word.endswith(ending) and len(lemma := word.removesuffix(ending) + replaced) > 1:
-                known = lines.get(lemma, "").partition("|")[0]
-                if any(part in known for part in allowed):
+                known = self.lines.get(lemma, UNKNOWN).partition("|")[0]
+                if not allowed.isdisjoint(known):
                     lemmas.add(lemma)
-        rows = [lines[lemma].split("|") for lemma in lemmas if lemma in lines]
-        parts, _, synsets, opposites = (
-            " ".join(own).split() for own in zip(*rows or [[""] * 4], strict=True)
-        )
+        for lemma in lemmas - {word}:
+            own_parts, _, own_synsets, own_opposites = self.lines.get(lemma, UNKNOWN).split("|")
+            parts += f" {own_parts}"
+            synsets += f" {own_synsets}"
+            opposites += f" {own_opposites}"
         return Entry(
-            "".join(sorted(set(parts))), frozenset(lemmas), frozenset(synsets), frozenset(opposites) - lemmas
+            "".join(sorted(set(parts.split()))),
+            frozenset(lemmas),
+            frozenset(synsets.split()),
+            frozenset(opposites.split()) - lemmas,
         )
 
     def save(self, path: Path) -> None:

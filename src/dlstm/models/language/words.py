@@ -1,7 +1,6 @@
 """Words as the model knows them, from the sub-word table and the dictionary, and whether they are English."""
 
 import functools
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,7 +64,7 @@ FOREIGN_WORDS = word_set(
 ALSO_FOREIGN = word_set("a i in on me as do an was will so")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)  # not frozen, which takes four times as long to make
 class Word:
     text: str
     pieces: Sequence[int]
@@ -73,7 +72,6 @@ class Word:
     lemmas: frozenset[str]
     synsets: frozenset[str]
     opposites: frozenset[str]
-    letters: int  # one of 64 bits for each pair of neighbouring letters
     is_function: bool
     is_negation: bool
     is_number: bool  # or a symbol
@@ -90,13 +88,10 @@ class Word:
         negates, is_function = is_negation(text) or text in NEGATIVE_ADVERBS, text in FUNCTION_WORDS
         is_grammar = is_function or negates
         is_number = not is_grammar and (not text.isalpha() or text in OTHER_NUMBERS)
-        padded, letters = f" {text} ".encode(), 0
-        for start in range(len(padded) - 1):
-            letters |= 1 << zlib.crc32(padded[start : start + 2]) % 64
         kind = ("number" if any(map(str.isalnum, text)) else "sign") if is_number else None
         # WordNet would read `as` as arsenic, and `was` as the plural of a state.
         lemmas = frozenset([AUXILIARIES.get(text, text)]) if is_grammar else entry.lemmas
-        kind, meaning = _DECISIVE.get(text, (kind, min(sorted(lemmas), key=len)))
+        kind, meaning = _DECISIVE.get(text) or (kind, min(sorted(lemmas), key=len))
         return cls(
             text,
             pieces,
@@ -104,7 +99,6 @@ class Word:
             lemmas=lemmas,
             synsets=frozenset() if is_grammar else entry.synsets,
             opposites=entry.opposites,
-            letters=letters,
             is_function=is_function,
             is_negation=negates,
             is_number=is_number,
@@ -160,7 +154,7 @@ class Language:
     def _mended(self, own: Words, other: Words) -> Words:
         shared = set(own).intersection(other)
         slips = [
-            text for text in own if text not in shared and not self.word(text).is_known and len(text) > 3
+            text for text in own if text not in shared and len(text) > 3 and not self.word(text).is_known
         ]
         if not slips:
             return own

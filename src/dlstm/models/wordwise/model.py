@@ -38,7 +38,9 @@ class Charge(NamedTuple):
 def load_reader(
     encoder: str | Path, layers: Sequence[int], adapter: Path, language: Language | None
 ) -> Reader:
-    return Reader(WordEncoder(encoder, layers, load_tensors(adapter)[0]), language)
+    """The adapter's header says how the encoder was rounded when the network learned from it."""
+    changes, header = load_tensors(adapter)
+    return Reader(WordEncoder(encoder, layers, changes, header.get("coarse", False)), language)
 
 
 @dataclass(frozen=True)
