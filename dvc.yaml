@@ -421,6 +421,8 @@ stages:
     deps: [workflow/keys/alignment/prepare.txt, data/raw/ists, data/sources/own.train, data/sources/own.dev, data/sources/own.test]
     params: [ists.datasets, curves.dataset, own]
     outs: [data/ists/train, data/ists/inputs, data/ists/test, data/ists/fit, data/ists/dev, data/ists/predictions/.gitkeep]
+    metrics:
+      - results/metrics/ists-pairs.json: {cache: false}
 
   ists_parse:
     cmd: sh workflow/launch alignment/parse
@@ -712,6 +714,8 @@ stages:
       - results/metrics/variants.json
       - results/metrics/claims.json
       - results/metrics/ists-claims.json
+      - results/metrics/pairs.json
+      - results/metrics/ists-pairs.json
       - results/provenance.json
       - results/exported.json
       - results/tables

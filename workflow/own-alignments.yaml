@@ -15,5 +15,6 @@ stages:
       - src/dlstm/explain/templates
       - results/metrics.json
       - results/metrics/ists-claims.json
+      - results/metrics/ists-pairs.json
       - results/tables
       - results/figures

@@ -79,6 +79,7 @@ stages:
       - results/metrics/significance.json
       - results/metrics/variants.json
       - results/metrics/claims.json
+      - results/metrics/pairs.json
       - results/metrics/errors.json
       - results/metrics/selection.json
       - results/metrics/models.json

@@ -48,7 +48,9 @@ def test_a_table_has_a_label_right_aligned_numbers_real_minus_signs_and_its_best
 )
 def test_every_table_fits_without_being_shrunk(tmp_path, room, layout):
     tables = [
-        table for file in sorted(ROOT.glob("results/**/tables.json")) for table in read_tables(file.parent)
+        table
+        for file in sorted(ROOT.glob("results/**/tables.json"))
+        for table in read_tables(file.parent).values()
     ]
     name, figure = "hf:Some-Maker/WIDE_MODEL_with_a_long_name_v{}", "-0.1234 ± 0.0123 [-0.2345, +0.3456]"
     rows = [[name.format(row), "hidden_size: 100, learning_rate: 0.001", *[figure] * 6] for row in range(30)]

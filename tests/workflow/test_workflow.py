@@ -59,6 +59,8 @@ def test_the_report_in_a_browser(sample, in_browser):
     page = in_browser(
         sample.folder / "results/report.html",
         """{first: document.querySelector('h2').innerText, text: document.body.innerText,
+            links: [...document.links].map(link => link.getAttribute('href')),
+            sizes: document.querySelector('#sizes').innerText,
             verdicts: document.querySelectorAll('.verdict').length,
             images: [...document.images].map(image => image.naturalWidth),
             outside: document.querySelectorAll('[src]:not([src^="data:"]), link:not([href^="data:"])').length}""",
@@ -68,6 +70,10 @@ def test_the_report_in_a_browser(sample, in_browser):
     assert "Published Pearson" not in page["text"]
     assert (page["verdicts"], page["outside"], len(page["images"])) == (13, 0, 5)
     assert all(page["images"])
+    files = [link for link in page["links"] if not link.startswith(("#", "https://"))]
+    assert "scores.csv" in files and all((sample.folder / "results" / file).is_file() for file in files)
+    assert sum(link.startswith("https://") for link in page["links"]) == 2
+    assert str(pq.read_table(sample.folder / "data/pairs/test.parquet").num_rows) in page["sizes"].split()
 
 
 def test_dvc_has_nothing_left_to_do_and_a_forced_stage_gives_the_same_bytes(copy):

@@ -164,8 +164,8 @@ def write_tables(
         )
 
 
-def read_tables(folder: Path) -> list[Table]:
-    return [Table(*parts) for parts in read_json(folder / "tables.json").values()]
+def read_tables(folder: Path) -> dict[str, Table]:
+    return {name: Table(*parts) for name, parts in read_json(folder / "tables.json").items()}
 
 
 def plus_minus(value: Spread, digits: int = 4, scale: float = 1) -> str:

@@ -6,6 +6,7 @@ from dlstm.files.own import read_own_alignments
 from dlstm.lab import paths
 from dlstm.lab.params import Params
 from dlstm.lab.steps.stored import leave_empty, write_chunked
+from dlstm.support.records import write_metrics
 from dlstm.text.chunked import split_off
 from dlstm.text.wa import read_ists
 
@@ -17,6 +18,7 @@ def main(params: Params) -> None:
     if not params.ists.datasets:
         for split in ("train", "test", "inputs", "fit", "dev"):
             write_chunked(paths.ists_pairs(split, params.curves.dataset), [])
+    sizes = {}
     for dataset in params.ists.datasets:
         if dataset == "own":
             fit, dev, test = read_own_alignments(params.own).values()
@@ -27,3 +29,5 @@ def main(params: Params) -> None:
         inputs = [replace(pair, links=[]) for pair in test]
         for split, pairs in {"train": train, "test": test, "inputs": inputs, "fit": fit, "dev": dev}.items():
             write_chunked(paths.ists_pairs(split, dataset), pairs)
+        sizes[dataset] = {"train": len(train), "test": len(test)}
+    write_metrics(paths.ISTS_PAIR_COUNTS, sizes)

@@ -2,7 +2,7 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from dlstm.lab import paths
@@ -48,17 +48,17 @@ def exported_scores(row: Record) -> dict[str, float]:
 
 
 def findings(
-    headline: Record, claims: Mapping[str, Sequence[Claim]], significance: Record, variants: Record
+    headline: Record, claims: Iterable[Sequence[Claim]], significance: Record, variants: Record
 ) -> list[str]:
-    """A few sentences, for the top of the report."""
+    """A few points, for the top of the report."""
     sentences = []
     for models in (headline[corpus] for corpus in headline if corpus != "ists"):
+        mask = significance[next(name for name in significance if name.startswith("dlstm_vs_malstm"))]
         sentences.append(
             f"On the test pairs, the D-LSTM has a Pearson correlation of {models['dlstm']['pearson']:.3f} with the "
-            f"gold scores, and MaLSTM, which has no mask, has {models['malstm']['pearson']:.3f}."
+            f"gold scores, and MaLSTM, which has no mask, has {models['malstm']['pearson']:.3f}. "
+            f"That difference is {_standing(mask)}."
         )
-        mask = significance[next(name for name in significance if name.startswith("dlstm_vs_malstm"))]
-        sentences.append(f"That difference is {_standing(mask)}.")
         sentences.append(
             f"The tuned recipe has {models['tuned']['pearson']:.3f}, and its difference from the D-LSTM is "
             f"{_standing(significance['tuned_vs_dlstm'])}."
@@ -72,7 +72,7 @@ def findings(
             f"In aligning gold chunks, iUBC's run 2 has a mean Type+Score of {run2:.3f}, "
             f"and our learned aligner {best:.3f}."
         )
-    verdicts = Counter(claim["verdict"] for paper in claims.values() for claim in paper)
+    verdicts = Counter(claim["verdict"] for paper in claims for claim in paper)
     counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
     sentences.append(f"The verdicts on the {verdicts.total()} published claims are: {counts}.")
     if variants:
