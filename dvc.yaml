@@ -60,7 +60,7 @@ stages:
       - data/watched/10: {cache: false, persist: true}
       - data/watched/11: {cache: false, persist: true}
       - data/watched/12: {cache: false, persist: true}
-    meta: {before_planning: true}
+    meta: {before_planning: true}  # Snakemake runs it first, every time
 
   # ---- Zhu et al. 2018: D-LSTM. Its code and scripts are named `siamese`
 

@@ -1,4 +1,13 @@
-"""A model folder: its manifest, the pairs that it has learned from, and how it is found, checked and saved."""
+"""A model folder: its manifest, the pairs that it has learned from, and how it is found, checked and saved.
+
+Beside model.json and seen.safetensors, a folder has by its kind:
+
+    dlstm        relatedness.safetensors, aligner/, and entailment/ or the paper's svm.safetensors. vectors/ is there
+                 for vectors that are not spaCy's, and encoder.py for a user's encoder
+    transformer  the same, with encoder/ and heads.safetensors in place of relatedness.safetensors
+    general      network, lstm, table and dictionary.safetensors, and entailment/
+    wordwise     wordwise.json, adapter and network.safetensors, and entailment/
+"""
 
 import hashlib
 import json

@@ -35,7 +35,7 @@ def main(params: Params) -> None:
         page.sizes |= {f"iSTS {name}": own for name, own in read_json(paths.ISTS_PAIR_COUNTS).items()}
         page.parts.append(Part.read("iUBC", paths.ISTS_TABLES, paths.ISTS_FIGURES))
     if paths.EXTENSION_TABLES.is_dir():
-        note = "These come from the last run of `./run extensions`, with the params of that time."
+        note = "These come from the last run of the opt-in stages, with the params of that time."
         page.parts.append(Part.read("Extensions", paths.EXTENSION_TABLES, paths.EXTENSION_FIGURES, note))
     page.findings = findings(read_json(paths.HEADLINE), page.claims.values(), significance, variants)
     write_text(paths.REPORT, page.html(paths.PARAMS.read_text(encoding="utf-8")))
