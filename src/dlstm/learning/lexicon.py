@@ -80,12 +80,9 @@ class Lexicon:
     def predict(self, rows: Sequence[Sequence[str]]) -> Array:
         hashes, owners = _hashes(rows)
         places = np.searchsorted(self.keys, hashes)
-        cells = (owners * len(self.keys) + places)[
-            np.append(self.keys, -1)[places] == hashes
-        ]  # the known ones
-        cells, counts = np.unique(
-            cells, return_counts=True
-        )  # so a row is summed in one order, that of the keys
+        # Each known feature's cell in (rows, keys). Sorted, so that a row is summed in one order.
+        cells = (owners * len(self.keys) + places)[np.append(self.keys, -1)[places] == hashes]
+        cells, counts = np.unique(cells, return_counts=True)
         owners, places = np.divmod(cells, len(self.keys))
         sums = [np.bincount(owners, counts * column, len(rows)) for column in self.weights[places].T]
         return exact.softmax(np.column_stack(sums) + self.bias)

@@ -47,9 +47,8 @@ class Graph:
     def product(self, states: str, matrix: Array) -> str:
         """`states @ matrix.T`, with one scale for each piece and one for each row of the matrix."""
         reach = np.abs(matrix).max(1, initial=1e-12)
-        if (
-            self._coarse
-        ):  # the levels of two neighbours then add up to 128 at most, and 255 · 128 fits into 16 bits
+        if self._coarse:
+            # The levels of two neighbours then add up to 128 at most, and 255 · 128 fits into 16 bits.
             reach = np.maximum(reach, np.abs(matrix[:, :-1:2] + matrix[:, 1::2]).max(1, initial=0))
         scales = reach / np.float32(LARGEST)
         levels = np.rint(matrix / scales[:, None]).astype(np.int8).T
