@@ -173,7 +173,12 @@ def _relations(words: Sequence[Word]) -> tuple[Array, Array]:
     forms, synonyms = (rows[:, rows[0] != rows[1]] for rows in (_join(own, own) for own in (lemmas, synsets)))
     opposed = _join(listed([word.opposites for word in words]), lemmas)
     # Of a pair's relations, the first that is listed stands.
-    groups = {FORM: forms, OPPOSITE: np.hstack([opposed, opposed[::-1]]), SYNONYM: synonyms, 0: [[0], [0]]}
+    groups = {
+        FORM: forms,
+        OPPOSITE: np.hstack([opposed, opposed[::-1]]),
+        SYNONYM: synonyms,
+        0: [[0], [0]],  # so that there is always a key to look up
+    }  # type: dict[int, Any]
     one, two = np.hstack(list(groups.values()))
     keys, first = np.unique(one * size + two, return_index=True)
     return keys, np.repeat(list(groups), [len(rows[0]) for rows in groups.values()])[first]
