@@ -220,18 +220,6 @@ def test_the_products_of_bytes_are_those_of_whole_numbers(signed):
     )
 
 
-def test_coarse_weights_do_not_overflow():
-    draw = np.random.default_rng(0)
-    # The largest inputs, and neighbours whose own levels would overflow 16 bits. The width is odd.
-    states = draw.choice([-127, 127, 126, 3], (2, 5, 65))
-    matrix = np.hstack([np.tile([63, 64], (9, 1)), draw.choice([-63, 63, 50], (9, 63))])
-    graph = Graph(coarse=True)
-    session = graph.session([graph.product(INPUT, matrix.astype(np.float32))])
-    np.testing.assert_allclose(
-        session.run(None, {INPUT: states.astype(np.float32)})[0], states @ matrix.T, rtol=1e-5
-    )
-
-
 def test_search_finds_its_candidates_by_the_vectors_of_the_encoder_as_it_came(engine):
     library = pytest.importorskip("sentence_transformers", reason="needs the extensions extra")
     texts = ["my card has not arrived", "a dog runs along the beach"]

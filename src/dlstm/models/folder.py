@@ -29,8 +29,8 @@ from dlstm.text.pairs import Texts, pair_key
 from dlstm.text.settings import ParserSettings, VectorSettings
 
 # 2 added the kinds `general` and `accurate`. 3 added the kind `wordwise`, further features of the other two, the
-# paper's SVM, and encoders beyond the first three. 4 added the NLI model of a `wordwise` and the coarser rounding
-# of its encoder, which 3 would overlook. 5 added a variant's mask, which 4 would overlook.
+# paper's SVM, and encoders beyond the first three. 4 added the NLI model of a `wordwise`, which 3 would overlook.
+# 5 added a variant's mask, which 4 would overlook.
 FORMAT_VERSION = 5
 MANIFEST = "model.json"
 ALIGNER, HEAD = "aligner", "entailment"

@@ -23,12 +23,8 @@ Weights = Callable[[str], Array]  # by the names that transformers gives them
 class Graph:
     """Each method adds nodes, and returns the name of their output. All values are (texts, pieces, width)."""
 
-    def __init__(self, signed_weights: bool | None = None, coarse: bool = False) -> None:
-        """`coarse` weights are so rounded that the faster, signed products are exact on every processor."""
-        self._coarse = coarse
-        self._signed_weights = (
-            (coarse or signed_products_are_exact()) if signed_weights is None else signed_weights
-        )
+    def __init__(self, signed_weights: bool | None = None) -> None:
+        self._signed_weights = signed_products_are_exact() if signed_weights is None else signed_weights
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
 
@@ -46,11 +42,7 @@ class Graph:
 
     def product(self, states: str, matrix: Array) -> str:
         """`states @ matrix.T`, with one scale for each piece and one for each row of the matrix."""
-        reach = np.abs(matrix).max(1, initial=1e-12)
-        if self._coarse:
-            # The levels of two neighbours then add up to 128 at most, and 255 · 128 fits into 16 bits.
-            reach = np.maximum(reach, np.abs(matrix[:, :-1:2] + matrix[:, 1::2]).max(1, initial=0))
-        scales = reach / np.float32(LARGEST)
+        scales = np.maximum(np.abs(matrix).max(1), np.float32(1e-12)) / np.float32(LARGEST)
         levels = np.rint(matrix / scales[:, None]).astype(np.int8).T
         if not self._signed_weights:
             levels = (levels.astype(np.int16) + MIDDLE).astype(np.uint8)
@@ -87,9 +79,9 @@ def signed_products_are_exact() -> bool:
     return bool(np.allclose(sums, 64, rtol=1e-4))
 
 
-def layers_session(config: Mapping[str, Any], weights: Weights, layers: Sequence[int], coarse: bool) -> Any:
+def layers_session(config: Mapping[str, Any], weights: Weights, layers: Sequence[int]) -> Any:
     """From the sums of the pieces' embeddings to the states after each of `layers`, which count from 1."""
-    graph, epsilon = Graph(coarse=coarse), float(config.get("layer_norm_eps", USUAL_EPSILON))
+    graph, epsilon = Graph(), float(config.get("layer_norm_eps", USUAL_EPSILON))
 
     def norm(part: str) -> list[Array]:
         return [weights(f"{part}.LayerNorm.{name}") for name in ("weight", "bias")]

@@ -48,14 +48,8 @@ def check_encoder(name: str | Path, layers: Sequence[int] = ()) -> dict[str, Any
 
 
 class Runtime:
-    def __init__(
-        self,
-        name: str | Path,
-        layers: Sequence[int] = (),
-        adapter: Adapter | None = None,
-        coarse: bool = False,
-    ) -> None:
-        """It gives the states after `layers`, or after the last one. `Graph` explains `coarse`."""
+    def __init__(self, name: str | Path, layers: Sequence[int] = (), adapter: Adapter | None = None) -> None:
+        """It gives the states after `layers`, or after the last one."""
         self.config, self._adapter = check_encoder(name, layers), adapter or {}
         self._name = name
         self.is_bert, files = self.config["model_type"] == "bert", fetch(name)
@@ -70,7 +64,7 @@ class Runtime:
             self._places = self.weights("embeddings.position_embeddings.weight")[first:]
             self._segments = self.weights("embeddings.token_type_embeddings.weight")
             self._session = layers_session(
-                self.config, self.weights, layers or [self.config["num_hidden_layers"]], coarse
+                self.config, self.weights, layers or [self.config["num_hidden_layers"]]
             )
         except DlstmError:
             raise

@@ -32,10 +32,8 @@ class WordStates(NamedTuple):
 
 
 class WordEncoder:
-    def __init__(
-        self, name: str | Path, layers: Sequence[int], adapter: Adapter | None = None, coarse: bool = False
-    ) -> None:
-        self.runtime = Runtime(name, layers, adapter, coarse)
+    def __init__(self, name: str | Path, layers: Sequence[int], adapter: Adapter | None = None) -> None:
+        self.runtime = Runtime(name, layers, adapter)
         self.pieces = functools.lru_cache(REMEMBERED_WORDS)(self._pieces)
         self._room = min(self.runtime.longest, WINDOW) - 2
 

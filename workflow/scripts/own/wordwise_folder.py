@@ -26,7 +26,5 @@ def main(params: Params) -> None:
             evidence = load_tensors(paths.REFITTED_WORDWISE / paths.EVIDENCE)[0]["train"]
             fit_labeller(Language(folder), train, evidence, params.refit.entailment, seed).save(folder / HEAD)
 
-    manifest = Manifest(
-        format_version=4, kind=WORDWISE, name=WORDWISE, corpus="own", seed=seed, score_range=scale
-    )
+    manifest = Manifest(kind=WORDWISE, name=WORDWISE, corpus="own", seed=seed, score_range=scale)
     save_model(paths.CANDIDATES / WORDWISE, manifest, parts, write_labels, learned=train)

@@ -19,5 +19,4 @@ def main(params: Params, name: str) -> None:
     encoder, pairs = paths.wordwise_encoder(name), scored(read_corpora(paths.general_pairs("train")))
     reader = Reader(WordEncoder(encoder, settings.layers), language)
     adapter = fit_adapter(encoder, reader, pairs, settings, choose_device(params.device))
-    # Coarse weights are a sixth faster without VNNI, and cost `wordwise` about 0.001 on the development pairs.
-    save_tensors(paths.wordwise_adapter(name), adapter, coarse=name == "wordwise")
+    save_tensors(paths.wordwise_adapter(name), adapter)

@@ -20,9 +20,7 @@ def main(params: Params, name: str) -> None:
     parts = [paths.wordwise_adapter(name), paths.wordwise_networks(name) / NETWORK]
     save_model(
         paths.packaged(name),
-        describe_packaged(WORDWISE, name, params.corpus, settings.seed).model_copy(
-            update={"format_version": 4}
-        ),
+        describe_packaged(WORDWISE, name, params.corpus, settings.seed),
         [*parts, paths.WORDWISE_LABELS / HEAD] if is_english else parts,
         lambda folder: write_json(folder / SETUP, setup.model_dump(exclude_none=True)),
         learned=[pair for corpus in SCORED + LABELLED * is_english for pair in learned[corpus]],

@@ -160,7 +160,7 @@ def save_accurate(destination: Path, source: Path, nli: str) -> None:
         "nli": nli,
         "contradiction_cosine": CONTRADICTION_COSINE,
     }
-    manifest = lender.model_copy(update={"name": ACCURATE, "test_scores": {}})
+    manifest = lender.model_copy(update={"format_version": 4, "name": ACCURATE, "test_scores": {}})
     save_model(
         destination, manifest, [source / SEEN], lambda folder: write_json(folder / wordwise.SETUP, setup)
     )

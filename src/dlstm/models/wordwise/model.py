@@ -38,9 +38,7 @@ class Charge(NamedTuple):
 def load_reader(
     encoder: str | Path, layers: Sequence[int], adapter: Path, language: Language | None
 ) -> Reader:
-    """The adapter's header says how the encoder was rounded when the network learned from it."""
-    changes, header = load_tensors(adapter)
-    return Reader(WordEncoder(encoder, layers, changes, header.get("coarse", False)), language)
+    return Reader(WordEncoder(encoder, layers, load_tensors(adapter)[0]), language)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,21 @@ def test_the_docs_show_the_current_tables(name, page):
     assert len(shown) > 3 and set(shown) <= set(rows)
 
 
+@pytest.mark.parametrize(
+    "page",
+    [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))],
+    ids=lambda page: page.name,
+)
+def test_each_link_leads_to_a_file_and_a_heading(page):
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        headings = re.findall("^#+ (.*)", target.read_text(), re.M) if anchor else []
+        assert not anchor or anchor in [
+            re.sub(r"[^\w -]", "", own.lower()).replace(" ", "-") for own in headings
+        ]
+
+
 def test_the_readmes_tables_are_the_results():
     main, transformer, cross_encoder, benchmark = (
         json.loads((ROOT / f"results/{name}.json").read_text())
@@ -43,7 +58,9 @@ def test_the_readmes_tables_are_the_results():
         assert row(name)[::2] == [f"{own['pearson']:.4f}", f"{100 * own['entailment_accuracy']:.1f}"]
     for name, system in {"iUBC run 2": "run2", "`best`": "best"}.items():
         assert row(name) == [f"{own['gold']['type_score']:.3f}" for own in main["ists"][system].values()]
-    for name in ("general", "wordwise", "multilingual", "minilm"):
-        *scores, speed = row("all-MiniLM" if name == "minilm" else f"`{name}`")[1:]
-        assert scores == [f"{benchmark[corpus][name]['pearson']:.2f}" for corpus in ("stsb", "sts2016_only")]
+    peers = {"wordllama": "WordLlama", "minilm": "all-MiniLM", "minilm_int8": "The same in int8"}
+    for name in ("general", "wordwise", "multilingual", *peers):
+        *scores, speed = row(peers.get(name, f"`{name}`"))[1:]
+        rows = [benchmark[corpus].get(name) for corpus in ("stsb", "sts2016_only")]
+        assert scores == [f"{own['pearson']:.2f}" if own else "" for own in rows]
         assert float(speed.replace(",", "")) == float(f"{speeds[f'{name}_sentences_per_second']:.2g}")
