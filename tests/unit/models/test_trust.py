@@ -219,7 +219,8 @@ def test_a_transformers_settings_name_nothing_outside(copied, monkeypatch, file,
 
 def test_a_folder_that_names_the_table_of_8d566a8_finds_it_in_the_package(copied):
     then = {"table.safetensors": "f496ab387ce1871c72096b2fd292d8126e791b9d2769506f87e3f62ac0057b74"}
-    assert lending_folder(folder := copied("wordwise"), "general", then, Trust(folder)) == SHIPPED / "general"
+    folder = copied("wordwise")
+    assert lending_folder(folder, "general", then, Trust(folder)) == SHIPPED / "general"
 
 
 def test_accurate_asks_for_the_wordwise_that_it_was_made_with(copied):
