@@ -18,8 +18,8 @@ import tempfile
 import time
 from pathlib import Path
 
-import wordllama
 from harness import fetched, median_seconds, run_benchmark, sick_pairs
+from peers import load_wordllama
 from threadpoolctl import threadpool_limits
 
 import dlstm
@@ -81,7 +81,7 @@ def command(texts: list[str], *options: str) -> tuple[float, float, set[int]]:
 
 
 def wordllama_seconds(texts: list[str]) -> float:
-    table = wordllama.WordLlama.load(cache_dir=Path(wordllama.__file__).parent, disable_download=True)
+    table = load_wordllama()
     with threadpool_limits(1):
         start = time.process_time()
         table.deduplicate(texts, threshold=0.9)

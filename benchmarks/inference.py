@@ -90,7 +90,7 @@ def _scorers() -> dict[str, Score]:
     minilm = SentenceTransformer(name, revision=revision, device="cpu")
     return {  # each beside the one that it is compared with
         "general": ours("general"),
-        "wordllama": functools.partial(peers.cosines, peers.wordllama()),
+        "wordllama": functools.partial(peers.cosines, peers.load_wordllama().embed),
         "general_with_labels": ours("general", labels=True),
         "tfidf": tfidf_cosines,
         "sick": ours("sick"),

@@ -17,13 +17,10 @@ BATCH, LONGEST = 16, 256
 Embed = Callable[[list[str]], Any]  # to (texts, dimension)
 
 
-def wordllama() -> Embed:
+def load_wordllama() -> Any:
     import wordllama
 
-    embed: Embed = wordllama.WordLlama.load(
-        cache_dir=Path(wordllama.__file__).parent, disable_download=True
-    ).embed
-    return embed
+    return wordllama.WordLlama.load(cache_dir=Path(wordllama.__file__).parent, disable_download=True)
 
 
 def int8_file(name: str) -> str:
@@ -65,4 +62,5 @@ def cosines(embed: Embed, pairs: list[tuple[str, str]]) -> Any:
 
 if __name__ == "__main__":
     peer, first, second = sys.argv[1:]
-    print(cosines({"wordllama": wordllama, "minilm_int8": minilm_int8}[peer](), [(first, second)])[0])
+    loaders = {"wordllama": lambda: load_wordllama().embed, "minilm_int8": minilm_int8}
+    print(cosines(loaders[peer](), [(first, second)])[0])
